@@ -1,0 +1,49 @@
+"""Decides whether a coding agent's tool call changes the project, and whether it may.
+
+The names in `__all__` are the public ones. Each loads on first use, which keeps hooks fast.
+"""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from seams_gate._context import Context
+    from seams_gate._documentation import is_documentation
+    from seams_gate._sensitive import sensitive_area
+    from seams_gate._shell.classify import classify
+    from seams_gate._shell.invocations import Invocation, invocations
+    from seams_gate._shell.outward import outward_action
+    from seams_gate._shell.read_only import check_read_only
+    from seams_gate._shell.verdict import Verdict
+    from seams_gate._text import as_data
+
+_MODULE_OF = {
+    "Context": "_context",
+    "Invocation": "_shell.invocations",
+    "Verdict": "_shell.verdict",
+    "as_data": "_text",
+    "check_read_only": "_shell.read_only",
+    "classify": "_shell.classify",
+    "invocations": "_shell.invocations",
+    "is_documentation": "_documentation",
+    "outward_action": "_shell.outward",
+    "sensitive_area": "_sensitive",
+}
+
+__all__ = [
+    "Context",
+    "Invocation",
+    "Verdict",
+    "as_data",
+    "check_read_only",
+    "classify",
+    "invocations",
+    "is_documentation",
+    "outward_action",
+    "sensitive_area",
+]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULE_OF:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(__import__(f"{__name__}.{_MODULE_OF[name]}", fromlist=[name]), name)

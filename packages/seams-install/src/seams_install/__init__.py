@@ -1,0 +1,1 @@
+"""Installs, updates, removes and diagnoses the Seams plugin for Claude Code."""

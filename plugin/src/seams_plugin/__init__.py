@@ -1,0 +1,1 @@
+"""Wires the Seams packages to Claude Code: hook handlers and the `seams` command."""

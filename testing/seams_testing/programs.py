@@ -1,0 +1,31 @@
+"""The real programs that tests drive. A missing one skips for a user and fails in CI."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+_NODE_PROGRAMS = ROOT / ".cache/node/node_modules/.bin"
+_FETCHED_PROGRAMS = ROOT / ".cache/programs/bin"
+
+
+def unavailable(what):
+    if os.environ.get("CI"):
+        pytest.fail(f"{what} is required in CI")
+    pytest.skip(f"{what} is not available")
+
+
+def program(name):
+    """The path of an ordinary tool, such as gh, glab or node."""
+    search = os.pathsep.join([str(_FETCHED_PROGRAMS), os.environ["PATH"]])
+    return shutil.which(name, path=search) or unavailable(name)
+
+
+def node_program(name):
+    """The project's own pinned copy of an npm program. PATH is never searched for these."""
+    path = _NODE_PROGRAMS / name
+    return (
+        str(path) if path.exists() else unavailable(f"{name} (scripts/test installs it with npm)")
+    )
