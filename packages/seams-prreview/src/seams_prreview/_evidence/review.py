@@ -1,0 +1,105 @@
+"""The evidence folder: one per pull request and head, under `<temp>/seams-<uid>-reviews`."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from urllib.parse import quote
+
+from seams_facts import find_repository
+from seams_ledger import Document, WrongUseError, private_folder, state_folder
+
+_RECORD = "review.json"
+
+
+def reviews_folder() -> Path:
+    return Path(private_folder(state_folder("-reviews"))).resolve()
+
+
+def repository_folder(host: str, repository: str) -> Path:
+    """Holds one repository's private clone, its shared baselines and its reviews."""
+    return reviews_folder() / quote(f"{host}/{repository}".lower().replace("/", "+"), safe="+")
+
+
+@dataclass(frozen=True)
+class Review:
+    """What `prepare` pinned. The title and the branch names are the author's text."""
+
+    forge: str
+    host: str
+    repository: str
+    number: int
+    url: str
+    title: str
+    author: str
+    viewer: str
+    head: str
+    baseline: str
+    base_branch: str
+    base_tip: str
+    trusted: bool
+    trust_reason: str
+    is_draft: bool = False
+    conflicts: list[str] = field(default_factory=list)
+    ci: list[dict[str, str]] = field(default_factory=list)
+    clone: str = ""
+    prepared_at: float = 0.0
+
+    @property
+    def label(self) -> str:
+        return f"{self.repository}{'!' if self.forge == 'gitlab' else '#'}{self.number}"
+
+    @property
+    def is_own(self) -> bool:
+        return self.author.lower() == self.viewer.lower()
+
+    @property
+    def folder(self) -> Path:
+        return repository_folder(self.host, self.repository) / f"{self.number}-{self.head[:12]}"
+
+    def save(self) -> None:
+        with Document(self.folder / _RECORD) as record:
+            record.update(asdict(self))
+
+
+def read_review(folder: Path) -> Review | None:
+    record = Document(folder / _RECORD).read()
+    return Review(**record) if record else None
+
+
+def current_clone() -> str:
+    """Names the repository that the command was started in; empty outside one."""
+    repository = find_repository(os.getcwd())
+    return repository.common_dir if repository else ""
+
+
+def prepared_reviews() -> list[Review]:
+    """The head prepared last of each pull request, oldest first."""
+    found = (read_review(record.parent) for record in reviews_folder().glob(f"*/*/{_RECORD}"))
+    by_age = sorted(filter(None, found), key=lambda review: review.prepared_at)
+    return list({review.url: review for review in by_age}.values())
+
+
+def find_review(reference: str) -> Review:
+    """The prepared review that a number, `owner/repo#n` or URL names. Asks no forge."""
+    wanted = reference.lower().rstrip("/")
+    reviews = prepared_reviews()
+    if wanted.lstrip("#!").isdecimal():
+        numbered = [review for review in reviews if review.number == int(wanted.lstrip("#!"))]
+        clone = current_clone()
+        matches = [review for review in numbered if review.clone == clone]
+    else:
+        matches = [review for review in reviews if _is_named(review, wanted)]
+    if not matches:
+        raise WrongUseError(f"{reference} is not prepared: run 'seams pr prepare' on it first.")
+    if len(matches) > 1:
+        urls = ", ".join(review.url for review in matches)
+        raise WrongUseError(f"{reference} could be any of {urls}: give its URL.")
+    return matches[0]
+
+
+def _is_named(review: Review, wanted: str) -> bool:
+    url = review.url.lower()
+    is_label = wanted.replace("!", "#") == f"{review.repository}#{review.number}".lower()
+    return is_label or wanted == url or wanted.startswith((f"{url}/", f"{url}#", f"{url}?"))
