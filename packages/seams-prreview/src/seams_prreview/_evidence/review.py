@@ -48,7 +48,7 @@ class Review:
 
     @property
     def label(self) -> str:
-        return f"{self.repository}{'!' if self.forge == 'gitlab' else '#'}{self.number}"
+        return f"{self.repository}#{self.number}"
 
     @property
     def is_own(self) -> bool:
@@ -57,6 +57,10 @@ class Review:
     @property
     def folder(self) -> Path:
         return repository_folder(self.host, self.repository) / f"{self.number}-{self.head[:12]}"
+
+    @property
+    def git_dir(self) -> Path:
+        return self.folder.parent / "repository.git"
 
     def save(self) -> None:
         with Document(self.folder / _RECORD) as record:
@@ -101,5 +105,5 @@ def find_review(reference: str) -> Review:
 
 def _is_named(review: Review, wanted: str) -> bool:
     url = review.url.lower()
-    is_label = wanted.replace("!", "#") == f"{review.repository}#{review.number}".lower()
+    is_label = wanted.replace("!", "#") == review.label.lower()
     return is_label or wanted == url or wanted.startswith((f"{url}/", f"{url}#", f"{url}?"))

@@ -1,0 +1,122 @@
+"""One commit's files on disk, with a `.git` of their own that nothing else shares."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import shutil
+import stat
+from collections.abc import Iterable
+from pathlib import Path
+
+from seams_gate import as_data
+from seams_ledger import Document, SeamsError
+from seams_prreview._git.private import PrivateRepository, borrow_objects, list_refs
+
+# For whoever runs git in the checkout with the user's own configuration.
+_CONFIG = """\
+[core]
+\trepositoryformatversion = 1
+\thooksPath = /dev/null
+\tfsmonitor = false
+\tsymlinks = {symlinks}
+[extensions]
+\tobjectformat = {object_format}
+"""
+_ATTRIBUTES = "* -filter !diff !merge\n"
+
+
+class Checkout:
+    """Without `symlinks`, a link is a plain file that names its target, so reading is safe."""
+
+    def __init__(
+        self, repository: PrivateRepository, commit: str, path: Path, *, symlinks: bool = True
+    ) -> None:
+        self.repository = repository
+        self.commit = commit
+        self.path = path
+        self._symlinks = str(symlinks).lower()
+        self._record = Document(f"{path}.json")
+
+    def is_whole(self) -> bool:
+        """False when it is absent, half made, or was in use by a process that was killed."""
+        return self.path.is_dir() and "accepted" in self._record.read()
+
+    def make(self) -> None:
+        remove_checkout(self.path)
+        self.path.mkdir(parents=True)
+        self._git("read-tree", "--reset", "-u", self.commit)
+        self._add_git_dir()
+        strays = self._strays()
+        if missing := [stray for stray in strays if stray.startswith("missing ")]:
+            raise SeamsError(
+                f"{self.commit[:12]} was not checked out whole ({_listed(missing)}): "
+                "see that its objects can be fetched, and run this again."
+            )
+        self._accept(strays)  # line endings, or names that differ only in case
+
+    def refuse_strays(self) -> None:
+        accepted = self._record.read()["accepted"]
+        if strays := [stray for stray in self._strays() if stray not in accepted]:
+            raise SeamsError(
+                f"{self.path} is not commit {self.commit[:12]} any more ({_listed(strays)}), so no "
+                "check runs: move probes to the review's probes folder, and delete this checkout, "
+                "which is then made again."
+            )
+
+    def begin_use(self) -> None:
+        with self._record as record:
+            record.pop("accepted", None)
+
+    def end_use(self) -> None:
+        """Accept what the checks themselves left, such as installed packages."""
+        self._accept(self._strays())
+
+    def _accept(self, strays: list[str]) -> None:
+        with self._record as record:
+            record["accepted"] = strays
+
+    def _strays(self) -> list[str]:
+        """Every difference from the commit. The commit's ignore rules hide nothing."""
+        listed = self._git("ls-files", "-ztodm", "--directory", "--no-empty-directory")
+        words = {"?": "added", "R": "missing", "C": "changed"}
+        return [f"{words[entry[0]]} {entry[2:]}" for entry in listed.split("\0") if entry]
+
+    def _git(self, *arguments: str) -> str:
+        links = ("-c", f"core.symlinks={self._symlinks}")
+        return os.fsdecode(self.repository.git(*links, *arguments, tree=self.path).stdout)
+
+    def _add_git_dir(self) -> None:
+        git_dir = self.path / ".git"
+        refs = self.repository.git(*list_refs("refs/remotes", "refs/tags")).stdout
+        borrow_objects(self.repository.path, git_dir, refs)
+        for folder in ("info", "refs"):
+            (git_dir / folder).mkdir()
+        object_format = "sha256" if len(self.commit) == 64 else "sha1"
+        config = _CONFIG.format(symlinks=self._symlinks, object_format=object_format)
+        (git_dir / "config").write_text(config)
+        (git_dir / "info/attributes").write_text(_ATTRIBUTES)
+        (git_dir / "HEAD").write_text(f"{self.commit}\n")
+        shutil.copy2(f"{self.path}.index", git_dir / "index")
+
+
+def remove_checkout(path: Path) -> None:
+    for companion in (".json", ".index", ".index.lock"):
+        Path(f"{path}{companion}").unlink(missing_ok=True)
+    remove_folder(path)
+
+
+def remove_folder(path: Path) -> None:
+    """Remove a folder, even one with read-only parts such as Go's module cache."""
+    shutil.rmtree(path, ignore_errors=True)
+    if path.exists():
+        for parent, folders, _ in os.walk(path):
+            for folder in (Path(parent, name) for name in folders):
+                if not folder.is_symlink():
+                    with contextlib.suppress(OSError):
+                        folder.chmod(stat.S_IRWXU)
+        shutil.rmtree(path)
+
+
+def _listed(strays: Iterable[str]) -> str:
+    return as_data(", ".join(strays), 300)

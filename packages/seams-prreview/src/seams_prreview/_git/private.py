@@ -1,0 +1,118 @@
+"""A bare repository of our own, so that nothing is ever written to the user's clone.
+
+git runs here without the user's configuration, which is where hooks, filters, fsmonitor and LFS
+are set up. Only the settings that say how to reach a remote are carried over.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Container, Iterable, Sequence
+from pathlib import Path
+
+from seams_facts._git import run_git
+from seams_ledger import SeamsError
+
+Setting = tuple[str, str]
+
+_MARKER = "seams-review"
+_OLDEST_GIT = (2, 32)  # the first to know GIT_CONFIG_GLOBAL
+_LONG_SECONDS = 3600
+_TRANSPORT = r"^((credential|http|url|protocol|ssh|safe)\.|core\.(sshcommand|askpass|gitproxy)$)"
+_PROMISOR = r"^remote\..*\.(url|promisor|partialclonefilter)$"
+_INERT: list[Setting] = [
+    ("core.hooksPath", os.devnull),
+    ("core.attributesFile", os.devnull),
+    ("gc.auto", "0"),
+    ("maintenance.auto", "false"),
+]
+
+
+class PrivateRepository:
+    def __init__(self, path: Path, settings: Sequence[Setting] = ()) -> None:
+        self.path = path
+        pairs = [*settings, *_INERT]
+        self._env = {
+            "GIT_CONFIG_GLOBAL": os.devnull,
+            "GIT_CONFIG_NOSYSTEM": "1",
+            "GIT_CONFIG_PARAMETERS": "",
+            "GIT_CONFIG_COUNT": str(len(pairs)),
+            "GIT_DEFAULT_REF_FORMAT": "files",  # pygit2 cannot open reftable
+        }
+        for index, (key, value) in enumerate(pairs):
+            self._env |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
+
+    def create(self, object_format: str = "sha1") -> None:
+        """Make the repository unless it is there, and refuse a folder that is not ours."""
+        if (self.path / _MARKER).exists():
+            return
+        if self.path.exists():
+            raise SeamsError(f"{self.path} was not made by Seams and is left alone: move it away.")
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        _require_recent_git(self.path.parent)
+        draft = Path(tempfile.mkdtemp(dir=self.path.parent))
+        options = ("--quiet", "--bare", "--template=", f"--object-format={object_format}")
+        run_git(draft, "init", *options, env=self._env)
+        (draft / _MARKER).write_text("Seams made this for reviews. It is safe to delete.\n")
+        draft.rename(self.path)
+
+    def git(
+        self, *arguments: str, tree: Path | None = None, accept: Container[int] = (0,)
+    ) -> subprocess.CompletedProcess[bytes]:
+        """With `tree`, work on that checkout without reading its `.git`, which checks can edit."""
+        env = {**self._env, "GIT_DIR": str(self.path)}
+        if tree:
+            env |= {"GIT_WORK_TREE": str(tree), "GIT_INDEX_FILE": f"{tree}.index"}
+        return run_git(tree or self.path, *arguments, env=env, accept=accept, timeout=_LONG_SECONDS)
+
+    def fetch(self, source: str, *refspecs: str, accept: Container[int] = (0,)) -> None:
+        options = ("--quiet", "--no-recurse-submodules", "--no-write-fetch-head")
+        self.git("fetch", *options, "--", source, *refspecs, accept=accept)
+
+    def commit_of(self, name: str) -> str | None:
+        found = self.git("rev-parse", "--verify", "--quiet", f"{name}^{{commit}}", accept=(0, 1))
+        return found.stdout.decode().strip() or None
+
+
+def borrow_objects(lender: Path, borrower: Path, refs: bytes) -> None:
+    """Let one git directory read another's history. `refs` has an id and a name on each line."""
+    (borrower / "objects/info").mkdir(parents=True, exist_ok=True)
+    (borrower / "objects/info/alternates").write_bytes(os.fsencode(lender / "objects") + b"\n")
+    (borrower / "packed-refs").write_bytes(refs)
+    if (lender / "shallow").exists():
+        shutil.copy(lender / "shallow", borrower)
+
+
+def list_refs(*patterns: str) -> tuple[str, ...]:
+    """The arguments that make git print what `borrow_objects` takes."""
+    return ("for-each-ref", "--format=%(objectname) %(refname)", *patterns)
+
+
+def transport_settings(folder: Path) -> list[Setting]:
+    """How git reaches remotes when it is run in this folder."""
+    return list(_settings(folder, _TRANSPORT))
+
+
+def promisor_settings(clone: Path) -> list[Setting]:
+    """Where a partial clone gets the objects that it lacks. Empty for a whole one."""
+    found = list(_settings(clone, _PROMISOR))
+    return found if any(key.endswith(".promisor") for key, _ in found) else []
+
+
+def _settings(folder: Path, pattern: str) -> Iterable[Setting]:
+    listed = run_git(folder, "config", "--null", "--get-regexp", pattern, accept=(0, 1)).stdout
+    for entry in filter(None, os.fsdecode(listed).split("\0")):
+        key, has_value, value = entry.partition("\n")
+        yield key, value if has_value else "true"
+
+
+def _require_recent_git(folder: Path) -> None:
+    said = run_git(folder, "version").stdout.decode().strip()
+    if tuple(map(int, re.findall(r"\d+", said)[:2])) < _OLDEST_GIT:
+        raise SeamsError(
+            f"{said} cannot keep a pull request's filters from running: install 2.32+."
+        )
