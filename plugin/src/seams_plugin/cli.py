@@ -1,0 +1,78 @@
+"""The `seams` command: mounts the click commands that the packages bring."""
+
+from __future__ import annotations
+
+import importlib
+import json
+from pathlib import Path
+
+import click
+
+from seams_facts import run_command_line
+
+_MODULE_OF = {
+    "checks": "seams_facts._checks.commands",
+    "doctor": "seams_install._commands",
+    "explain": "seams_gate._commands",
+    "findings": "seams_facts._findings.commands",
+    "mentor": "seams_plugin.mentor",
+    "pr": "seams_prreview._commands",
+    "progress": "seams_facts._work.commands",
+    "review": "seams_facts._stages.commands",
+    "stage": "seams_facts._stages.commands",
+    "status": "seams_facts._work.commands",
+    "ticket": "seams_facts._work.commands",
+    "verify": "seams_facts._evidence.commands",
+    "worktree": "seams_facts._work.commands",
+}
+
+
+class _LazyGroup(click.Group):
+    """Loads only the subcommand that was asked for."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(_MODULE_OF)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULE_OF:
+            return None
+        try:
+            module = importlib.import_module(_MODULE_OF[cmd_name])
+        except ModuleNotFoundError:
+            return None
+        command: click.Command = getattr(module, cmd_name)
+        from seams_facts._command_line import _accept_directory
+
+        _accept_directory(command)
+        return command
+
+
+def _print_version(context: click.Context, _: click.Parameter, wanted: bool) -> None:
+    if wanted:
+        manifest = Path(__file__).parents[2] / ".claude-plugin/plugin.json"
+        click.echo(f"seams {json.loads(manifest.read_bytes())['version']}")
+        context.exit()
+
+
+@click.group(cls=_LazyGroup)
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_print_version,
+    help="Show the version and exit.",
+)
+def seams() -> None:
+    """The exact half of the Seams workflow: checks, evidence, tickets and reviews.
+
+    Exits 0 when all is well, 1 when the thing checked is not so, and 2 on wrong use.
+
+    \b
+    Example:
+      seams status
+    """
+
+
+def main() -> int:
+    return run_command_line(seams, "seams")
