@@ -1,0 +1,125 @@
+"""A team's settings, as the rest of Seams reads them."""
+
+from __future__ import annotations
+
+import json
+import re
+
+from seams_gate import is_documentation, sensitive_area
+from seams_ledger import SeamsError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+SETTINGS_FILE = ".claude/seams.toml"
+DEFAULT_REVIEWS = ("standards", "spec", "correctness")
+_TRIVIAL_LIMITS = {"max_lines": 30, "max_files": 3}
+
+
+class CheckSetting:
+    """One `[[checks]]` table. `kind` is None where the file leaves it out."""
+
+    __slots__ = ("command", "directory", "kind", "name", "paths", "timeout")
+
+    def __init__(self, table: dict[str, Any]) -> None:
+        self.name: str = table["name"]
+        self.command: str = table["command"]
+        self.kind: str | None = table.get("kind")
+        self.paths: list[str] = table.get("paths", [])
+        self.directory: str = table.get("directory", ".")
+        self.timeout: float | None = table.get("timeout")
+
+
+class Settings:
+    """The values of `.claude/seams.toml`, with the defaults filled in.
+
+    A file with any problem gives the defaults alone, and `problems` says what is wrong.
+    """
+
+    def __init__(self, compiled: dict[str, Any] | None = None) -> None:
+        compiled = compiled or {}
+        values = compiled.get("values", {})
+        trivial = {**_TRIVIAL_LIMITS, **values.get("trivial", {})}
+        ask, worktree, reviews = (values.get(name, {}) for name in ("ask", "worktree", "reviews"))
+        self.problems: list[str] = compiled.get("problems", [])
+        self.base_branch: str | None = values.get("base_branch")
+        self.routes: list[str] = values.get("routes", [])
+        self.checks = [CheckSetting(table) for table in values.get("checks", [])]
+        self.trivial_max_lines: int = trivial["max_lines"]
+        self.trivial_max_files: int = trivial["max_files"]
+        self.ask_commands: list[str] = ask.get("commands", [])
+        self.ask_exempt: list[str] = ask.get("exempt", [])
+        self.worktree_setup: str | None = worktree.get("setup")
+        self.worktree_teardown: str | None = worktree.get("teardown")
+        self.reviews_required: list[str] | None = reviews.get("required")
+        self.second_passes: int = reviews.get("second_passes", 0)
+        self.finding_classes: list[str] = values.get("findings", {}).get("classes", [])
+        self._globs: dict[str, list[str]] = values.get("paths", {})
+        self._patterns: dict[str, list[tuple[str, bool]]] = compiled.get("patterns", {})
+
+    def require_valid(self) -> Settings:
+        """These settings, for a command that must not go on with defaults in their place."""
+        if self.problems:
+            raise SeamsError(self.problems[0])
+        return self
+
+    def sensitive_area(self, relative: str) -> str | None:
+        """What makes a path sensitive, or None when nothing does."""
+        marked = self.marks("sensitive", relative)
+        if marked is False:
+            return None
+        return sensitive_area(relative) or ("a path that the team marks" if marked else None)
+
+    def is_sensitive(self, relative: str) -> bool:
+        return self.sensitive_area(relative) is not None
+
+    def is_documentation(self, relative: str) -> bool:
+        marked = self.marks("documentation", relative)
+        return is_documentation(relative) if marked is None else marked
+
+    def is_generated(self, relative: str) -> bool:
+        return bool(self.marks("generated", relative))
+
+    def marks(self, key: str, relative: str) -> bool | None:
+        """What the last matching glob of a `[paths]` key says, or None when none matches."""
+        for pattern, included in reversed(self._patterns.get(key, ())):
+            if re.search(pattern, relative, re.DOTALL):
+                # The file cannot exempt itself.
+                return None if relative.lower() == SETTINGS_FILE else included
+        return None
+
+    def code_rules(self) -> str:
+        """Text that is equal for two settings when they take the same files for code."""
+        return json.dumps([self._globs.get("documentation"), self._globs.get("generated")])
+
+    @property
+    def loosened(self) -> list[str]:
+        """A sentence for each way in which these settings ask less than the defaults do."""
+        lifted = [glob[1:] for glob in self._globs.get("sensitive", []) if glob.startswith("!")]
+        required = DEFAULT_REVIEWS if self.reviews_required is None else self.reviews_required
+        limits = {"max_lines": self.trivial_max_lines, "max_files": self.trivial_max_files}
+        named = {
+            "routes: these skills open the gate too": self.routes,
+            "[paths] sensitive: these are no longer sensitive": lifted,
+            **{
+                f"[paths] {key}: a change to these needs no evidence": [
+                    glob for glob in self._globs.get(key, []) if not glob.startswith("!")
+                ]
+                for key in ("documentation", "generated")
+            },
+            "[[checks]]: these never run": [c.name for c in self.checks if c.kind == "never"],
+            "[[checks]] paths: these run only when their paths change": [
+                check.name for check in self.checks if check.paths
+            ],
+            "[trivial]: a larger change passes as trivial": [
+                f"{key} is {limit}, not {_TRIVIAL_LIMITS[key]}"
+                for key, limit in limits.items()
+                if limit > _TRIVIAL_LIMITS[key]
+            ],
+            "[ask] exempt: these run without asking": self.ask_exempt,
+            "[reviews] required: these reviews are not needed": [
+                axis for axis in DEFAULT_REVIEWS if axis not in required
+            ],
+        }
+        return [f"{what}: {', '.join(items)}" for what, items in named.items() if items]

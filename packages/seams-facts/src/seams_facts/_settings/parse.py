@@ -1,0 +1,82 @@
+"""Turns a settings file into plain JSON values, or into its problems with their lines."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from itertools import islice
+from typing import Any
+
+import tomli
+
+from seams_facts._settings.globs import compile_globs
+from seams_facts._settings.load import MAX_BYTES
+from seams_facts._settings.model import SETTINGS_FILE
+from seams_facts._settings.schema import KeyPath, faults
+from seams_gate import as_data
+
+_MOST_PROBLEMS = 10
+_STATEMENT = re.compile(r"""^[ \t]*(?:\[|(?:[\w.-]|"[^"\n]*"|'[^'\n]*'|[ \t])+=)""", re.MULTILINE)
+
+
+def compile_settings(content: bytes) -> dict[str, Any]:
+    """What `Settings` is made from: `values` and `patterns`, or else `problems`."""
+    if len(content) > MAX_BYTES:
+        return {"problems": [f"{SETTINGS_FILE} is over {MAX_BYTES // 1024} KiB: shorten it."]}
+    try:
+        text = content.decode("utf-8-sig")
+        values = tomli.loads(text)
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        return {"problems": [_problem(line, "this is not UTF-8: save the file as UTF-8.")]}
+    except tomli.TOMLDecodeError as error:
+        return {"problems": [_problem(error.lineno, f"this is not valid TOML: {error.msg}.")]}
+    except (ValueError, RecursionError) as error:
+        return {"problems": [f"{SETTINGS_FILE} is not valid TOML: {as_data(str(error))}."]}
+    if found := list(islice(faults(values), _MOST_PROBLEMS)):
+        lines = _Lines(text)
+        placed = sorted((lines.of(path), message) for path, message in found)
+        return {"problems": [_problem(line, message) for line, message in placed]}
+    patterns = {key: compile_globs(globs) for key, globs in values.get("paths", {}).items()}
+    return {"values": values, "patterns": patterns}
+
+
+def _problem(line: int, message: str) -> str:
+    return f"{SETTINGS_FILE}:{line}: {as_data(message, 300)}"
+
+
+class _Lines:
+    """Finds a key's line. tomli keeps no positions, so ask it how much text brings the key in."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._cuts = [*(match.start() for match in _STATEMENT.finditer(text)), len(text)]
+        self._before = cache(self._parse_before)
+
+    def of(self, path: KeyPath) -> int:
+        without, with_key = 0, len(self._cuts) - 1
+        while with_key - without > 1:
+            middle = (without + with_key) // 2
+            if _holds(self._before(middle)[1], path):
+                with_key = middle
+            else:
+                without = middle
+        return self._text.count("\n", 0, self._before(without)[0]) + 1
+
+    def _parse_before(self, index: int) -> tuple[int, dict[str, Any]]:
+        """The text up to a cut, parsed; or up to an earlier one, where that splits a value."""
+        for cut in self._cuts[index::-1]:
+            try:
+                return cut, tomli.loads(self._text[:cut])
+            except tomli.TOMLDecodeError:
+                continue
+        return 0, {}
+
+
+def _holds(values: Any, path: KeyPath) -> bool:
+    try:
+        for step in path:
+            values = values[step]
+    except LookupError:
+        return False
+    return True
