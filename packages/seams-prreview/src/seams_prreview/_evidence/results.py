@@ -16,13 +16,20 @@ Verdict = Literal[
 
 @dataclass(frozen=True)
 class Run:
-    """One run of one check on one side. `failures` is None when the names are unknown."""
+    """One run of one check on one side.
+
+    `failures` are the tests that it names. They are not all after a load error or an early stop.
+    """
 
     status: Status
     reason: str = ""
-    failures: list[str] | None = None
+    failures: list[str] = field(default_factory=list)
+    load_error: bool = False
+    stopped_early: bool = False
     seconds: float = 0.0
     log: str = ""
+    timed_out: bool = False
+    alone: bool = False
 
 
 @dataclass(frozen=True)
@@ -67,6 +74,10 @@ class Results:
     def ran(self) -> bool:
         """Whether any check gave an answer about the head."""
         return any(run.status != "could-not-run" for check in self.checks for run in check.head)
+
+    @property
+    def awaits_confirming(self) -> bool:
+        return any(check.is_heads_fault and not check.confirmed for check in self.checks)
 
 
 @dataclass(frozen=True)

@@ -40,10 +40,12 @@ class Review:
     base_tip: str
     trusted: bool
     trust_reason: str
+    state: str = "open"
     is_draft: bool = False
     conflicts: list[str] = field(default_factory=list)
     ci: list[dict[str, str]] = field(default_factory=list)
     clone: str = ""
+    in_batch: bool = False
     prepared_at: float = 0.0
 
     @property
@@ -61,6 +63,11 @@ class Review:
     @property
     def git_dir(self) -> Path:
         return self.folder.parent / "repository.git"
+
+    def discard_draft(self) -> None:
+        """The facts under the draft have changed. The findings stay, to draft from again."""
+        for name in ("draft.json", "draft.md"):
+            (self.folder / name).unlink(missing_ok=True)
 
     def save(self) -> None:
         with Document(self.folder / _RECORD) as record:

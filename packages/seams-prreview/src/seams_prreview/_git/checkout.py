@@ -39,13 +39,13 @@ class Checkout:
         self._record = Document(f"{path}.json")
 
     def is_whole(self) -> bool:
-        """False when it is absent, half made, or was in use by a process that was killed."""
+        """False when it is absent or half made."""
         return self.path.is_dir() and "accepted" in self._record.read()
 
     def make(self) -> None:
         remove_checkout(self.path)
         self.path.mkdir(parents=True)
-        self._git("read-tree", "--reset", "-u", self.commit)
+        self.restore()
         self._add_git_dir()
         strays = self._strays()
         if missing := [stray for stray in strays if stray.startswith("missing ")]:
@@ -55,8 +55,14 @@ class Checkout:
             )
         self._accept(strays)  # line endings, or names that differ only in case
 
+    def restore(self) -> None:
+        """Put back the commit's own files, leaving any others."""
+        self._git("read-tree", "--reset", "-u", self.commit)
+
     def refuse_strays(self) -> None:
         accepted = self._record.read()["accepted"]
+        if accepted is None:  # a check was killed here, and nobody knows what it left
+            return
         if strays := [stray for stray in self._strays() if stray not in accepted]:
             raise SeamsError(
                 f"{self.path} is not commit {self.commit[:12]} any more ({_listed(strays)}), so no "
@@ -65,14 +71,13 @@ class Checkout:
             )
 
     def begin_use(self) -> None:
-        with self._record as record:
-            record.pop("accepted", None)
+        self._accept(None)
 
     def end_use(self) -> None:
         """Accept what the checks themselves left, such as installed packages."""
         self._accept(self._strays())
 
-    def _accept(self, strays: list[str]) -> None:
+    def _accept(self, strays: list[str] | None) -> None:
         with self._record as record:
             record["accepted"] = strays
 
