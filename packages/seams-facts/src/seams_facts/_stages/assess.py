@@ -1,0 +1,59 @@
+"""Gathers a work tree's evidence, and puts it to the rule for stages."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from seams_facts._checks.discover import discover_checks
+from seams_facts._evidence.base import base_branch
+from seams_facts._evidence.current import receipts_of
+from seams_facts._evidence.selection import checks_for_change
+from seams_facts._repository import Repository
+from seams_facts._settings.model import Settings
+from seams_facts._stages.change import Change, find_change
+from seams_facts._stages.reviews import current_reviews
+from seams_gate import as_data
+from seams_ledger._releases import Releases
+from seams_ledger._stages import Assessment, Observed, assess
+
+_WIDEST_DETAIL = 2000
+
+
+def assess_stage(repository: Repository, settings: Settings, base: str | None = None) -> Assessment:
+    """The highest stage that the evidence supports, and what the next one lacks."""
+    return judge(observe(find_change(repository, settings, base=base)))
+
+
+def judge(observed: Observed) -> Assessment:
+    """The rule's answer, made safe to show: its rows quote paths, findings and reasons."""
+    assessment = assess(observed)
+    rows = [
+        replace(row, name=as_data(row.name), detail=as_data(row.detail, _WIDEST_DETAIL))
+        for row in assessment.rows
+    ]
+    return replace(assessment, rows=rows)
+
+
+def observe(change: Change) -> Observed:
+    repository, settings, snapshot = change.repository, change.settings, change.snapshot
+    checks = discover_checks(repository.root, settings)
+    receipts = receipts_of(repository)
+    current, stale = current_reviews(change)
+    code = change.code_since(change.start)
+    return Observed(
+        commit=snapshot.head,
+        start=change.start,
+        evidence=receipts.evidence(change.fingerprint),
+        uncommitted=change.uncommitted(),
+        checks=[check.name for check in checks_for_change(repository, settings, snapshot, checks)],
+        all_checks=[check.name for check in checks if check.kind == "check"],
+        checks_ever_run=frozenset(each.check for each in receipts.all() if not each.narrow),
+        reviews=[review for review in current if not review.document],
+        stale_axes=frozenset(review.axis for review in stale if not review.document),
+        team_axes=settings.reviews_required,
+        second_passes=settings.second_passes,
+        sensitive=[path for path in code if settings.is_sensitive(path)],
+        base_branch=base_branch(repository, settings),
+        on_base=change.is_on_base(),
+        releases=Releases(repository.common_dir).of(change.fingerprint),
+    )

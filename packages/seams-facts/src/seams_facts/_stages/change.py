@@ -1,0 +1,138 @@
+"""The change under judgment: its code, where it began, and whether the base branch has it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from seams_facts._evidence.base import base_branch, base_commits
+from seams_facts._evidence.fingerprint import counts_as_code, fingerprint
+from seams_facts._evidence.snapshot import Snapshot, changed_between, take_snapshot
+from seams_facts._evidence.trees import entry, tree_changes
+from seams_facts._git import git_text, resolve_commit, run_git
+from seams_facts._repository import Repository
+from seams_facts._settings.model import Settings
+from seams_ledger import WrongUseError
+from seams_ledger._reviews import Reviews
+
+_COMMITS_WITHOUT_CODE = 50
+
+
+@dataclass
+class Change:
+    """The work tree as it stands, or one commit, against the commit where the work began."""
+
+    repository: Repository
+    settings: Settings
+    snapshot: Snapshot
+    fingerprint: str
+    start: str | None = None
+
+    @property
+    def work(self) -> str:
+        """What rejected findings are remembered under."""
+        return self.snapshot.branch or "HEAD"
+
+    def uncommitted(self) -> list[str]:
+        return self.code_since(self.snapshot.head)
+
+    def code_since(self, commit: str | None) -> list[str]:
+        return self._code(self.paths_since(commit))
+
+    def paths_since(self, commit: str | None) -> list[str]:
+        return changed_between(self.repository, Snapshot(commit, None, {}), self.snapshot)
+
+    def is_on_base(self) -> bool:
+        """Whether the base branch, here or on origin, has HEAD's code, by any kind of merge."""
+        return any(map(self._has_landed_in, base_commits(self.repository, self.settings)))
+
+    def _has_landed_in(self, tip: str) -> bool:
+        fork = _shared_ancestor(self.repository, self.snapshot.head, tip)
+        if fork is None:
+            return False
+        changes = tree_changes(self.repository, fork, self.snapshot.head)
+        wanted = {path: changes[path][1] for path in self._code(changes)}
+        if not wanted:
+            return True
+        # A squash or a rebase leaves no ancestry, only a commit that has all of these files.
+        root = self.repository.root
+        line = git_text(
+            root, "rev-list", "--first-parent", "--reverse", "--parents", tip, f"^{fork}"
+        )
+        steps = "".join(" ".join(each.split()[:2]) + "\n" for each in line.splitlines())
+        options = ("--stdin", "-r", "-z", "--no-renames", "--ignore-submodules=none")
+        listing = os.fsdecode(run_git(root, "diff-tree", *options, stdin=steps.encode()).stdout)
+        differing = set(wanted)
+        fields = iter(listing.split("\0"))
+        for field in fields:
+            if field.startswith(":"):
+                _, mode, _, object_id, _ = field.split(" ")
+                path = next(fields)
+                if path in wanted:
+                    same = entry(mode, object_id) == wanted[path]
+                    (differing.discard if same else differing.add)(path)
+            elif not differing:
+                return True
+        return False
+
+    def _code(self, paths: Iterable[str]) -> list[str]:
+        return [
+            p for p in paths if counts_as_code(self.repository, self.settings, p, self.snapshot)
+        ]
+
+
+def find_change(
+    repository: Repository, settings: Settings, commit: str | None = None, base: str | None = None
+) -> Change:
+    """The work tree's change, or a commit's. `base` says where the work began."""
+    if commit is None:
+        snapshot = take_snapshot(repository)
+    else:
+        branch = git_text(repository.root, "branch", "--show-current") or None
+        snapshot = Snapshot(_commit_named(repository, commit), branch, {})
+    change = Change(repository, settings, snapshot, fingerprint(repository, settings, snapshot))
+    if base is not None:
+        change.start = _shared_ancestor(repository, snapshot.head, _commit_named(repository, base))
+        if change.start is None:
+            raise WrongUseError(f"{base} shares no history with this code: name another --base.")
+    elif snapshot.head:
+        change.start = _likely_start(change, snapshot.head)
+    return change
+
+
+def _likely_start(change: Change, head: str) -> str | None:
+    """The merge-base; or, for work that is on the base branch, the best sign of where it began.
+
+    An empty change would need no security review, so merging must not empty it.
+    """
+    repository = change.repository
+    tips = base_commits(repository, change.settings)
+    fork = _shared_ancestor(repository, head, *tips) if tips else None
+    on_base_branch = change.snapshot.branch == base_branch(repository, change.settings)
+    if fork and not on_base_branch and change.code_since(fork):
+        return fork
+    reviews = Reviews(repository.common_dir).all()
+    reviewed_from = {each.base for each in reviews if each.subject == change.fingerprint}
+    for signs in (filter(None, reviewed_from), tips):
+        forks = filter(None, (_shared_ancestor(repository, head, sign) for sign in signs))
+        sizes = {each: len(change.code_since(each)) for each in forks}
+        if any(sizes.values()):
+            return max(sorted(sizes), key=sizes.__getitem__)
+    limit = f"--max-count={_COMMITS_WITHOUT_CODE}"
+    earlier = git_text(repository.root, "rev-list", "--first-parent", limit, head, "--").split()
+    return next((commit for commit in earlier if change.code_since(commit)), None)
+
+
+def _shared_ancestor(repository: Repository, head: str | None, *others: str) -> str | None:
+    if head is None:
+        return None
+    found = run_git(repository.root, "merge-base", "--", head, *others, accept=(0, 1, 128))
+    return found.stdout.decode().strip() or None
+
+
+def _commit_named(repository: Repository, name: str) -> str:
+    commit = resolve_commit(repository.root, name)
+    if commit is None:
+        raise WrongUseError(f"There is no commit {name!r} here: fetch it, or name another.")
+    return commit

@@ -1,0 +1,22 @@
+"""The options by which `seams stage` and `seams review` name a change."""
+
+from __future__ import annotations
+
+import click
+
+from seams_facts._repository import current_repository
+from seams_facts._settings.load import load_settings
+from seams_facts._stages.change import Change, find_change
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+commit_option = click.option(
+    "--commit", metavar="REV", help="Take this commit's code, not the work tree's."
+)
+base_option = click.option(
+    "--base", metavar="REV", help="Where the work began. Default: the merge-base."
+)
+
+
+def current_change(commit: str | None, base: str | None) -> Change:
+    repository = current_repository()
+    return find_change(repository, load_settings(repository.root).require_valid(), commit, base)
