@@ -1,0 +1,59 @@
+"""`seams status`, and the groups that change what it shows."""
+
+from __future__ import annotations
+
+import click
+
+from seams_facts._repository import find_repository
+from seams_facts._work.command_support import emit, json_option, project_root, titled
+from seams_facts._work.progress_commands import progress
+from seams_facts._work.ticket_commands import ticket
+from seams_facts._work.worktree_commands import worktree
+
+__all__ = ["progress", "status", "ticket", "worktree"]
+
+
+@click.command()
+@json_option
+def status(as_json: bool) -> None:
+    """Show features, tickets, worktrees, and any file that could not be read.
+
+    \b
+    Example:
+      seams status
+    """
+    from seams_facts._git import GitError
+    from seams_facts._work import overview
+    from seams_facts._work.board import Board
+
+    board = Board(project_root())
+    features = [overview.feature_data(feature) for feature in board.features]
+    tickets = [overview.ticket_data(board, each) for each in board.tickets]
+    problems, faults = overview.problems(board), board.faults()
+    try:
+        trees = overview.worktree_data(board) if find_repository(board.root) else []
+    except GitError as error:
+        trees = []
+        faults.append(f"The worktrees are unknown: {error}")
+    unfinished = [feature for feature in features if feature["status"] == "active"]
+    still_open = [each for each in tickets if each["state"] != "closed"]
+    lines = [
+        *(
+            titled("Unfinished features", map(overview.feature_line, unfinished))
+            or ["No feature is unfinished."]
+        ),
+        *titled("Open tickets", map(overview.ticket_line, still_open)),
+        *titled("Worktrees", (line for tree in trees for line in overview.worktree_lines(tree))),
+        *titled("Problems", [*overview.problem_lines(problems), *faults]),
+    ]
+    finished, closed = len(features) - len(unfinished), len(tickets) - len(still_open)
+    if finished or closed:
+        lines.append(f"Finished features: {finished}. Closed tickets: {closed}.")
+    data: dict[str, object] = {
+        "features": features,
+        "tickets": tickets,
+        "worktrees": trees,
+        "problems": [problem._asdict() for problem in problems],
+        "faults": faults,
+    }
+    emit(as_json, data, lines)

@@ -1,0 +1,170 @@
+"""Brings a worktree's work home, and clears away what is left of it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+
+from seams_facts._evidence.verify import verify_checks
+from seams_facts._git import GitError, git_text, resolve_commit, run_git
+from seams_facts._settings.load import load_settings
+from seams_facts._work.parallel import all_rows, failure_note, find_row, record, reported_built
+from seams_facts._work.progress import editing
+from seams_facts._work.rows import BRANCH_PREFIX, WORKTREES, Row, drop_row, folder_name
+from seams_facts._work.worktrees import (
+    SLOW_GIT_SECONDS,
+    Echo,
+    Worktree,
+    commits_ahead,
+    current_branch,
+    find_worktree,
+    head_commit,
+    other_worktrees,
+    remove_branch,
+    remove_worktree,
+    repository_at,
+    some_names,
+    uncommitted,
+    worktree_path,
+    worktrees_folder,
+)
+from seams_ledger import FileLock, LockBusyError, SeamsError, WrongUseError
+
+
+class TicketFailedError(SeamsError):
+    """The work itself stands in the way: it conflicts, or the suite fails on it."""
+
+
+def integrate(root: str, reference: str, echo: Echo) -> str:
+    """Merge and test in the worktree, then fast-forward here. Returns the commit now at HEAD."""
+    try:
+        lock = FileLock(worktrees_folder(root) / ".integrating", timeout=0).__enter__()
+    except LockBusyError:
+        raise SeamsError("Another integration is under way here: wait for it to end.") from None
+    try:
+        row, tree = _resolve(root, reference)
+        if row and row.state == "integrated":
+            return head_commit(root)
+        if row:
+            _require_ready(root, row)
+        if tree is None or tree.missing:
+            raise SeamsError(f"{reference} has no worktree: `seams worktree add` makes it again.")
+        try:
+            commit = _merge_test_and_advance(root, tree, echo)
+        except TicketFailedError as error:
+            if row:
+                record(root, row, "failed", failure_note(error))
+            raise SeamsError(
+                f"{reference} is not integrated: {error} Its branch and worktree are kept: mend it "
+                f"in {tree.path}, commit, and integrate again."
+            ) from None
+        if row:
+            record(root, row, "integrated", f"at {commit[:12]}")
+        return commit
+    finally:
+        lock.__exit__()
+
+
+def _resolve(root: str, reference: str) -> tuple[Row | None, Worktree | None]:
+    rows = all_rows(root)
+    name = folder_name(reference.rpartition(f"{WORKTREES}/")[2].removeprefix(BRANCH_PREFIX))
+    if name and (tree := find_worktree(root, name)):
+        return next((row for row in rows if row.name == tree.name), None), tree
+    if row := find_row(rows, reference):
+        return row, find_worktree(root, row.name)
+    raise WrongUseError(
+        f"{os.path.join(root, WORKTREES)} has no worktree for {reference}: run this in the "
+        "checkout that made it, with a name from `seams worktree list`."
+    )
+
+
+def _require_ready(root: str, row: Row) -> None:
+    if not reported_built(root, row):
+        raise SeamsError(
+            f"{row.id} is {row.state}, not built: once its work is finished and committed, run "
+            f"`seams -C {row.worktree} worktree report built --summary TEXT`."
+        )
+    if row.base and row.base != current_branch(root):
+        raise SeamsError(f"{row.id} left {row.base}, and goes back into it: switch to that branch.")
+
+
+def _merge_test_and_advance(root: str, tree: Worktree, echo: Echo) -> str:
+    if dirty := uncommitted(tree.path):
+        raise SeamsError(f"{tree.path} has uncommitted changes ({some_names(dirty)}): commit them.")
+    start, branch = head_commit(root), current_branch(root)
+    if not commits_ahead(root, tree.head):
+        return start
+    echo(f"Merging {branch or start[:12]} into {tree.branch or tree.name}")
+    _merge(tree, start, branch or start[:12])
+    tested = head_commit(tree.path)
+    settings = load_settings(tree.path).require_valid()
+    checks = verify_checks(repository_at(tree.path), settings, everything=True, echo=echo)
+    if not checks.ok:
+        failed = [f"{result.name} ({result.outcome})" for result in checks.results if not result.ok]
+        raise TicketFailedError(f"the suite did not pass after the merge: {some_names(failed)}.")
+    if (head_commit(root), current_branch(root)) != (start, branch):
+        raise SeamsError("This checkout's HEAD moved while the suite ran: integrate again.")
+    try:
+        forward = ("merge", "--ff-only", "--no-squash", "--no-autostash", "--quiet", tested)
+        run_git(root, *forward, timeout=SLOW_GIT_SECONDS)
+    except GitError as error:
+        raise SeamsError(
+            f"The suite passed, but this checkout could not be fast-forwarded ({error}). "
+            "Commit or set aside what is in the way, and integrate again."
+        ) from None
+    return tested
+
+
+def _merge(tree: Worktree, commit: str, label: str) -> None:
+    message = f"Merge branch '{label}' into {tree.branch or tree.name}"
+    try:
+        # --ff overrides a user's merge.ff=only, which would refuse every second ticket.
+        merge = ("merge", "--ff", "--no-edit", "--quiet", "--message", message, commit)
+        run_git(tree.path, *merge, timeout=SLOW_GIT_SECONDS)
+    except GitError:
+        conflicts = git_text(tree.path, "diff", "--name-only", "-z", "--diff-filter=U")
+        if resolve_commit(tree.path, "MERGE_HEAD"):
+            run_git(tree.path, "merge", "--abort", timeout=SLOW_GIT_SECONDS)
+        if not conflicts:
+            raise
+        files = some_names(conflicts.rstrip("\0").split("\0"))
+        raise TicketFailedError(f"merging {label} into it conflicts in {files}.") from None
+
+
+def clean(root: str, references: Sequence[str], echo: Echo) -> dict[str, str | None]:
+    """Remove those named, or every integrated ticket's. Maps each name to why it was kept."""
+    places = [_resolve(root, reference) for reference in references]
+    if not references:
+        rows = {row.name: row for row in all_rows(root)}
+        places = [
+            (rows.get(tree.name), tree)
+            for tree in other_worktrees(root)
+            if tree.path == worktree_path(root, tree.name)
+            and tree.branch == BRANCH_PREFIX + tree.name
+        ]
+    outcomes: dict[str, str | None] = {}
+    for row, tree in places:
+        name = tree.name if tree else row.name if row else ""
+        try:
+            if row and row.state != "integrated" and not references:
+                raise SeamsError(f"its ticket is {row.state}.")
+            _clean_one(root, row, tree, echo)
+            outcomes[name] = None
+        except SeamsError as error:
+            outcomes[name] = str(error)
+    return outcomes
+
+
+def _clean_one(root: str, row: Row | None, tree: Worktree | None, echo: Echo) -> None:
+    if row and row.state == "building" and tree and not tree.missing:
+        raise SeamsError(
+            "a builder may be at work in it: once it has stopped, run "
+            f"`seams -C {row.worktree} worktree report failed --summary TEXT`."
+        )
+    if tree:
+        remove_worktree(root, tree, echo)
+    elif row:
+        remove_branch(root, row.branch)
+    if row and row.state != "integrated":  # an integrated ticket stays in the run until it closes
+        with editing(root, row.feature) as page:
+            drop_row(page, row.feature, row.ticket)
