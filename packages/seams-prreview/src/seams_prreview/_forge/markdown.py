@@ -1,0 +1,48 @@
+"""Markdown for a forge, in which other people's text stays text."""
+
+from __future__ import annotations
+
+import re
+from urllib.parse import quote
+
+from seams_prreview._forge.model import Kind
+
+_COLOUR = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
+
+
+def visible(text: str) -> str:
+    """Without colour codes, control characters and the marks that reorder text."""
+    return _CONTROL.sub("", _COLOUR.sub("", text))
+
+
+def code_span(text: str) -> str:
+    line = " ".join(visible(text).split())
+    ticks = "`" * (_longest_run(line) + 1)
+    return f"{ticks} {line} {ticks}" if "`" in line or not line else f"{ticks}{line}{ticks}"
+
+
+def fenced(text: str, tag: str = "text") -> str:
+    fence = "`" * max(3, _longest_run(text) + 1)
+    return f"{fence}{tag}\n{text}\n{fence}"
+
+
+def suggestion(kind: Kind, text: str, start_line: int, line: int) -> str:
+    """A block that replaces `start_line..line`, for a comment that ends on `line`."""
+    return fenced(text, "suggestion" if kind == "github" else f"suggestion:-{line - start_line}+0")
+
+
+def permalink(
+    kind: Kind, pull_url: str, commit: str, path: str, start: int | None, line: int | None
+) -> str:
+    # Both forges keep the repository's pages two steps up from a pull request's.
+    file = f"{pull_url.rsplit('/', 2)[0]}/blob/{commit}/{quote(path, errors='surrogateescape')}"
+    if line is None:
+        return file
+    end = "" if start in (None, line) else f"-L{line}" if kind == "github" else f"-{line}"
+    # Without `plain`, a file that the forge renders has no line numbers.
+    return f"{file}?plain=1#L{start or line}{end}"
+
+
+def _longest_run(text: str) -> int:
+    return max(map(len, re.findall("`+", text)), default=0)
