@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
+import errno
 import os
 from collections import namedtuple
 
 from seams_ledger._documents import Document
+from seams_ledger._files import private_folder, state_folder
 from seams_ledger._runs import running_checks
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 PASSED, FAILED, ALREADY_FAILING = "passed", "failed", "already-failing"
 
 # Narrow receipts are counted apart, so that a day of them cannot push out a full suite's.
 _FULL_KEPT, _NARROW_KEPT = 300, 100
 _BASELINES_KEPT = 20
+_READ_ONLY = (errno.EROFS, errno.EACCES, errno.EPERM)
 
 
 class Receipt(
@@ -60,64 +59,113 @@ class Evidence:
 
     def full(self, name: str) -> Receipt | None:
         """The receipt of a whole check, leaving narrow runs aside."""
+        return self.of(name, "")
+
+    def of(self, name: str, narrow: str) -> Receipt | None:
         present = (*self.passing, *self.failing, *self.already_failing)
-        return next((r for r in present if r.check == name and not r.narrow), None)
+        return next((r for r in present if (r.check, r.narrow) == (name, narrow)), None)
 
 
 class Receipts:
-    """The receipts of one work tree, kept in `seams/` of the common git directory."""
+    """The receipts of one work tree, kept in `seams/` of the common git directory.
+
+    Claude Code's sandbox makes that read-only for a session started in a subfolder. Receipts then
+    go to a spare folder under the sandbox's temp directory, where hooks look too.
+    """
 
     def __init__(self, common_dir: str, git_dir: str) -> None:
         self._common_dir = common_dir
-        self._all_trees = os.path.join(common_dir, "seams", "receipts")
+        self._git_dir = git_dir
         tree = "main" if git_dir == common_dir else "linked-" + os.path.basename(git_dir)
-        self.folder = os.path.join(self._all_trees, tree)
-        self._document = Document(os.path.join(self.folder, "receipts.json"))
-        self._baselines = Document(os.path.join(self.folder, "baselines.json"))
+        self.folder = os.path.join(common_dir, "seams", "receipts", tree)
 
     def all(self) -> list[Receipt]:
         """The last receipt of each check on each fingerprint, oldest first."""
-        return _receipts_in(self._document.read())
+        found = [
+            Receipt(*map(stored.get, Receipt._fields))
+            for folder in self._folders()
+            for stored in _document(folder, "receipts").read().get("receipts", [])
+        ]
+        return _standing(sorted(found, key=lambda receipt: receipt.time))
 
     def evidence(self, fingerprint: str) -> Evidence:
-        return Evidence(fingerprint, self.all(), running_checks(self.folder))
+        running = [name for folder in self._folders() for name in running_checks(folder)]
+        return Evidence(fingerprint, self.all(), running)
 
     def add(self, receipt: Receipt) -> None:
         """Store a receipt in place of those that it answers."""
-        with self._document as data:
-            kept = [old for old in _receipts_in(data) if not _answers(receipt, old)] + [receipt]
+        folder = self.writable_folder()
+        with _document(folder, "receipts") as data:
+            kept = _standing([*self.all(), receipt])
             full = [r for r in kept if not r.narrow][-_FULL_KEPT:]
             narrow = [r for r in kept if r.narrow][-_NARROW_KEPT:]
             recent = {*full, *narrow}
             data["receipts"] = [r._asdict() for r in kept if r in recent]
-        self._forget_removed_work_trees()
+        if folder == self.folder:
+            self._forget_removed_work_trees()
 
-    def baseline(self, check: str) -> tuple[str, list[str]] | None:
-        """The base commit that a check was last run on, and the ids of the tests that failed."""
-        stored = self._baselines.read().get("checks", {}).get(check)
-        return (stored["commit"], stored["failing"]) if stored else None
+    def baseline(self, check: str) -> tuple[str | None, list[str]] | None:
+        """The merge-base when a check was last run on the base, and the tests that failed."""
+        for folder in self._folders():
+            stored = _document(folder, "baselines").read().get("checks", {}).get(check)
+            if stored:
+                return stored["merge_base"], stored["failing"]
+        return None
 
-    def set_baseline(self, check: str, commit: str, failing: list[str]) -> None:
-        with self._baselines as data:
+    def set_baseline(self, check: str, merge_base: str | None, failing: list[str]) -> None:
+        with _document(self.writable_folder(), "baselines") as data:
             others = [item for item in data.get("checks", {}).items() if item[0] != check]
-            newest = (check, {"commit": commit, "failing": failing})
+            newest = (check, {"merge_base": merge_base, "failing": failing})
             data["checks"] = dict([*others, newest][-_BASELINES_KEPT:])
 
+    def writable_folder(self) -> str:
+        try:
+            os.makedirs(self.folder, exist_ok=True)
+            if os.access(self.folder, os.W_OK):
+                return self.folder
+        except OSError as error:
+            if error.errno not in _READ_ONLY:
+                raise
+        return os.path.join(private_folder(state_folder("-receipts")), self._spare_name())
+
+    def _folders(self) -> list[str]:
+        own = state_folder("-receipts")
+        temp = os.environ.get("CLAUDE_CODE_TMPDIR") or os.path.dirname(own)
+        sandboxed = os.path.join(temp, f"claude-{os.getuid()}", os.path.basename(own))
+        spares = [os.path.join(p, self._spare_name()) for p in (own, sandboxed) if _is_ours(p)]
+        return [folder for folder in (self.folder, *spares) if os.path.isdir(folder)]
+
+    def _spare_name(self) -> str:
+        import hashlib
+
+        return hashlib.sha256(os.fsencode(self._git_dir)).hexdigest()[:16]
+
     def _forget_removed_work_trees(self) -> None:
-        for tree in os.listdir(self._all_trees):
+        all_trees = os.path.dirname(self.folder)
+        for tree in os.listdir(all_trees):
             git_dir = os.path.join(self._common_dir, "worktrees", tree.removeprefix("linked-"))
             if tree.startswith("linked-") and not os.path.exists(git_dir):
                 import shutil
 
-                shutil.rmtree(os.path.join(self._all_trees, tree), ignore_errors=True)
+                shutil.rmtree(os.path.join(all_trees, tree), ignore_errors=True)
 
 
-def _receipts_in(data: dict[str, Any]) -> list[Receipt]:
-    return [Receipt(*map(stored.get, Receipt._fields)) for stored in data.get("receipts", [])]
+def _document(folder: str, name: str) -> Document:
+    return Document(os.path.join(folder, name + ".json"))
 
 
-def _answers(new: Receipt, old: Receipt) -> bool:
+def _is_ours(folder: str) -> bool:
+    return os.path.isdir(folder) and os.lstat(folder).st_uid == os.getuid()
+
+
+def _standing(oldest_first: list[Receipt]) -> list[Receipt]:
     """A run answers the same run before it, and a whole check answers its narrow failures."""
-    if (new.check, new.fingerprint) != (old.check, old.fingerprint):
-        return False
-    return bool(new.narrow == old.narrow or (not new.narrow and old.outcome != PASSED))
+    later: set[tuple[str, str, str]] = set()
+    standing = []
+    for receipt in reversed(oldest_first):
+        run = (receipt.check, receipt.fingerprint, receipt.narrow)
+        whole = (receipt.check, receipt.fingerprint, "")
+        if run not in later and (receipt.outcome == PASSED or whole not in later):
+            standing.append(receipt)
+        later.add(run)
+    return standing[::-1]

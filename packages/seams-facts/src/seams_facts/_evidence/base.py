@@ -37,6 +37,10 @@ def merge_base(repository: Repository, settings: Settings) -> str | None:
     tips = base_commits(repository, settings)
     if not tips:
         return None
+    branch = git_text(repository.root, "branch", "--show-current")
+    if branch == base_branch(repository, settings):
+        # Commits that origin lacks are this work's own.
+        tips = tips[-1:]
     found = run_git(repository.root, "merge-base", "HEAD", *tips, accept=(0, 1, 128))
     return found.stdout.decode().strip() or None
 

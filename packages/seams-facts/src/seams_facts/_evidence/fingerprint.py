@@ -11,9 +11,8 @@ import re
 
 from seams_facts._cache import Cache
 from seams_facts._evidence.snapshot import take_snapshot
-from seams_facts._evidence.trees import tree_changes
-from seams_facts._git import GitError, resolve_commit
-from seams_ledger import WrongUseError
+from seams_facts._evidence.trees import commit_named, tree_changes
+from seams_facts._git import GitError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,10 +44,7 @@ def fingerprint(
 
 def fingerprint_of_commit(repository: Repository, settings: Settings, commit: str) -> str:
     """The fingerprint that a clean checkout of a commit has under these settings."""
-    resolved = resolve_commit(repository.root, commit)
-    if resolved is None:
-        raise WrongUseError(f"There is no commit {commit!r} here: fetch it, or name another.")
-    return _commit_tally(repository, settings, resolved).digest()
+    return _commit_tally(repository, settings, commit_named(repository, commit)).digest()
 
 
 def counts_as_code(

@@ -60,8 +60,8 @@ class Scan:
         for path, old in sorted(self._in_head.items()):
             new = (on_disk if path in self._to_read else self._in_index).get(path)
             if new != old or path in self._unmerged:
-                absent = (None, None)
-                files[path] = FileState(*new or absent, *old or absent, path in self._unmerged)
+                entries = (*(new or (None, None)), *(old or (None, None)))
+                files[path] = FileState(*entries, path in self._unmerged)
         return Snapshot(head, None if branch == "(detached)" else branch, files)
 
     def _read_status(self) -> None:
@@ -125,6 +125,11 @@ class Scan:
             if stat.S_ISDIR(found.st_mode):
                 if nested := self._nested_repository(path):
                     entries[path] = nested
+            elif stat.S_ISCHR(found.st_mode) and path in self._in_index:
+                # A sandbox hides a file by mounting /dev/null on it.
+                entries[path] = self._in_index[path]
+            elif path not in self._in_index and _is_sandbox_mount_point(path, found):
+                continue
             elif path in known and known[path][0] == self._stamp(found):
                 kept[path] = known[path]
                 entries[path] = (known[path][1], known[path][2])
@@ -163,3 +168,8 @@ class Scan:
     @staticmethod
     def _stamp(found: os.stat_result) -> list[int]:
         return [found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns]
+
+
+def _is_sandbox_mount_point(path: str, found: os.stat_result) -> bool:
+    """While a command runs in Claude Code's sandbox, empty dotfiles show up outside it."""
+    return found.st_size == 0 and found.st_mode == stat.S_IFREG | 0o444 and "/." in "/" + path

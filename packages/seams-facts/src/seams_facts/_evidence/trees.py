@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 
-from seams_facts._git import run_git
+from seams_facts._git import resolve_commit, run_git
+from seams_ledger import WrongUseError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,6 +16,13 @@ if TYPE_CHECKING:
 def entry(mode: str, object_id: str) -> Entry | None:
     """An entry as git prints it, where a mode of zeros means that there is none."""
     return None if mode == "000000" else (mode, object_id)
+
+
+def commit_named(repository: Repository, name: str) -> str:
+    commit = resolve_commit(repository.root, name)
+    if commit is None:
+        raise WrongUseError(f"There is no commit {name!r} here: fetch it, or name another.")
+    return commit
 
 
 def tree_entries(repository: Repository, commit: str | None) -> dict[str, Entry]:

@@ -116,7 +116,7 @@ def faults(values: dict[str, Any]) -> Iterator[Fault]:
         yield ("version",), f"version {version} is for a newer Seams: update Seams."
         return
     yield from _table_faults(values, SCHEMA, ())
-    checks = values.get("checks")
+    checks = values.get("checks", [])
     names = []
     for index, check in enumerate(checks if _is_tables(checks) else ()):
         for key in ("name", "command"):

@@ -1,0 +1,93 @@
+"""Tells a failure that this work caused from one that was there before it."""
+
+from __future__ import annotations
+
+import contextlib
+from dataclasses import dataclass
+
+from seams_facts._checks.check import Check
+from seams_facts._checks.failures import Failures, junit_reports, read_failures
+from seams_facts._checks.output import could_not_run
+from seams_facts._checks.run import Outcome
+from seams_facts._evidence.base import base_branch, merge_base
+from seams_facts._evidence.current import receipts_of
+from seams_facts._evidence.earning import known_to_fail, listed, moved_code
+from seams_facts._evidence.logged import Echo
+from seams_facts._evidence.scratch import scratch_checkout
+from seams_facts._evidence.snapshot import Snapshot
+from seams_facts._repository import Repository
+from seams_facts._settings.model import Settings
+from seams_ledger import SeamsError
+from seams_ledger._receipts import ALREADY_FAILING, FAILED
+
+_MOST_NAMES_KEPT = 1000
+
+
+@dataclass
+class Baseline:
+    """Goes by earlier runs on the base. With `requested`, it also runs a check there.
+
+    `commit` stands in for the merge-base.
+    """
+
+    repository: Repository
+    settings: Settings
+    requested: bool = False
+    commit: str | None = None
+
+    def judge(self, check: Check, run: Outcome, snapshot: Snapshot, echo: Echo) -> tuple[str, str]:
+        """The outcome of a check that failed here, and the reason for it."""
+        if run.timed_out:
+            return FAILED, ""
+        here = _failures(run, self.repository.root)
+        if self.requested and here.names:
+            try:
+                return self._run_on_base(check, here, snapshot, echo)
+            except SeamsError as error:
+                return FAILED, f"not compared with the base: {error}"
+        if self.requested:
+            return FAILED, "its output names no failing test to look for on the base"
+        if known_to_fail(self.repository, self.settings, check.name, here):
+            return ALREADY_FAILING, f"these failed on the base too: {listed(sorted(here.names))}"
+        return FAILED, "--baseline tells whether the base fails too" if here.names else ""
+
+    def _run_on_base(
+        self, check: Check, here: Failures, snapshot: Snapshot, echo: Echo
+    ) -> tuple[str, str]:
+        fork = merge_base(self.repository, self.settings)
+        commit = self.commit or self._before_the_work(fork, snapshot)
+        with scratch_checkout(self.repository, self.settings, commit, echo) as scratch:
+            run = scratch.run(check, f" on {commit[:12]}")
+            there = _failures(run, scratch.root)
+        if run.passed:
+            return FAILED, f"it passes on {commit[:12]}"
+        if cause := "it ran out of time" if run.timed_out else could_not_run(run):
+            return FAILED, f"it could not run on {commit[:12]}: {cause}"
+        if there.complete and len(there.names) <= _MOST_NAMES_KEPT:
+            with contextlib.suppress(OSError):  # Storing the receipt says so next.
+                receipts_of(self.repository).set_baseline(check.name, fork, sorted(there.names))
+        new = here.beyond(there)
+        if new is None:
+            return FAILED, f"it fails on {commit[:12]} too, but not every failing test is named"
+        if new:
+            return FAILED, f"new since {commit[:12]}: {listed(new)}"
+        return ALREADY_FAILING, f"these fail on {commit[:12]} too: {listed(sorted(here.names))}"
+
+    def _before_the_work(self, fork: str | None, snapshot: Snapshot) -> str:
+        advice = "name the commit before this work with --base."
+        if fork is None:
+            raise SeamsError(f"no merge-base can be seen here: {advice}")
+        # Work committed straight to the base branch would excuse its own failures.
+        on_base_branch = snapshot.branch == base_branch(self.repository, self.settings)
+        unchanged = Snapshot(fork, None, {})
+        if on_base_branch and not moved_code(self.repository, self.settings, unchanged, snapshot):
+            raise SeamsError(f"the merge-base has this very code: {advice}")
+        return fork
+
+
+def _failures(run: Outcome, root: str) -> Failures:
+    found = read_failures(run.log_path)
+    if found.complete:
+        return found
+    reports = junit_reports(root, run.started)
+    return read_failures(run.log_path, reports) if reports else found

@@ -1,0 +1,79 @@
+"""Gives a receipt to one of the repository's checks that was run directly in Bash."""
+
+from __future__ import annotations
+
+import time
+
+from seams_facts._checks.match import match_check
+from seams_facts._evidence.earning import (
+    known_to_fail,
+    listed,
+    moved_code,
+    narrow_id,
+    says_nothing,
+    store,
+)
+from seams_facts._evidence.fingerprint import fingerprint
+from seams_ledger._receipts import ALREADY_FAILING, FAILED, PASSED, Receipt
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from seams_facts._checks.match import Match
+    from seams_facts._evidence.snapshot import Snapshot
+    from seams_facts._repository import Repository
+    from seams_facts._settings.model import Settings
+
+
+def record_direct_check(
+    repository: Repository,
+    settings: Settings,
+    command: str,
+    cwd: str,
+    before: Snapshot,
+    after: Snapshot,
+    *,
+    exit_status: int,
+    duration: float = 0.0,
+    output: str = "",
+) -> str | None:
+    """Store what a command that has really ended earned. The result is to be said aloud."""
+    matches = match_check(command, cwd, repository, settings)
+    matches = [match for match in matches if exit_status == 0 or match.owns_failure]
+    if not matches:
+        return None
+    if moved := moved_code(repository, settings, before, after):
+        return (
+            f"{listed([match.name for match in matches])} earned no receipt, because the code "
+            f"changed while it ran: {listed(moved)}. Have git ignore what it writes, or run it "
+            "again on the code as it is now."
+        )
+    code = fingerprint(repository, settings, after)
+    for match in matches:
+        outcome = (
+            _failure(repository, settings, match, exit_status, output) if exit_status else PASSED
+        )
+        if outcome is None:
+            continue
+        narrow = narrow_id(repository, command, cwd) if match.narrow else ""
+        ended = (exit_status, round(duration, 2), time.time())
+        receipt = Receipt(match.name, code, outcome, *ended, after.head, narrow)
+        if trouble := store(repository, receipt):
+            return trouble
+    return None
+
+
+def _failure(
+    repository: Repository, settings: Settings, match: Match, exit_status: int, output: str
+) -> str | None:
+    """The outcome of a check that exited non-zero, or None when it could not run."""
+    import tempfile
+
+    from seams_facts._checks.failures import read_failures
+    from seams_facts._checks.run import Outcome
+
+    with tempfile.NamedTemporaryFile(prefix="seams-output-", buffering=0) as log:
+        log.write(output.encode(errors="replace"))
+        if says_nothing(Outcome(exit_status, 0, log.name), match.narrow):
+            return None
+        failures = read_failures(log.name)
+    return ALREADY_FAILING if known_to_fail(repository, settings, match.name, failures) else FAILED
