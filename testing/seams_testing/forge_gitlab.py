@@ -1,6 +1,7 @@
 """The part of GitLab's API that Seams uses or must avoid, with its documented refusals."""
 
 import re
+import time
 
 from seams_testing.forge_server import Answer, Forge
 
@@ -10,6 +11,11 @@ _LEVELS = {"read": 20, "write": 30, "admin": 40}
 _QUICK_ACTION = re.compile(
     r"(?mi)^/(merge|close|approve|submit_review|request_changes|request_review)(?: (.*))?$\n?"
 )
+
+
+def _time_of(id_):
+    """Ids only grow, so they can stand for time."""
+    return time.strftime("%Y-%m-%dT%H:%M:%S.000Z", time.gmtime(id_))
 
 
 class GitLab(Forge):
@@ -27,6 +33,7 @@ class GitLab(Forge):
         ("GET", _REQUEST, "get_request"),
         ("GET", _REQUEST + "/(closes|related)_issues", "list_issues"),
         ("GET", _REQUEST + "/commits", "list_commits"),
+        ("GET", _REQUEST + "/versions", "list_versions"),
         ("GET", _REQUEST + "/approvals", "get_approvals"),
         ("POST", _REQUEST + "/approve", "approve"),
         ("GET", _REQUEST + "/discussions", "list_discussions"),
@@ -137,6 +144,13 @@ class GitLab(Forge):
     def list_commits(self, request, path, number):
         self.page(request, [{"id": oid} for oid in reversed(self.find_pull(path, number).commits)])
 
+    def list_versions(self, request, path, number):
+        versions = [
+            {"id": id_, "head_commit_sha": head, "created_at": _time_of(id_)}
+            for id_, head in self.find_pull(path, number).versions
+        ]
+        self.page(request, versions[::-1])
+
     def get_approvals(self, _, path, number):
         approvers = self.find_pull(path, number).approvers
         return {"approved_by": [{"user": {"username": name}} for name in approvers]}
@@ -157,6 +171,7 @@ class GitLab(Forge):
             "id": note.id,
             "author": {"username": note.author},
             "body": note.body,
+            "created_at": _time_of(note.id),
             "system": False,
             "resolvable": thread.resolvable,
             **({"resolved": thread.resolved} if thread.resolvable else {}),

@@ -121,6 +121,7 @@ class Pull:
     reviews: list = field(default_factory=list)
     threads: list = field(default_factory=list)
     # GitLab's alone
+    versions: list = field(default_factory=list)
     approvers: list = field(default_factory=list)
     draft_notes: list = field(default_factory=list)
     quick_actions: list = field(default_factory=list)
@@ -147,6 +148,7 @@ class Pull:
         refs = [self.repository.forge.head_ref.format(self.number)]
         refs += [] if self.fork else [f"refs/heads/{self.branch}"]
         self.head = self.repository.add_commit(self.head, files, refs)
+        self.versions.append((next(self.repository.forge.ids), self.head))
         return self.head
 
     def follow_branch(self):
@@ -155,6 +157,7 @@ class Pull:
         ref = self.repository.forge.head_ref.format(self.number)
         git(self.repository.bare, "fetch", "--quiet", source.bare, f"+{self.branch}:{ref}")
         self.head = source.tip(self.branch)
+        self.versions.append((next(self.repository.forge.ids), self.head))
 
     def thread(self, path, line, body, author="rae", **state):
         thread = Thread(

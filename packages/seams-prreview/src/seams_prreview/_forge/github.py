@@ -6,6 +6,7 @@ import re
 from typing import Any
 from urllib.parse import quote
 
+from seams_prreview._console import say
 from seams_prreview._forge import github_queries as queries
 from seams_prreview._forge.client import Client
 from seams_prreview._forge.errors import AnchorError, ForgeError, RefusedError
@@ -26,7 +27,6 @@ from seams_prreview._forge.model import (
     Thread,
     Write,
 )
-from seams_prreview._forge.waiting import say
 
 _MOST_MENTIONED_ISSUES = 5
 _SIDES = {"old": "LEFT", "new": "RIGHT"}

@@ -11,6 +11,7 @@ from functools import partial
 from typing import Any
 from urllib.parse import quote
 
+from seams_prreview._console import say
 from seams_prreview._forge.client import Client
 from seams_prreview._forge.errors import ForgeError, NoAnswerError, RefusedError
 from seams_prreview._forge.interface import Pace
@@ -31,7 +32,7 @@ from seams_prreview._forge.model import (
     Thread,
     Write,
 )
-from seams_prreview._forge.waiting import Patience, say
+from seams_prreview._forge.waiting import Patience
 
 _DEVELOPER = 30
 _APPROVAL = "approval"
@@ -110,7 +111,8 @@ class GitLab:
 
     def threads(self, pull: PullRequest) -> list[Thread]:
         discussions = self.client.items(f"{_path(pull)}/discussions")
-        return [_thread(pull, found) for found in discussions if found["notes"][0]["resolvable"]]
+        versions = self.client.items(f"{_path(pull)}/versions")
+        return [_thread(pull, d, versions) for d in discussions if d["notes"][0]["resolvable"]]
 
     def recent_commits(self, pull: PullRequest) -> list[str]:
         return [commit["id"] for commit in reversed(self.client.items(f"{_path(pull)}/commits"))]
@@ -281,9 +283,11 @@ def _path(pull: PullRequest | Target) -> str:
 def _inert(text: str) -> str:
     """GitLab obeys a line such as `/merge`, in some versions even inside a code block.
 
-    It does so only at the very start of a line.
+    It does so only at the very start of a line, and Markdown that is indented by one space
+    throughout reads the same, code and suggestions included.
     """
-    return re.sub(r"(?m)^(?=/\w+(?:\s|$))", " ", text.replace("\r", ""))
+    text = text.replace("\r", "")
+    return re.sub(r"(?m)^(?=.)", " ", text) if re.search(r"(?m)^/\w", text) else text
 
 
 def _note(pull: PullRequest, note: Any) -> Note:
@@ -292,16 +296,19 @@ def _note(pull: PullRequest, note: Any) -> Note:
     return Note(author["username"], note["body"], f"{pull.url}#note_{note['id']}", is_bot)
 
 
-def _thread(pull: PullRequest, discussion: Any) -> Thread:
+def _thread(pull: PullRequest, discussion: Any, versions: list[Any]) -> Thread:
     notes = [note for note in discussion["notes"] if not note["system"]]
     position = notes[0].get("position") or {}
     # GitLab carries a position along to each new head for as long as its line survives.
     is_outdated = position.get("head_sha", pull.head_sha) != pull.head_sha
+    earlier = [version for version in versions if version["created_at"] <= notes[0]["created_at"]]
     return Thread(
         id=discussion["id"],
         path=position.get("new_path"),
         line=position.get("new_line") or position.get("old_line"),
-        commit=position["head_sha"] if is_outdated else "",
+        commit=max(earlier, key=lambda version: version["id"])["head_commit_sha"]
+        if earlier
+        else "",
         is_resolved=all(note["resolved"] for note in notes if note["resolvable"]),
         is_outdated=is_outdated,
         can_reply=True,

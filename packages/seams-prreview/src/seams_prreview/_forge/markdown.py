@@ -3,17 +3,53 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Container
 from urllib.parse import quote
 
 from seams_prreview._forge.model import Kind
 
 _COLOUR = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
+_FENCE = re.compile(r"([ \t>]*(?:(?:[-*+]|\d+[.)]) +)?)(`{3,}(?=[^`]*$)|~{3,})(.*)")
+_INLINE = re.compile(
+    r"(?P<kept>\\[^\w@]|(?<!`)(?P<ticks>`+)(?!`).+?(?<!`)(?P=ticks)(?!`)|https?://[^\s<`!]+)"
+    r"|<(?P<link>https?://[^\s<>`]+)>"
+    r"|\\?(?<![A-Za-z0-9])@(?P<name>\w(?:[\w./-]*\w)?)"
+    r"|(?P<markup>[<`]|!(?=\[)|&(?=#|commat;))"
+)
 
 
 def visible(text: str) -> str:
     """Without colour codes, control characters and the marks that reorder text."""
     return _CONTROL.sub("", _COLOUR.sub("", text))
+
+
+def prose(text: str, may_mention: Container[str] = ()) -> str:
+    """A model's Markdown with no mention, HTML, image, suggestion block or fence left open."""
+
+    def defuse(found: re.Match[str]) -> str:
+        if found["name"] and found["name"] not in may_mention:
+            touches = found.string[: found.start()].endswith("`")
+            gap = " " if found.string.startswith("`", found.end()) else ""
+            return f"{' ' * touches}`@{found['name']}`{gap}"
+        return f"\\{found[0]}" if found["markup"] else found["link"] or found[0]
+
+    lines = []
+    opening = None
+    for line in visible(text).strip().split("\n"):
+        fence = _FENCE.fullmatch(line)
+        if opening:
+            lines.append(line)
+            if fence and fence[2].startswith(opening[2]) and not fence[3].strip():
+                opening = None
+        elif fence:
+            opening = fence
+            lines.append(f"{fence[1]}{fence[2]}text" if "suggestion" in fence[3].lower() else line)
+        else:
+            lines.append(_INLINE.sub(defuse, line))
+    if opening:
+        lines.append(re.sub(r"[^\t>]", " ", opening[1]) + opening[2])
+    return "\n".join(lines)
 
 
 def code_span(text: str) -> str:

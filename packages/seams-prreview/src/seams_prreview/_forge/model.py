@@ -142,7 +142,7 @@ class Thread:
     id: str
     path: str | None
     line: int | None
-    # The head that the thread was started on; empty when it is not about the diff.
+    # The head that the thread was started on, if the forge still knows it.
     commit: str
     is_resolved: bool
     is_outdated: bool

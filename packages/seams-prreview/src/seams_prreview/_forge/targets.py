@@ -6,7 +6,6 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from seams_gate._text import clipped
 from seams_ledger import WrongUseError
 from seams_prreview._forge.hosts import configured_hosts, forge_for, known_kind
 from seams_prreview._forge.model import Kind, Project, Target
@@ -54,7 +53,7 @@ class _Resolver:
         short = _SHORT.fullmatch(word)
         if not short:
             raise WrongUseError(
-                f"{clipped(word, 80)!r} is not a pull request: "
+                f"{word[:80]!r} is not a pull request: "
                 "give a number, a URL, owner/repo#number, open or requested."
             )
         if short["path"] not in self._projects:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import sys
 import time
 
+from seams_prreview._console import say
 from seams_prreview._forge import clock
 from seams_prreview._forge.errors import GaveUpError, NoAnswerError, RateLimitError
 
@@ -12,10 +12,6 @@ _FIRST_BLIND_WAIT = 60
 _MOST_LIMITS = 8
 _MOST_SILENCES = 3
 _WORTH_SAYING = 5
-
-
-def say(line: str) -> None:
-    print(line, file=sys.stderr, flush=True)
 
 
 def pause(seconds: float, why: str) -> None:

@@ -1,0 +1,1 @@
+"""Turns findings and check results into one review, ready to post."""

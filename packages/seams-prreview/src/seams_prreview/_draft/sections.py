@@ -1,0 +1,79 @@
+"""The parts of a review's body that come from the evidence and not from the reviewer."""
+
+from __future__ import annotations
+
+from seams_prreview._draft.logs import log_block, log_span
+from seams_prreview._evidence.results import CheckResult, Results
+from seams_prreview._evidence.review import Review
+
+_MOST_ROWS = 25
+_MOST_LOGS = 5
+_MOST_NAMES = 10
+
+
+def evidence_sections(review: Review, results: Results | None) -> list[str]:
+    sections = []
+    if review.conflicts:
+        sections.append(
+            f"This branch conflicts with {log_span(review.base_branch)} "
+            f"in {_some(review.conflicts)}."
+        )
+    if results and results.checks:
+        checks = sorted(results.checks, key=lambda c: (not c.is_heads_fault, c.verdict == "ok"))
+        sections += ["### Checks", _table(checks)]
+        sections += [_failure(check) for check in checks[:_MOST_LOGS] if check.is_heads_fault]
+    if review.ci:
+        sections.append(_forge_ci(review.ci))
+    return sections
+
+
+def footer(review: Review, results: Results | None) -> str:
+    head = f"`{review.head[:12]}`"
+    if not results or not results.ran:
+        return f"_Drafted by Claude Code from reading {head}. No checks were run._"
+    missed = sum(check.verdict == "could-not-run" for check in results.checks)
+    but = f"; {missed} of {len(results.checks)} could not run" if missed else ""
+    both = f"{head} and its baseline `{review.baseline[:12]}`"
+    return f"_Drafted by Claude Code. Checks ran on {both}{but}._"
+
+
+def _table(checks: list[CheckResult]) -> str:
+    rows = ["| Check | Result | Note |", "| --- | --- | --- |"]
+    for check in checks[:_MOST_ROWS]:
+        cells = (
+            log_span(check.name, 80),
+            _verdict(check),
+            check.note and log_span(check.note, 160),
+        )
+        rows.append("| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |")
+    if rest := checks[_MOST_ROWS:]:
+        verdicts = ", ".join(dict.fromkeys(map(_verdict, rest)))
+        rows.append(f"| {len(rest)} more | {verdicts} | |")
+    return "\n".join(rows)
+
+
+def _verdict(check: CheckResult) -> str:
+    if not check.is_heads_fault:
+        return check.verdict
+    verdict = "broken" if check.verdict == "broken" else "new, and failing"
+    return f"**{verdict}**" if check.blocks else f"{verdict} (not yet confirmed alone)"
+
+
+def _failure(check: CheckResult) -> str:
+    names = f" Failing only here: {_some(check.new_failures)}." if check.new_failures else ""
+    lead = f"{log_span(check.name, 80)} runs {log_span(check.command)}.{names}"
+    return f"{lead}\n\n{log_block(check.excerpt)}".rstrip()
+
+
+def _forge_ci(ci: list[dict[str, str]]) -> str:
+    parts = []
+    for state in ("failed", "pending", "passed", "skipped"):
+        if names := [result["name"] for result in ci if result["state"] == state]:
+            parts.append(f"{len(names)} {state}" + (f" ({_some(names)})" * (state == "failed")))
+    return f"This repository's own CI: {', '.join(parts)}."
+
+
+def _some(names: list[str]) -> str:
+    more = len(names) - _MOST_NAMES
+    shown = ", ".join(log_span(name, 120) for name in names[:_MOST_NAMES])
+    return f"{shown} and {more} more" if more > 0 else shown

@@ -1,0 +1,1 @@
+"""Posts what the user picked, exactly once."""

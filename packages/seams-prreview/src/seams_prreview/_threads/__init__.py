@@ -1,0 +1,1 @@
+"""The author's side: opening a pull request, and answering its review."""
