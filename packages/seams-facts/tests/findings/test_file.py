@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from seams_facts._findings.note import findings_note
 from seams_facts._findings.store import read_findings, writing_findings
 from seams_testing.repos import commit, git, write_files
 
@@ -62,7 +63,9 @@ def test_the_file_is_read_and_extended_as_people_save_it(root, add, save):
     add("größe\u2028fehlt")
     add("two")
     (root / FILE).write_bytes(save((root / FILE).read_bytes()))
+    assert "2 of" not in findings_note(str(root), "src/cart.py")
     add("three")
+    assert "2 of 3" in findings_note(str(root), "src/cart.py")
     assert summaries(root) == ["größe fehlt", "three", "two"]
 
 

@@ -94,7 +94,7 @@ def test_a_vanished_guard_fails_the_check_until_it_has_a_successor(root, finding
 def test_a_rejection_binds_its_own_branch_alone(root, findings, add):
     git(root, "switch", "-c", "refunds")
     findings("reject", "src/cart.py:40: Total can be negative", "--reason", "Refunds are negative")
-    refused = add("total can be negative")
+    refused = add("./src/cart.py:44: total can be negative")
     assert (refused.status, "Refunds are negative" in refused.err) == (1, True)
     assert "Refunds are negative" in findings("list", "--rejected").out
     assert add("Total can be negative", path="src/tax.py", name="logic").status == 0

@@ -97,10 +97,10 @@ class Findings:
 
 def split_location(text: str) -> tuple[str | None, str]:
     """The path and the summary of a finding written as `path:line: summary` or `path: summary`."""
-    located = re.fullmatch(r"([^:]+):\d+(?:[-:]\d+)?:? +(.+)|([^\s:]*[./][^\s:]+): +(.+)", text)
-    if not located:
-        return None, text
-    return located[1] or located[3], located[2] or located[4]
+    located = re.fullmatch(r"([^:]+):\d+(?:[-:]\d+)?: +(.+)", text) or re.fullmatch(
+        r"([^\s:]*[./][^\s:]+)(?::\d+(?:[-:]\d+)?|:) +(.+)", text
+    )
+    return (located[1], located[2]) if located else (None, text)
 
 
 def saying_the_same(entries: Iterable[Entry], summary: str, paths: Sequence[str]) -> list[Entry]:

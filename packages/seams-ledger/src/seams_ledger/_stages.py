@@ -164,7 +164,7 @@ def _review_rows(observed: Observed) -> Iterator[Row]:
         # Every pass of a second model counts, or one could ask until the answer was clean.
         counted = done if axis == SECOND else done[-1:]
         if findings := list(dict.fromkeys(line for each in counted for line in each.findings)):
-            move = "Fix and review again, or run `seams findings reject` with a reason."
+            move = "Fix each and review again, or quote it to `seams findings reject`."
             yield Row("built", "review", axis, "failed", f"open: {'; '.join(findings)}", move)
         elif axis == SECOND:
             yield _second_row(observed, done)

@@ -13,13 +13,14 @@ from seams_facts._findings.inputs import (
     one_line,
     repository_path,
     repository_paths,
+    split_finding,
 )
 from seams_facts._findings.store import ATTRIBUTES_FILE, read_findings, writing_findings
 from seams_facts._repository import current_repository
 from seams_facts._settings.load import load_settings
 from seams_gate import as_data
 from seams_ledger._finding_lines import FINDINGS_FILE, RUNGS, SEVERITIES
-from seams_ledger._findings import BUILT_IN_CLASSES, Findings, overlap, split_location
+from seams_ledger._findings import BUILT_IN_CLASSES, Findings, overlap
 
 _json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
@@ -59,11 +60,13 @@ def add(
         --path src/cart.py --source "correctness review" --severity high
     """
     root = current_repository().root
+    named, line = repository_paths(root, paths), one_line(summary, "The finding")
+    located, rest = split_finding(root, line)
     fields = {
         "class": _class_named(root, name),
         "severity": severity,
-        "paths": repository_paths(root, paths),
-        "summary": one_line(summary, "The finding"),
+        "paths": named,
+        "summary": rest if overlap(located, named) else line,
         "source": one_line(source, "--source"),
         "work": current_work(root),
     }
@@ -134,9 +137,9 @@ def reject(summary: str, reason: str, paths: tuple[str, ...], as_json: bool) -> 
         --reason "Refunds are negative by design"
     """
     root = current_repository().root
-    located, summary = split_location(one_line(summary, "The finding"))
+    located, summary = split_finding(root, one_line(summary, "The finding"))
     fields = {
-        "paths": repository_paths(root, [*paths, located] if located else paths),
+        "paths": repository_paths(root, paths) + located,
         "summary": summary,
         "reason": one_line(reason, "--reason"),
         "work": current_work(root),

@@ -9,6 +9,7 @@ from difflib import get_close_matches
 
 from seams_facts._git import git_text
 from seams_ledger import WrongUseError
+from seams_ledger._findings import split_location
 
 MAX_LINE = 500
 
@@ -54,6 +55,13 @@ def repository_path(root: str, given: str) -> str:
 
 def repository_paths(root: str, given: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(repository_path(root, each) for each in given))
+
+
+def split_finding(root: str, line: str) -> tuple[list[str], str]:
+    """The path that a finding starts with, if it is one of the repository's, and the rest."""
+    path, summary = split_location(line)
+    relative = os.path.relpath(os.path.join(root, path or ".."), root)
+    return ([] if relative.split("/")[0] == ".." else [relative]), summary
 
 
 def current_work(root: str) -> str:

@@ -52,7 +52,7 @@ def _lines_naming(content: mmap, path: str) -> Iterator[bytes]:
                 break
             end = content.rfind(b"\n", 0, found) + 1
             stop = content.find(b"\n", found)
-            yield content[end : stop if stop >= 0 else len(content)]
+            yield from content[end : stop if stop >= 0 else len(content)].splitlines()
 
 
 def _findings_among(lines: list[bytes], path: str) -> list[dict[str, Any]]:

@@ -122,13 +122,17 @@ def second(
     change = current_change(commit, base)
     root = change.repository.root
     reviewer = find_reviewer(root)
-    subject = document_subject(root, document) if document else diff_subject(change, not commit)
+    if document:
+        subject = document_subject(root, document)
+    else:
+        subject = diff_subject(change, of_work_tree=not commit, base_is_given=bool(base))
     done = len(_passes(change, subject.id))
     wanted = passes or (1 if document else max(change.settings.second_passes - done, 1))
     answers = []
     for number in range(1, wanted + 1):
-        what = subject.document or "the diff"
-        click.echo(f"Pass {number} of {wanted}: {reviewer.name} is reading {what}...", err=True)
+        click.echo(
+            f"Pass {number} of {wanted}: {reviewer.name} is reading {subject.title}...", err=True
+        )
         answers.append(run_pass(change, subject, reviewer, not commit))
         # More passes on code that is about to change would be wasted.
         if _passes(change, subject.id)[-1].findings:

@@ -7,11 +7,11 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from seams_facts._findings.inputs import MAX_LINE
+from seams_facts._findings.inputs import MAX_LINE, split_finding
 from seams_facts._findings.store import read_findings
 from seams_facts._stages.change import Change
 from seams_gate import as_data
-from seams_ledger._findings import Entry, saying_the_same, split_location
+from seams_ledger._findings import Entry, saying_the_same
 from seams_ledger._reviews import Review, Reviews
 
 
@@ -32,7 +32,7 @@ def current_reviews(change: Change) -> tuple[list[Review], list[Review]]:
         stale.pop((review.axis, review.document), None)
     if any(review.findings for review in current):
         rejections = read_findings(change.repository.root).rejections
-        current = [_less_rejected(review, rejections, change.work) for review in current]
+        current = [_less_rejected(review, rejections, change) for review in current]
     return current, list(stale.values())
 
 
@@ -40,17 +40,20 @@ def document_hash(path: Path) -> str | None:
     return hashlib.sha256(path.read_bytes()).hexdigest()[:16] if path.is_file() else None
 
 
-def _is_rejected(finding: str, rejections: list[Entry]) -> bool:
-    path, summary = split_location(finding)
+def _is_rejected(root: str, finding: str, rejections: list[Entry]) -> bool:
+    paths, summary = split_finding(root, finding)
     # Findings are printed without their markup, and either form may be the one quoted.
     return any(
-        saying_the_same(rejections, wording, [path] if path else [])
+        saying_the_same(rejections, wording, paths)
         for wording in (summary, as_data(summary, MAX_LINE))
     )
 
 
-def _less_rejected(review: Review, rejections: list[Entry], work: str) -> Review:
+def _less_rejected(review: Review, rejections: list[Entry], change: Change) -> Review:
     # The review's own branch counts too, so that merging does not reopen a finding.
-    binding = [each for each in rejections if each["work"] in (review.work, work)]
-    still_open = [finding for finding in review.findings if not _is_rejected(finding, binding)]
+    binding = [each for each in rejections if each["work"] in (review.work, change.work)]
+    root = change.repository.root
+    still_open = [
+        finding for finding in review.findings if not _is_rejected(root, finding, binding)
+    ]
     return replace(review, findings=still_open)

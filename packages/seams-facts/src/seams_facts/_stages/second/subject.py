@@ -7,6 +7,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from seams_facts._evidence.base import base_branch
 from seams_facts._findings.report import entry_line
 from seams_facts._git import git_text, run_git
 from seams_facts._stages.change import Change
@@ -50,14 +51,17 @@ class Subject:
     """`id` is what the receipt names: a fingerprint, or the hash of `document`."""
 
     id: str
+    title: str
     material: str
     document: str | None = None
 
 
-def diff_subject(change: Change, of_work_tree: bool) -> Subject:
+def diff_subject(change: Change, of_work_tree: bool, base_is_given: bool) -> Subject:
     root, paths = change.repository.root, change.code_since(change.start)
-    if not paths:
-        raise SeamsError("The diff is empty, so there is nothing to review: check --base.")
+    if not paths or (not base_is_given and _is_a_branch_with_nothing_new(change)):
+        raise SeamsError(
+            "The diff is empty, so there is nothing to review: check the branch, or give --base."
+        )
     if len(paths) > MAX_FILES:
         raise _too_large(f"The change has more than {MAX_FILES} files")
     start = change.start or git_text(root, "hash-object", "-t", "tree", os.devnull)
@@ -80,7 +84,8 @@ def diff_subject(change: Change, of_work_tree: bool) -> Subject:
             break
     if len(diff) > MAX_BYTES:
         raise _too_large(f"The diff is larger than {MAX_BYTES // 1000} kB")
-    return Subject(change.fingerprint, diff.decode(errors="replace"))
+    title = f"the diff since {change.start[:12]}" if change.start else "all of the code"
+    return Subject(change.fingerprint, title, diff.decode(errors="replace"))
 
 
 def document_subject(root: str, given: str) -> Subject:
@@ -92,7 +97,9 @@ def document_subject(root: str, given: str) -> Subject:
         raise WrongUseError(f"{given} is empty or is not UTF-8 text: name a spec or a plan.")
     # A plan written in plan mode lives outside the repository.
     name = str(path.relative_to(root) if path.is_relative_to(root) else path)
-    return Subject(content_hash, f"File: {name}\n\n{content.decode('utf-8-sig', 'replace')}", name)
+    return Subject(
+        content_hash, name, f"File: {name}\n\n{content.decode('utf-8-sig', 'replace')}", name
+    )
 
 
 def brief(subject: Subject, root: str, rejections: list[Entry]) -> str:
@@ -107,6 +114,12 @@ def brief(subject: Subject, root: str, rejections: list[Entry]) -> str:
         marker=f"MATERIAL-{os.urandom(6).hex()}",
         material=subject.material,
     )
+
+
+def _is_a_branch_with_nothing_new(change: Change) -> bool:
+    base = base_branch(change.repository, change.settings)
+    is_a_branch = change.snapshot.branch not in (base, None)
+    return is_a_branch and not change.uncommitted() and change.is_on_base()
 
 
 def _too_large(cause: str) -> SeamsError:
