@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from seams_facts._work.page import BULLET
 from seams_facts._work.tickets import NUMBER, Ticket, number_key
 
-_NOTHING = re.compile(r"\W*(?:$|(?:none|nothing|n/?a|no(?: blockers?| tickets?)?|nil)\b)")
+_NOTHING = re.compile(r"\W*(?:$|(?:none|nothing|n/?a|no(?: blockers?| tickets?|$)|nil)\b)")
 _SEPARATOR = r"(?:[,&+、，]|\band\b)"
 _REFERENCE = re.compile(
     r"(?:(?:\S*/)??(?P<feature>(?!issues/)[^\s/.][^\s/]*)/(?:issues/)?|(?:\S*/)?)"
@@ -26,8 +27,8 @@ def read_blockers(ticket: Ticket, siblings: Sequence[Ticket]) -> list[tuple[str,
     lines = [re.sub(rf"^\s*{BULLET}(?:\[.?\]\s)?", "\n", line) for line in text.split("\n")]
     text = "\n".join(_plain(item) for item in " ".join(lines).split("\n"))
     text = _with_titles_as_numbers(text, siblings)
-    if _NOTHING.match(text) and not re.search(r"\b(?:but|except)\b", text.partition(".")[0]):
-        return []
+    if _NOTHING.match(text):
+        text = text.partition(" except ")[2]
     found: list[tuple[str, str]] = []
     for clause in re.split(r"[;；\n]", re.sub(r"[(（][^()（）]*[)）]", " ", text)):
         described = False
@@ -47,6 +48,7 @@ def read_blockers(ticket: Ticket, siblings: Sequence[Ticket]) -> list[tuple[str,
 
 
 def _plain(text: str) -> str:
+    text = unicodedata.normalize("NFC", text)
     return " ".join(re.sub(r"[*`\"“”]|\b_|_\b", "", text).replace("’", "'").casefold().split())
 
 

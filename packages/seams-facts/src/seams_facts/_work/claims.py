@@ -7,8 +7,6 @@ import time
 from collections.abc import Sequence
 
 from seams_facts._repository import find_repository
-from seams_facts._settings.load import load_settings
-from seams_facts._stages.assess import assess_stage
 from seams_facts._work.board import Board, split_reference
 from seams_facts._work.credentials import secret_in
 from seams_facts._work.features import header_fields, read_feature
@@ -93,6 +91,9 @@ def _own_lacks(board: Board, ticket: Ticket) -> list[str]:
 
 def _evidence(root: str) -> tuple[str | None, list[str]]:
     """The commit at hand, and what keeps it short of `built`."""
+    from seams_facts._settings.load import load_settings
+    from seams_facts._stages.assess import assess_stage
+
     repository = find_repository(root)
     if repository is None:
         return None, ["evidence is missing: it is kept by git, and this is not a repository."]

@@ -40,7 +40,7 @@ _SHAPES = (
         "pass pwd secret token key",
         r"(?i)(?:password|passwd|pwd|secret|token|(?:api|access|secret|private)[ _-]?key)"
         rf"[\"']?\s?(?:=\s?[\"'`]?{_VALUE}[^\s\"'`(]{{7}}"
-        rf"|(?::| is)\s?[\"'`]?{_VALUE}[^\s\"'`(./-]{{10}})",
+        rf"|(?::| is)\s?[\"'`]?{_VALUE}(?!base\d|argon2|sha\d|pbkdf2)[a-z0-9+!@#%^&*]{{10}})",
     ),
 )
 

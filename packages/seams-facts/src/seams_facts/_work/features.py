@@ -79,6 +79,10 @@ def leading_word(value: str, words: tuple[str, ...]) -> str:
     """Which of some hyphenated words a value starts with, whatever its case and decoration."""
     if value in words:
         return value
+    if not value.isascii():
+        import unicodedata
+
+        value = unicodedata.normalize("NFKC", value)
     plain = "-".join("".join(c if c.isalnum() else " " for c in value[:60].lower()).split())
     return next((word for word in words if f"{plain}-".startswith(f"{word}-")), "")
 

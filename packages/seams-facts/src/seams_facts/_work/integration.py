@@ -11,6 +11,7 @@ from seams_facts._settings.load import load_settings
 from seams_facts._work.parallel import all_rows, failure_note, find_row, record, reported_built
 from seams_facts._work.progress import editing
 from seams_facts._work.rows import BRANCH_PREFIX, WORKTREES, Row, drop_row, folder_name
+from seams_facts._work.tickets import read_tickets
 from seams_facts._work.worktrees import (
     SLOW_GIT_SECONDS,
     Echo,
@@ -165,6 +166,7 @@ def _clean_one(root: str, row: Row | None, tree: Worktree | None, echo: Echo) ->
         remove_worktree(root, tree, echo)
     elif row:
         remove_branch(root, row.branch)
-    if row and row.state != "integrated":  # an integrated ticket stays in the run until it closes
+    # An integrated ticket stays in the run until it closes, which a hosted one does elsewhere.
+    if row and (row.state != "integrated" or not read_tickets(root, row.feature)[0]):
         with editing(root, row.feature) as page:
             drop_row(page, row.feature, row.ticket)

@@ -13,7 +13,7 @@ from seams_facts._work.features import STAGES, Feature
 from seams_facts._work.page import UnreadableError
 from seams_facts._work.parallel import reported_built
 from seams_facts._work.resume import shown
-from seams_facts._work.rows import Row
+from seams_facts._work.rows import Row, garbled_rows
 from seams_facts._work.tickets import Ticket
 from seams_facts._work.worktrees import (
     Worktree,
@@ -64,6 +64,10 @@ def _doubts(feature: Feature) -> list[str]:
     ]
     if feature.done:
         return doubts
+    doubts += [
+        f"has a Parallel row on line {number} that is passed over: write it like `- 02: built`."
+        for number in garbled_rows(feature.page)
+    ]
     if feature.stage not in STAGES:
         doubts.append(f"has no Stage that Seams knows: write one of {', '.join(STAGES)}.")
     if not feature.next:

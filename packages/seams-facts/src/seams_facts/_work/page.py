@@ -16,7 +16,7 @@ MAX_BYTES = 1_000_000
 
 BULLET = r"(?:[-*+•]|\d{1,3}[.)])\s+"
 _FIELD = re.compile(
-    rf"[\s>]*(?:{BULLET}|#+\s+)?([*_`]{{0,3}})([A-Za-z][A-Za-z _-]{{1,24}}?)([*_`]{{0,3}})\s?[:：]"
+    rf"[\s>]*(?:{BULLET}|##+\s+)?([*_`]{{0,3}})([A-Za-z][A-Za-z _-]{{1,24}}?)([*_`]{{0,3}})\s?[:：]"
 )
 
 
@@ -106,19 +106,28 @@ class Page:
 
     def prose(self, span: range | None = None) -> Iterator[tuple[int, str]]:
         """The lines outside code blocks and comments, each with its index."""
-        closer = ""
-        for index in range(len(self.lines)) if span is None else span:
+        span = range(len(self.lines)) if span is None else span
+        hidden_until = -1
+        for index in span:
             line = self.lines[index]
-            text = line.strip()
-            if closer:
-                ends = closer in text if closer == "-->" else text.startswith(closer)
-                closer = "" if ends else closer
-            elif text.startswith(("```", "~~~")) and text[:3] not in text.lstrip(text[0]):
-                closer = text[: len(text) - len(text.lstrip(text[0]))]
-            elif text.startswith("<!--"):
-                closer = "" if "-->" in text else "-->"
-            else:
+            if index > hidden_until and line.lstrip().startswith(("```", "~~~", "<!--")):
+                hidden_until = self._block_end(index, span.stop)
+            if index > hidden_until:
                 yield index, line
+
+    def _block_end(self, start: int, stop: int) -> int:
+        """A block left open hides nothing, nor does the fence of a file pasted from a chat."""
+        text = self.lines[start].strip()
+        if text.startswith("<!--"):
+            ends = (index for index in range(start, stop) if "-->" in self.lines[index])
+        else:
+            label = text.lstrip(text[0])
+            if not start or text[0] in label:
+                return -1
+            fence = text[: len(text) - len(label)]
+            later = range(start + 1, stop)
+            ends = (index for index in later if self.lines[index].lstrip().startswith(fence))
+        return next(ends, -1)
 
     def section(self, *titles: str, span: range | None = None) -> range | None:
         """The lines under the first heading with one of these titles."""

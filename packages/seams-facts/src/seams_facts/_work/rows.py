@@ -10,10 +10,10 @@ SECTION = "Parallel"
 WORKTREES = ".claude/worktrees"
 BRANCH_PREFIX = "seams/"
 
+_STATE = "(waiting|building|built|failed|integrated)(?![a-z])"
 _ROW = (
     r"(?i)[*_`]*(?:ticket )?#?([\w.-]{1,40}?)[*_`]*:[*_`\s]*"
-    r"(waiting|building|built|failed|integrated)(?![a-z])[*_`]*"
-    r"(?: in \S+ on \S+(?: from (\S+))?)?[\s:—–-]*(.*)"
+    rf"{_STATE}[*_`]*(?: in \S+ on \S+(?: from (\S+))?)?[\s:—–-]*(.*)"
 )
 
 
@@ -67,6 +67,16 @@ def folder_name(text: str) -> str:
 
 def read_rows(feature: str, page: Page) -> list[Row]:
     return [row for _, row in _placed_rows(feature, page)]
+
+
+def garbled_rows(page: Page) -> list[int]:
+    """The numbers of the lines that look meant as rows, and could not be read as such."""
+    read = {index for lines, _ in _placed_rows("", page) for index in lines}
+    return [
+        index + 1
+        for index, line in page.prose(page.section(SECTION) or range(0))
+        if index not in read and re.search(rf"(?i)\d\W+{_STATE}", line)
+    ]
 
 
 def put_row(page: Page, row: Row) -> None:

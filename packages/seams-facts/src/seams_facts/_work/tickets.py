@@ -178,6 +178,8 @@ def _under(page: Page, field: Field, span: range) -> range:
     fenced = False
     for line in page.lines[start : span.stop]:
         if line.lstrip().startswith(("```", "~~~")):
+            if field.value:
+                break
             fenced = not fenced
         elif not fenced:
             has_text = field.value or any(text.strip() for text in page.lines[start:end])

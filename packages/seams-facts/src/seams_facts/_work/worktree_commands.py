@@ -81,8 +81,8 @@ def _brief(board: Board, row: Row) -> dict[str, str | None]:
     local = (t for t in board.tickets_of(row.feature) if t.number == row.ticket)
     found = next(local, None)
     return {
-        "ticket": row.id,
-        "file": f"{path}/{found.page.name}" if found else None,
+        "id": row.id,
+        "ticket": f"{path}/{found.page.name}" if found else row.id,
         "worktree": path,
         "branch": row.branch,
         "verify": found.verify.replace("\n", "\n  ") if found and found.verify else None,

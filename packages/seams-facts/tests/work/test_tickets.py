@@ -1,0 +1,218 @@
+import pytest
+
+from seams_testing.repos import commit, git, write_files
+from seams_testing.work import ticket_file, ticket_text
+
+TITLES = {"01": "Cart", "02": "Sign up, sign in and out", "03": "2 factor codes", "04": "Cart page"}
+CLEAN = ticket_text("05", "Receipts", blocked_by="01")
+
+
+@pytest.fixture
+def backlog(root):
+    write_files(root, {ticket_file(n): ticket_text(n, title) for n, title in TITLES.items()})
+    write_files(root, {ticket_file("07", "mail"): ticket_text("07", "Outbox")})
+    return root
+
+
+@pytest.mark.parametrize(
+    ("text", "blockers"),
+    [
+        ("None — can start immediately, and 01 helps", []),
+        ("_none_", []),
+        ("—", []),
+        ("n/a", []),
+        ("~~01~~", []),
+        ("1, #02 and ticket 004.", ["01", "02", "04"]),
+        ("01 02", ["01", "02"]),
+        ("01/02", ["01", "02"]),
+        ("01–03", ["01", "02", "03"]),
+        ("01 (as 02 and 03 share it)", ["01"]),
+        ("02 — Sign up, sign in and out; 03: 2 factor codes", ["02", "03"]),
+        ("02 — accounts, in short, 04", ["02", "04"]),
+        ("Sign up, sign in and out, Cart page", ["02", "04"]),
+        ('"2 factor codes" and **cart**', ["03", "01"]),
+        ("[the cart](./01-ticket.md), [02](https://example.invalid/9)", ["01", "02"]),
+        ("\n\n- 01\n- Cart page\n", ["01", "04"]),
+        ("01,\n02", ["01", "02"]),
+        ("01、02", ["01", "02"]),
+        ("mail/07", ["mail/07"]),
+        (".scratch/mail/issues/07-ticket.md, issues/01-ticket.md", ["mail/07", "01"]),
+        ("01, the legal review", ["01", "the legal review"]),
+        ("None, except 02", ["02"]),
+        ("No-show fees", ["no-show fees"]),
+    ],
+)
+def test_blockers_as_people_write_them(seams, backlog, text, blockers):
+    write_files(backlog, {ticket_file("05"): ticket_text("05", "Receipts", blocked_by=text)})
+    assert seams("ticket", "show", "05", "--json").json["blocked_by"] == blockers
+
+
+SAVED = {
+    "crlf and bom": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "plain": CLEAN.replace("**", ""),
+    "tight": CLEAN.replace("\n\n", "\n"),
+    "bulleted": CLEAN.replace("\n**", "\n- **"),
+    "other case": CLEAN.replace("Blocked by", "BLOCKED BY").replace("ready-for-", "Ready for "),
+    "colon in the title": CLEAN.replace(" — ", ": "),
+    "no number in the title": CLEAN.replace("05 — ", ""),
+    "stars": CLEAN.replace("- [ ]", "* []"),
+    "comments": CLEAN + "\n## Comments\n\nStatus: done\n\n- [ ] an idea\n",
+    "code": CLEAN + "\n```md\n- [ ] a sample\n```\n- [a link](x.md)\n",
+    "pasted from a chat": f"```markdown\n{CLEAN}```\n",
+    "a fence left open": CLEAN.replace("- [ ]", "```\n\n- [ ]"),
+    "headings": (
+        "# Ticket 05: Receipts\n\n## Status\n\nready-for-agent\n\n## Acceptance criteria\n\n"
+        "1. [ ] Receipts works\n\n## How to verify\n\n```sh\nsh suite.sh\n```\n\n"
+        "## Blocked by\n\n- [ ] #1\n"
+    ),
+}
+
+
+@pytest.mark.parametrize("text", SAVED.values(), ids=SAVED)
+def test_a_ticket_is_read_and_closed_as_people_save_it(seams, backlog, text):
+    write_files(backlog, {ticket_file("05"): text})
+    expected = {
+        "version": 1,
+        "id": "shop/05",
+        "title": "Receipts",
+        "file": ticket_file("05"),
+        "state": "blocked",
+        "status": "ready-for-agent",
+        "decision": False,
+        "blocked_by": ["01"],
+        "criteria": [{"text": "Receipts works", "ticked": False}],
+        "verify": "sh suite.sh",
+    }
+    assert seams("ticket", "show", ticket_file("05"), "--json").json == expected
+    seams("ticket", "close", "shop/5", "--override", "Dropped")
+    closed = {**expected, "state": "closed", "status": "done", "blocked_by": []}
+    assert seams("ticket", "show", "05", "--json").json == closed
+
+
+@pytest.mark.parametrize(
+    ("status", "state", "next_state"),
+    [
+        ("done (2026-03-14)", "closed", "ready"),
+        ("Resolved", "closed", "ready"),
+        ("won't fix", "closed", "ready"),
+        ("claimed", "claimed", "blocked"),
+        ("ready-for-human", "held", "blocked"),
+        ("`waiting:reporter`", "held", "blocked"),
+        ("not done", "ready", "blocked"),
+        ("", "ready", "blocked"),
+    ],
+)
+def test_statuses_including_a_repositorys_own(seams, root, status, state, next_state):
+    labels = "| Upstream | Ours | Meaning |\n|-|-|-|\n| `needs-info` | `waiting:reporter` | Asked |"
+    first = ticket_text("01", "Cart", status=status)
+    write_files(root, {ticket_file("01"): first, ticket_file("05"): CLEAN})
+    write_files(root, {"docs/agents/triage-labels.md": labels})
+    listed = seams("ticket", "list", "--json").json["tickets"]
+    assert [ticket["state"] for ticket in listed] == [state, next_state]
+
+
+def test_cycles_unknown_blockers_and_bad_files_are_named(seams, root):
+    blockers = {"01": "02", "02": "03", "03": "01", "04": "04", "05": "12", "06": "None"}
+    write_files(root, {ticket_file(n): ticket_text(n, f"T{n}x", b) for n, b in blockers.items()})
+    issues = ".scratch/shop/issues"
+    write_files(root, {f"{issues}/5-again.md": CLEAN, f"{issues}/idea.md": "# Idea\n"})
+    write_files(root, {f"{issues}/08-old.md": b"caf\xe9", f"{issues}/README.md": "Tickets\n"})
+    faults = seams("ticket", "list", "--json", expect=1).json["faults"]
+    assert len(faults) == 6
+    for said in (
+        "Cycle: shop/01 waits for shop/02 waits for shop/03 waits for shop/01.",
+        "Cycle: shop/04 waits for shop/04.",
+        '05-ticket.md is blocked by "12"',
+        "5-again.md are both 5",
+        "idea.md has no ticket number",
+        "08-old.md is not UTF-8",
+    ):
+        assert said in " ".join(faults)
+        assert said in seams("status").out
+    assert [t["id"] for t in seams("ticket", "next", "--json").json["tickets"]] == ["shop/06"]
+    assert "not UTF-8" in seams("ticket", "claim", "08", expect=1).err
+
+
+def test_an_older_single_file_of_tickets(seams, root):
+    text = (
+        "# Tickets: shop\n\n## Notes\n\nIntro.\n\n## Cart\n\n**Blocked by:** None\n\n- [x] Adds\n\n"
+        "## Pay\n\n**Blocked by:** Cart\n\n- [ ] Charges\n"
+    )
+    write_files(root, {".scratch/shop/tickets.md": text})
+    assert seams("ticket", "list").out == "shop/01  ready    Cart\nshop/02  blocked  Pay (by 01)\n"
+    seams("ticket", "close", "01", "--override", "Built by hand")
+    assert seams("ticket", "list").out == "shop/01  closed   Cart (done)\nshop/02  ready    Pay\n"
+
+
+def test_a_decision_ticket_goes_to_no_builder_and_needs_no_checks(seams, root):
+    text = "# 01 — Which queue?\n\nType: research\n"
+    write_files(root, {".scratch/shop/map.md": "# Map\n", ticket_file("01"): text})
+    assert seams("ticket", "next", "--json").json["tickets"] == []
+    seams("ticket", "close", "01")
+    assert "**Status:** resolved" in (root / ticket_file("01")).read_text()
+
+
+def test_a_number_that_two_features_share_is_not_guessed(seams, backlog):
+    write_files(backlog, {ticket_file("01", "mail"): ticket_text("01", "Send")})
+    assert "mail/01 or shop/01" in seams("ticket", "claim", "1", expect=2).err
+    assert "no ticket 99" in seams("ticket", "claim", "99", expect=2).err
+    assert "no .scratch/shops" in seams("ticket", "list", "shops", expect=2).err
+
+
+def test_claiming_marks_the_ticket_and_claiming_again_keeps_the_step(seams, planned):
+    assert "blocked by 01" in seams("ticket", "claim", "03", expect=1).err
+    seams("ticket", "claim", "01")
+    assert (planned / ticket_file("01")).read_text() == ticket_text(
+        "01", "Coupons", status="claimed"
+    )
+    assert [t["id"] for t in seams("ticket", "next", "--json").json["tickets"]] == ["shop/02"]
+    seams("progress", "set", "shop", "--next", "Review, round 2")
+    assert "Already claimed" in seams("ticket", "claim", "01").out
+    shown = seams("progress", "show", "--json").json
+    assert (shown["ticket"], shown["next"]) == ("01", "Review, round 2")
+
+
+def test_closing_names_each_thing_that_is_lacking(seams, planned):
+    def refusal():
+        return seams("ticket", "close", "01", expect=1).out
+
+    def review():
+        for axis in ("standards", "spec", "correctness"):
+            seams("review", "record", "--axis", axis, "--verdict", "clean")
+
+    git(planned, "switch", "--quiet", "--create", "shop")
+    seams("ticket", "claim", "01")
+    commit(planned, {"src/coupons.txt": "BROKEN\n"})
+    said = refusal()
+    assert 'criterion "Coupons works" is unticked' in said
+    assert "check suite is missing" in said
+    assert "review spec is missing" in said
+
+    write_files(planned, {ticket_file("01"): ticket_text("01", "Coupons", ticked=True)})
+    seams("verify", expect=1)
+    assert "check suite failed" in refusal()
+    commit(planned, {"src/coupons.txt": "fine\n"})
+    seams("verify")
+    review()
+    head = commit(planned, {"src/coupons.txt": "better\n"})
+    said = refusal()
+    assert "check suite is stale" in said
+    assert "unticked" not in said
+
+    seams("verify")
+    review()
+    assert "shop/02 stays open" in seams("ticket", "close", "01", "02", expect=1).out
+    assert seams("ticket", "close", "01").out == "Closed shop/01.\n"
+    assert f"at {head[:12]}" in (planned / ticket_file("01")).read_text()
+    shown = seams("progress", "show", "--json").json
+    assert (shown["ticket"], shown["next"]) == (None, "Start one of the unblocked tickets: 02, 03")
+    assert "already closed" in seams("ticket", "close", "01").out
+
+
+def test_an_override_needs_a_reason_and_records_it_with_what_was_lacking(seams, planned):
+    assert "--override is empty" in seams("ticket", "close", "01", "--override", "", expect=2).err
+    seams("ticket", "close", "01", "--override", "The rig is down; the user checked by hand")
+    comments = (planned / ticket_file("01")).read_text().partition("## Comments")[2]
+    assert "Reason: The rig is down; the user checked by hand" in comments
+    assert 'criterion "Coupons works" is unticked' in comments
+    assert "check suite is missing" in comments
