@@ -1,0 +1,112 @@
+"""Programs that edit files in place: line editors, replacers, and sqlite3."""
+
+from __future__ import annotations
+
+import re
+
+from seams_gate._programs.options import Options
+from seams_gate._programs.rows import fixer, subcommands, valued
+from seams_gate._programs.rule import Opaque, Rewrites, Script, Writes
+from seams_gate._shell.state import UNKNOWN
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from seams_gate._programs.rule import Call, Effects, Rule
+
+_SAVES = r"(?m)(?:^|\|)[ \t:]*[\d,$%.]*(?:wq?a?|W|xa?|xit|write|update|sav(?:eas)?)!?(?: +(\S+))? *(?:$|\|)"
+_SQL_CHANGES = r"""(?ix)(?:^|[;\n)])\s{0,80}(?:create(?!\s+temp)|insert|update|delete|drop|alter|replace
+    |vacuum|reindex|\.import|\.restore|pragma\s+(?:user_version|journal_mode)\s*=)"""
+
+
+def _line_editor(call: Call) -> Effects:
+    """writes when its commands save, or are not shown"""
+    options = Options(call.args, valued("-c --cmd -u -S -i -p"))
+    commands = options.values("-c --cmd") + [o[1:] for o in options.operands if o.startswith("+")]
+    paths = [operand for operand in options.operands if not operand.startswith("+")]
+    if options.has("--version --help"):
+        return
+    yield Opaque()
+    script = "\n".join([*commands, call.stdin or ""])
+    if (call.stdin is None and not commands) or options.has("-S") or "ZZ" in script:
+        yield Writes(*paths, verb="edits")
+    for named in re.findall(_SAVES, script):
+        yield Writes(*[named] if named else paths or [UNKNOWN], verb="edits")
+
+
+def _dos2unix(call: Call) -> Effects:
+    """edits its operands, or with `-n` writes every second one"""
+    options = Options(call.args, "-c= -i?")
+    if not options.has("-i --info -O --to-stdout"):
+        yield Writes(
+            *options.operands[1::2] if options.has("-n") else options.operands, verb="edits"
+        )
+
+
+def _yq(call: Call) -> Effects:
+    """edits its operands with `-i`"""
+    known = "-o -p -I -s --output-format --input-format --indent --from-file --split-exp"
+    options = Options(call.args, valued(known))
+    operands = options.operands
+    operands = operands[1:] if operands[:1] in (["e"], ["eval"], ["ea"], ["eval-all"]) else operands
+    if options.has("-i --inplace --in-place"):
+        yield Writes(*operands[1:] or operands, verb="edits")
+    elif options.has("--split-exp") or (options.has("-s") and "$index" in options.value("-s")):
+        yield Writes(".")
+
+
+def _sd(call: Call) -> Effects:
+    """edits the operands after its pattern and replacement, unless `--preview`"""
+    options = Options(call.args, "-f= -n= --flags= --max-replacements=")
+    return [] if options.has("-p --preview") else [Writes(*options.operands[2:], verb="edits")]
+
+
+def _recode(call: Call) -> Effects:
+    """edits the operands after the encoding"""
+    return [Writes(*Options(call.args).operands[1:], verb="edits")]
+
+
+def _comby(call: Call) -> Effects:
+    """rewrites with `-i` or `-in-place`"""
+    options = Options(call.args, "-d= -directory=", clusters=False)
+    if options.has("-i -in-place"):
+        yield Rewrites(options.value("-d -directory", "."))
+
+
+def _sqlite(call: Call) -> Effects:
+    """writes its database when its statements change it, and the files of `.output` and `.backup`"""
+    options = Options(
+        call.args, valued("-cmd -init -separator -newline -nullvalue"), clusters=False
+    )
+    database, *statements = options.operands or [""]
+    script = "\n".join([*options.values("-cmd"), *statements]) or call.stdin or ""
+    unquoted = re.sub(r"'[^']*'", "''", script)
+    is_file = database != ":memory:" and not options.has("-readonly") and "mode=ro" not in database
+    if is_file and re.search(_SQL_CHANGES, unquoted):
+        yield Writes(database.removeprefix("file:"))
+    for command, operand in re.findall(
+        r"(?m)^ *\.(output|once|backup|save|shell|system) +(.+)", script
+    ):
+        if command in ("shell", "system"):
+            yield Script(operand, keeps_status=False)
+        elif operand != "stdout":
+            yield Writes(operand.strip("'\" ;"))
+    yield Opaque("runs statements that are not checked in full")
+
+
+_AST_GREP = fixer(
+    "-U --update-all -i --interactive", known="-p -r -l -c --pattern --rewrite --lang"
+)
+
+RULES: dict[str, Rule] = {
+    **dict.fromkeys(("ed", "ex", "vi", "vim", "nvim", "nano"), _line_editor),
+    **dict.fromkeys(("dos2unix", "unix2dos", "mac2unix", "fromdos", "todos"), _dos2unix),
+    **dict.fromkeys(("yq", "tomlq", "xq"), _yq),
+    **dict.fromkeys(("ast-grep", "sg"), _AST_GREP),
+    "comby": _comby,
+    "dasel": subcommands({"put delete": fixer(known="-f -t -v -r -w", unless="-o --out")}),
+    "mogrify": fixer(clusters=False),
+    "recode": _recode,
+    "sd": _sd,
+    "sqlite3": _sqlite,
+    "strip": fixer(unless="-o", outputs="-o", default="", runs_code=False),
+}

@@ -1,0 +1,104 @@
+"""Which module knows each program. Only the module for the program at hand is ever loaded."""
+
+from __future__ import annotations
+
+from seams_gate._programs.rule import Opaque
+from seams_gate._shell.state import UNKNOWN
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from seams_gate._programs.rule import Call, Effects, Rule
+
+BUILTINS = frozenset(
+    [".", "break", "builtin", "cd", "command", "continue", "eval", "exec", "exit", "getopts", "mapfile", "popd", "printf", "pushd", "read", "readarray", "return", "set", "shift", "source", "trap", "unset"]
+)
+
+# Programs that change no file, whatever their arguments.
+READERS = frozenset(
+    [":", "[", "arch", "b2sum", "bc", "bg", "bzcat", "bzgrep", "cal", "cksum", "clear", "cmp", "col", "colordiff", "colrm", "column", "comm", "cut", "df", "diff", "diff3", "diffstat", "dig", "dirs", "disown", "du", "egrep", "expand", "expr", "factor", "false", "fg", "fgrep", "fmt", "fold", "free", "getconf", "getent", "grep", "groups", "hash", "head", "help", "hexdump", "history", "host", "hostname", "id", "jobs", "join", "jq", "kill", "killall", "last", "let", "locale", "logname", "look", "lsblk", "lscpu", "lsof", "md5", "md5sum", "mdfind", "mdls", "namei", "netstat", "nl", "nm", "nproc", "nslookup", "numfmt", "objdump", "od", "otool", "paste", "pbcopy", "pbpaste", "pgrep", "pidof", "ping", "pkill", "pr", "printenv", "ps", "pstree", "readelf", "rev", "sha1sum", "sha224sum", "sha256sum", "sha384sum", "sha512sum", "shasum", "shellcheck", "shopt", "size", "sleep", "ss", "stat", "strings", "sum", "sw_vers", "sync", "tac", "tail", "test", "times", "tput", "tr", "tsort", "tty", "type", "ulimit", "umask", "unalias", "uname", "unexpand", "uptime", "vm_stat", "vmstat", "w", "wait", "wc", "whatis", "whereis", "who", "whoami", "xzcat", "xzgrep", "yes", "zcat", "zdiff", "zgrep", "zipinfo", "zstdcat", "eza", "exa", "lsd", "tokei", "gzcat"]
+)
+
+# Each module's RULES has exactly these names, and a test holds them together.
+MODULES = {
+    "git": "git",
+    "printers": (
+        "basename cat date dirname echo ls mktemp pwd readlink realpath seq true uuidgen which"
+    ),
+    "forges": "gh glab",
+    "wrappers": (
+        "alias asdf ash aws-vault bash busybox caffeinate chronic concurrently cross-env dash "
+        "devbox direnv doas doppler dotenv env flock fnm hyperfine ionice just ksh make mise nice "
+        "ninja nix nix-shell nodenv nohup nox op pyenv rake rbenv runuser script setsid sh shx "
+        "stdbuf strace su sudo task taskset time timeout tox turbo unbuffer watch xcrun xvfb-run "
+        "zsh"
+    ),
+    "archives": (
+        "7z 7za 7zz ar brotli bsdtar bunzip2 bzip2 compress cpio curl gunzip gzip jar lz4 lzma "
+        "patch pigz tar uncompress unrar unxz unzip unzstd wget xz zip zstd"
+    ),
+    "awk": "awk mawk nawk",
+    "editors": (
+        "ast-grep comby dasel dos2unix ed ex fromdos mac2unix mogrify nano nvim recode sd sg "
+        "sqlite3 strip todos tomlq unix2dos vi vim xq yq"
+    ),
+    "files": (
+        "chattr chflags chgrp chmod chown cp csplit dd del-cli ditto fallocate install link ln "
+        "mkdir mkdirp mkfifo mknod mv rename rimraf rm rmdir rsync scp setfacl setfattr shred "
+        "split sponge tee touch trash trash-put truncate unlink xattr"
+    ),
+    "filters": (
+        "ag base32 base64 bat batcat cloc convert dot envsubst ffmpeg file gpg iconv less magick "
+        "man more openssl pandoc pdftotext pg_dump rg sdiff shuf sort ssh-keygen tree uniq "
+        "xmllint xsltproc xxd"
+    ),
+    "finders": "fd fdfind find parallel xargs",
+    "seams": "seams",
+    "sed": "sed",
+}
+
+_SYSTEM_FOLDERS = ("/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/opt/homebrew/bin")
+_GNU_ON_MACOS = " gawk gcp gfind ggrep gln gmake gmv gpatch grm gsed gsort gtar gtimeout gxargs "
+_RUN_BY_PATH = ("gradlew", "mvnw", "seams", "manage.py")
+
+
+def module_of(name: str) -> str | None:
+    spaced = f" {name} "
+    return next((module for module, names in MODULES.items() if spaced in f" {names} "), None)
+
+
+def rules_in(module: str) -> dict[str, Rule]:
+    rules: dict[str, Rule] = __import__(f"{__package__}.{module}", fromlist=["RULES"]).RULES
+    return rules
+
+
+def known_name(name: str) -> str | None:
+    """The name that a program's rule goes by: `python3.12` is python, and Homebrew's `gsed` sed."""
+    if " " in name:
+        return None
+    unversioned = name.rstrip("0123456789.").rstrip("-")
+    for spelling in (name, unversioned, name[1:] if f" {name} " in _GNU_ON_MACOS else ""):
+        if spelling in READERS or (spelling and module_of(spelling)):
+            return spelling
+    return None
+
+
+def effects_of(call: Call, own_rules: Mapping[str, Rule]) -> Effects:
+    """What a call does, by the caller's own rule for the program or else by ours."""
+    if call.name in own_rules:
+        return own_rules[call.name](call)
+    folder = call._path.rpartition("/")[0]
+    is_installed = not folder or folder.endswith("bin") or UNKNOWN in folder
+    name = known_name(call.name) if is_installed or call.name in _RUN_BY_PATH else None
+    if name is None:
+        from seams_gate._programs.unknown import unknown_program
+
+        return unknown_program(call, own_rules)
+    module = None if name in READERS else module_of(name)
+    effects = list(rules_in(module)[name](call)) if module else []
+    if folder and folder not in _SYSTEM_FOLDERS and name != "seams":
+        effects.append(Opaque("is run from a folder where it may be any program"))
+    elif module not in (None, "printers") and any(arg[:1] == UNKNOWN for arg in call.args):
+        effects.append(Opaque("has an argument that the command does not show"))
+    return effects

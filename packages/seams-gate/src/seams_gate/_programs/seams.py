@@ -1,0 +1,54 @@
+"""The `seams` command itself."""
+
+from __future__ import annotations
+
+from seams_gate._programs.options import Options
+from seams_gate._programs.rows import valued
+from seams_gate._programs.rule import Housekeeping, Opaque, Runs, Script, Writes
+from seams_gate._shell.state import NEW_FOLDER, UNKNOWN, joined
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from seams_gate._programs.rule import Call, Effects, Rule
+
+# For each group: what it writes, and those of its subcommands that only read.
+_STATE = {
+    "progress": (".scratch", ("show", "list")),
+    "ticket": (".scratch", ("show", "list", "next")),
+    "findings": (".claude/seams-findings.jsonl", ("list", "classes", "check")),
+    "worktree": (".", ("list",)),
+}
+_RUN_CODE = ("pr checks", "pr compare", "pr try", "review second")
+
+
+def _seams(call: Call) -> Effects:
+    """`progress`, `ticket`, `worktree`, `findings` and `pr open` write, but for their views; `verify` and `pr try` wrap"""
+    options = Options(call.args, valued("-C --red --with --timeout"))
+    command = options.after_dashes or []
+    group, verb, *_ = [*options.operands[: len(options.operands) - len(command)], "", ""]
+    directory = "."
+    for step in options.values("-C"):
+        directory = joined(directory, step)
+    if (
+        call.args[-1:] in (["--help"], ["-h"])
+        and not command
+        and len(call.args) <= 5
+        and len(options.given) == 1 + len(options.values("-C"))
+    ):
+        return
+    if group in _STATE and verb and verb not in _STATE[group][1]:
+        kind = Housekeeping if group == "worktree" else Writes
+        yield kind(joined(directory, _STATE[group][0]), verb=f"{group} {verb} changes")
+    elif (group, verb) == ("pr", "open"):
+        yield Housekeeping(directory, verb="pr open pushes from")
+    elif group == "verify" or f"{group} {verb}" in _RUN_CODE:
+        yield Opaque("runs the repository's own commands")
+        if command:
+            inner = Script(command[0]) if len(command) == 1 else Runs(command)
+            checkout = f"{call._variable('TMPDIR') or UNKNOWN}/{NEW_FOLDER}"
+            inner.directory = directory if group == "verify" else checkout
+            inner.keeps_status = False
+            yield inner
+
+
+RULES: dict[str, Rule] = {"seams": _seams}

@@ -1,0 +1,56 @@
+"""What can be said of a program that has no rule: it may wrap a known one, or say that it fixes."""
+
+from __future__ import annotations
+
+from seams_gate._programs.index import known_name
+from seams_gate._programs.rule import Opaque, Runs, Writes
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from seams_gate._programs.rule import Call, Effects, Rule
+
+_FIXING = ("--fix", "--write", "--in-place", "--inplace", "--autofix", "--auto-correct")
+_CHECKING = ("--dry-run", "--check", "--diff", "--help")
+# As a first operand, each of these is more often a subcommand than the program of that name.
+_ALSO_SUBCOMMANDS = frozenset(
+    ["bundle", "compress", "convert", "env", "find", "format", "install", "link", "patch", "rename", "run", "script", "serve", "sort", "split", "task", "test", "time", "truncate", "unlink", "watch", "zip"]
+)
+_FILE_VERBS = ("rm", "mv", "cp", "mkdir", "rmdir", "touch", "ln", "chmod", "chown", "tee")
+_FURTHEST_START = 8
+
+
+def unknown_program(call: Call, own_rules: Mapping[str, Rule]) -> Effects:
+    is_script = "/" in call._path
+    yield Opaque() if is_script else Opaque("is not a program that the gate knows")
+    start = _wrapped_at(call.args, own_rules)
+    if start is not None:
+        yield Runs(call.args[start:], keeps_status=False)
+    else:
+        yield from fixing_flags(call.args)
+
+
+def fixing_flags(args: list[str]) -> Effects:
+    """A write, if the arguments of a script or an unknown program ask for one in plain words."""
+    if any(arg in _FIXING for arg in args) and not any(arg in _CHECKING for arg in args):
+        paths = [arg for arg in args if arg.startswith("/")]
+        has_others = any(not arg.startswith(("-", "/")) for arg in args[1:])
+        yield Writes(*paths, "." if has_others or not paths else "", verb="is told to rewrite")
+
+
+def _wrapped_at(args: list[str], own_rules: Mapping[str, Rule]) -> int | None:
+    """Where a known program's command starts among the arguments."""
+    has_subcommand = False
+    for position, word in enumerate(args[:_FURTHEST_START]):
+        previous = args[position - 1] if position else ""
+        name = word.rpartition("/")[2] if "bin/" in word else word
+        is_announced = previous in ("--", "exec", "run")
+        is_doubtful = name in _ALSO_SUBCOMMANDS or (has_subcommand and name in _FILE_VERBS)
+        has_arguments = position + 1 < len(args)
+        is_known = name in own_rules or known_name(name)
+        if is_known and (previous == "--" or (has_arguments and (is_announced or not is_doubtful))):
+            return position
+        is_setting = word.startswith("-") or previous.startswith("-") or not word[:1].isalpha()
+        has_subcommand = has_subcommand or not (is_setting or "=" in word or word == "proxy")
+    return None

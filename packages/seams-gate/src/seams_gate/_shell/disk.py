@@ -1,0 +1,152 @@
+"""The files that a command line sees: those on disk, and those it has made so far."""
+
+from __future__ import annotations
+
+import os
+import stat
+
+from seams_gate._context import is_within
+from seams_gate._shell.state import BELOW, NAME, NEW_FOLDER, UNKNOWN, joined
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from seams_gate._context import Context
+    from seams_gate._shell.state import State
+
+# fmt: off
+_DEVICES = (
+    "/dev/null", "/dev/stdout", "/dev/stderr", "/dev/stdin", "/dev/tty", "/dev/zero", "/dev/full",
+)
+# fmt: on
+_STREAMS = ("/dev/fd/", "/proc/self/fd/", "/dev/tcp/", "/dev/udp/", "/dev/pts/")
+_MAX_PATH = 4096
+_MAX_LINKS = 40
+
+
+def is_device(path: str) -> bool:
+    return path in _DEVICES or (path.startswith(_STREAMS) and ".." not in path)
+
+
+def has_wildcard(path: str) -> bool:
+    return "*" in path or "?" in path or "[" in path or BELOW in path
+
+
+class Disk:
+    """Without a context nothing on disk is looked at, and no path is resolved."""
+
+    def __init__(self, context: Context | None) -> None:
+        self.context = context
+        self.links: dict[str, str] = {}
+        self.texts: dict[str, str] = {}
+        self.removed: set[str] = set()
+        self.entries_read = 0
+
+    def absolute(self, path: str, state: State) -> str:
+        """The absolute path, with no link resolved, if there is only one that it can be."""
+        choices = self.spellings(path, state)
+        return choices[0].removesuffix("/.") if len(choices) == 1 else UNKNOWN
+
+    def spellings(self, path: str, state: State) -> list[str]:
+        """The absolute path from each directory that the shell may be in."""
+        start = self.context.cwd if self.context else UNKNOWN
+        return list({joined(start, joined(here, path)): None for here in state.directories})
+
+    def resolve(self, absolute: str, follow: bool = True) -> str:
+        """The path with links resolved, but for a last one that is not followed."""
+        if self.context is None or UNKNOWN in absolute or len(absolute) > _MAX_PATH:
+            return UNKNOWN
+        folder, _, name = absolute.rpartition("/")
+        if not follow and name not in ("", ".", ".."):
+            return os.path.join(self.resolve(folder or "/"), name)
+        return self._through_new_links(absolute) if self.links else self.context._resolve(absolute)
+
+    def _through_new_links(self, absolute: str) -> str:
+        resolved, followed = "/", 0
+        names = absolute.split("/")[::-1]
+        while names:
+            step = os.path.normpath(os.path.join(resolved, names.pop()))
+            target = self.links.get(step) or (os.path.islink(step) and os.readlink(step))
+            if not target:
+                resolved = step
+                continue
+            followed += 1
+            if followed > _MAX_LINKS or UNKNOWN in target:
+                return UNKNOWN
+            resolved = "/" if target.startswith("/") else resolved
+            names += target.split("/")[::-1]
+        return resolved
+
+    def is_folder(self, path: str, state: State) -> bool:
+        """Whether the path is sure to be a folder."""
+        places = [self.resolve(place) for place in self.spellings(path, state)]
+        return all(self._is_folder(place, state) for place in places)
+
+    def _is_folder(self, resolved: str, state: State) -> bool:
+        if UNKNOWN in resolved:
+            return False
+        if resolved in state.facts:
+            return True
+        is_there = resolved.endswith(NEW_FOLDER) or os.path.isdir(resolved)
+        return is_there and not self._was_removed(resolved)
+
+    def exists(self, path: str, state: State) -> bool:
+        """Whether something may be there."""
+        resolved = self.resolve(self.absolute(path, state))
+        if UNKNOWN in resolved or resolved in state.facts:
+            return True
+        return os.path.lexists(resolved) and not self._was_removed(resolved)
+
+    def _was_removed(self, resolved: str) -> bool:
+        while self.removed and resolved:
+            if resolved in self.removed:
+                return True
+            resolved = resolved.rpartition("/")[0]
+        return False
+
+    def text_of(self, path: str, state: State) -> str | None:
+        """What the command line itself has put in a file."""
+        return self.texts.get(self.resolve(self.absolute(path, state))) if self.texts else None
+
+    def written(self, absolute: str, follow: bool, whole_tree: bool) -> list[str | None]:
+        """What a write to one path changes outside scratch. None is a place that is not shown."""
+        context = self.context
+        if context is None or is_device(absolute):
+            return []
+        if UNKNOWN in absolute or len(absolute) > _MAX_PATH:
+            return [None]
+        places: list[str | None] = []
+        candidates = [absolute]
+        if has_wildcard(absolute):
+            from seams_gate._shell.globs import expand_glob
+
+            candidates = expand_glob(absolute, self, context)
+        for candidate in candidates:
+            resolved = self.resolve(candidate, follow)
+            if UNKNOWN in resolved or (follow and _has_other_names(resolved, context)):
+                places.append(None)
+            elif context._zone(resolved) != "scratch":
+                places.append(None if NAME in resolved else resolved)
+            if whole_tree:
+                places += [kept for kept in self.guarded() if is_within(kept, resolved)]
+        return places
+
+    def guarded(self) -> list[str]:
+        """The folders that may lie in scratch without being scratch."""
+        context = self.context
+        if context is None:
+            return []
+        return [
+            context.project,
+            *context.worktrees,
+            *filter(None, [context.ledger, context.config]),
+        ]
+
+
+def _has_other_names(resolved: str, context: Context) -> bool:
+    """Whether a scratch file is a hard link, whose other name may be in the project."""
+    try:
+        status = os.stat(resolved)
+    except (OSError, ValueError):
+        return False
+    is_linked = stat.S_ISREG(status.st_mode) and status.st_nlink > 1
+    return is_linked and context._zone(resolved) == "scratch"

@@ -1,0 +1,93 @@
+"""Commands whose effect leaves the machine or skips a safeguard, so that the user is asked."""
+
+from __future__ import annotations
+
+from seams_gate._programs.options import Options
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from seams_gate._shell.verdict import Invocation
+
+PUBLISH = "a publish"
+DEPLOY = "a deploy"
+MERGE = "a pull request merge"
+FORCE_PUSH = "a force-push"
+NO_VERIFY = "--no-verify"
+
+_SKIPPING_HOOKS = ("commit", "push", "merge", "pull", "rebase", "am", "cherry-pick", "revert")
+
+
+def outward_action(invocation: Invocation) -> str | None:
+    """Which outward action a program's call is, if any. Dry runs and local work are none.
+
+    One of "a publish", "a deploy", "a pull request merge", "a force-push" and "--no-verify".
+    """
+    program, args = invocation.program, invocation.argv[1:]
+    if invocation.wraps:
+        return None  # what it wraps is listed too
+    if program == "git":
+        return _git(args)
+    if program in ("gh", "glab"):
+        return _forge(args)
+    from seams_gate._programs.index import READERS
+
+    if program in READERS:
+        return None
+    from seams_gate._shell.releases import release_action
+
+    return release_action(program, args)
+
+
+def _git(args: Sequence[str]) -> str | None:
+    from seams_gate._programs.git import global_options
+
+    leading = global_options(args)
+    name, *rest = leading.operands or [""]
+    if name not in _SKIPPING_HOOKS:
+        return None
+    from seams_gate._programs.git_changes import COMMIT_OPTIONS, PUSH_OPTIONS
+
+    known = {"push": PUSH_OPTIONS, "commit": COMMIT_OPTIONS}.get(name, "-m= --message=")
+    options = Options(rest, known, abbreviates=True)
+    if options.has("--dry-run --help -h") or (name == "push" and options.has("-n")):
+        return None
+    if name == "push":
+        is_forced = options.has("-f --force --force-with-lease --mirror")
+        if is_forced or any(spec.startswith("+") for spec in options.operands):
+            return FORCE_PUSH
+    turns_hooks_off = any(s.lower().startswith("core.hookspath=") for s in leading.values("-c"))
+    if options.has("--no-verify") or (name == "commit" and options.has("-n")) or turns_hooks_off:
+        return NO_VERIFY
+    return DEPLOY if name == "push" and options.operands[:1] in (["heroku"], ["dokku"]) else None
+
+
+def _forge(args: Sequence[str]) -> str | None:
+    from seams_gate._programs.forges import forge_options
+
+    options = forge_options(args)
+    noun, verb, *_ = [*options.operands, "", ""]
+    if options.has("--help --dry-run --disable-auto"):
+        return None
+    if noun in ("pr", "mr") and verb in ("merge", "accept"):
+        return MERGE
+    if noun == "api":
+        endpoint = verb.partition("?")[0].rstrip("/")
+        method = options.value("-X --method", "POST" if options.has("-f -F --input") else "GET")
+        fields = " ".join(options.values("-f -F --field --raw-field"))
+        if (
+            endpoint.endswith("/merge") and method.upper() == "PUT"
+        ) or "mergePullRequest" in fields:
+            return MERGE
+        kind = {"releases": PUBLISH, "deployments": DEPLOY}.get(endpoint.rpartition("/")[2])
+        return kind if method.upper() == "POST" else None
+    if (noun, verb) == ("release", "edit"):
+        return PUBLISH if "false" in options.values("--draft") else None
+    if noun == "release" and verb in ("create", "new", "upload"):
+        return None if options.has("-d --draft") else PUBLISH
+    if (noun, verb) == ("workflow", "run"):
+        from seams_gate._shell.releases import named_action
+
+        return named_action("".join(options.operands[2:3]).partition(".")[0])
+    return None

@@ -1,0 +1,320 @@
+"""Judges one simple command: its assignments, its redirects, and what its program's rule says."""
+
+from __future__ import annotations
+
+from seams_gate._programs.index import BUILTINS, effects_of
+from seams_gate._programs.rule import (
+    Call,
+    Housekeeping,
+    Links,
+    MakesFolder,
+    Opaque,
+    Prints,
+    Removes,
+    Runs,
+    Script,
+    Succeeds,
+    Writes,
+)
+from seams_gate._shell import expand
+from seams_gate._shell.state import BELOW, NAME, UNKNOWN, State, is_shown
+from seams_gate._shell.verdict import Invocation, Write
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from seams_gate._shell.nodes import Part, Redirect, Simple, Word
+    from seams_gate._shell.walk import Outcome, Walker
+
+# Setting one of these makes a harmless program run other code.
+_STEERING = ("PATH", "BASH_ENV", "ENV", "LESSOPEN", "NODE_OPTIONS", "PERL5OPT", "RUBYOPT")
+_STEERING_PREFIXES = ("LD_", "DYLD_", "GIT_CONFIG", "GIT_EX", "GIT_SSH", "GIT_TRACE", "RIPGREP_")
+
+
+class Frame:
+    """How a command is placed in its line. Each method returns a changed copy."""
+
+    __slots__ = ("background", "decides", "environment", "part", "stdin", "tested", "wrappers")
+
+    def __init__(self) -> None:
+        self.decides = True  # the line's status being 0 proves this command's was
+        self.background = False
+        self.tested = False  # its failure is looked at, so `set -e` does not act on it
+        self.stdin: str | None = None
+        self.wrappers: tuple[str, ...] = ()
+        self.environment: dict[str, str] = {}
+        self.part = ""
+
+    def _but(self, name: str, value: object) -> Frame:
+        if getattr(self, name) == value:
+            return self
+        frame = Frame()
+        frame.decides, frame.background, frame.tested = self.decides, self.background, self.tested
+        frame.stdin, frame.wrappers, frame.part = self.stdin, self.wrappers, self.part
+        frame.environment = self.environment
+        setattr(frame, name, value)
+        return frame
+
+    def undeciding(self) -> Frame:
+        return self._but("decides", False)
+
+    def testing(self) -> Frame:
+        return self._but("tested", True)
+
+    def detached(self) -> Frame:
+        return self.undeciding()._but("background", True)
+
+    def aside(self) -> Frame:
+        return self.undeciding().fed(None)
+
+    def fed(self, stdin: str | None) -> Frame:
+        return self._but("stdin", stdin)
+
+    def showing(self, part: str) -> Frame:
+        return self._but("part", part)
+
+    def under(self, wrapper: str) -> Frame:
+        return self._but("wrappers", (*self.wrappers, wrapper))
+
+    def setting(self, environment: dict[str, str]) -> Frame:
+        return self._but("environment", {**self.environment, **environment})
+
+
+def displayed(text: str, limit: int = 160) -> str:
+    """Text on one short line, with what the command does not show as an ellipsis."""
+    line = " ".join(text[: limit * 10].split())
+    if not is_shown(line):
+        line = line.replace(NAME * 3, NAME).translate({0: "…", 1: "…", 2: "…"})
+    return line if len(line) <= limit else line[: limit - 1] + "…"
+
+
+def run_simple(node: Simple, state: State, frame: Frame, walker: Walker) -> Outcome:
+    frame = frame.showing(node.source)
+    words, assigned = node.words, state
+    environment: dict[str, str] = {}
+    listed, count = len(walker.invocations), 0
+    while count < len(words) and (name := assigned_name(words[count])):
+        assigned = assign(name, words[count], assigned, frame, walker)
+        environment[name] = assigned.value(name) or ""
+        count += 1
+    if count == len(words):
+        apply_redirects(node.redirects, state, frame, walker)
+        walker.printed = ""
+        started = walker.invocations[listed:]
+        return assigned, assigned if any(i.program != "mktemp" for i in started) else None
+
+    if words[count].source in ("export", "local", "declare", "typeset", "readonly"):
+        from seams_gate._shell.builtins import declare
+
+        apply_redirects(node.redirects, state, frame, walker)
+        return declare(words[count:], state, frame, walker)
+
+    argv = expand.arguments(words[count:], state, walker)
+    first_write = len(walker.writes)
+    frame, saved_to = apply_redirects(node.redirects, state, frame, walker)
+    redirected, listed = walker.writes[first_write:], len(walker.invocations)
+    outcome = run(argv, state, frame.setting(environment) if count else frame, walker)
+    for write in redirected:
+        write.invocation = next(iter(walker.invocations[listed : listed + 1]), None)
+    if saved_to:
+        _remember_text(saved_to, state, walker)
+    return outcome
+
+
+def assigned_name(word: Word) -> str:
+    """The variable that a word assigns, if it is an assignment."""
+    target, equals, _ = word.source[:200].partition("=")
+    name, bracket, index = target.removesuffix("+").partition("[")
+    return name if equals and name.isidentifier() and (not bracket or index[-1:] == "]") else ""
+
+
+def assign(name: str, word: Word, state: State, frame: Frame, walker: Walker) -> State:
+    note_steering(name, frame, walker)
+    first, *rest = word.parts
+    target, _, start = str(first).partition("=")
+    parts: list[Part] = [start, *rest] if start else rest
+    values: tuple[str, ...] = (expand.text(parts, state, walker),)
+    if word.items is not None:
+        values = tuple(expand.arguments(word.items, state, walker))
+    if target == f"{name}+":
+        old = state.variables.get(name, (UNKNOWN,))
+        values = old + values if word.items is not None else ("".join(old[:1] + values),)
+    return state.assign(name, values if "[" not in target else (UNKNOWN,))
+
+
+def note_steering(name: str, frame: Frame, walker: Walker) -> None:
+    if name in _STEERING or name.startswith(_STEERING_PREFIXES):
+        note_opaque(f"{name} changes which code runs", frame, walker)
+
+
+def note_opaque(reason: str, frame: Frame, walker: Walker) -> None:
+    walker.opaque = walker.opaque or (displayed(reason), displayed(frame.part))
+
+
+def apply_redirects(
+    redirects: list[Redirect], state: State, frame: Frame, walker: Walker
+) -> tuple[Frame, tuple[str, str] | None]:
+    """Judge redirects. Returns the frame with its input, and the operator and file of its output."""
+    saved_to = None
+    for redirect in redirects:
+        operator, word = redirect.operator, redirect.target
+        if word.document is not None or operator == "<<<":
+            given = expand.text(
+                word.parts if word.document is None else word.document, state, walker
+            )
+            frame = frame.fed(given) if redirect.descriptor in ("", "0") else frame
+            continue
+        for target in expand.arguments([word], state, walker):
+            is_descriptor = operator[-1] == "&" and (target.rstrip("-").isdigit() or target == "-")
+            if operator in ("<", "<&"):
+                frame = frame.fed(walker.disk.text_of(target, state))
+            elif not is_descriptor:
+                record(Writes(target), "the redirect", state, frame, walker)
+                saved_to = (operator, target) if redirect.descriptor in ("", "1") else saved_to
+    return frame, saved_to
+
+
+def _remember_text(saved_to: tuple[str, str], state: State, walker: Walker) -> None:
+    """Keep what was put in a file, since a later command in the line may run it."""
+    disk, (operator, target) = walker.disk, saved_to
+    if walker.printed is not None:
+        path = disk.resolve(disk.absolute(target, state))
+        earlier = disk.texts.get(path, "") if operator.endswith(">>") else ""
+        if UNKNOWN not in path and len(earlier) < 100_000:
+            disk.texts[path] = earlier + walker.printed
+    walker.printed = ""
+
+
+def run(argv: list[str], state: State, frame: Frame, walker: Walker) -> Outcome:
+    """Judge a function, a builtin or a program."""
+    walker.printed = None
+    if not argv:
+        return state, state
+    name = argv[0]
+    if name in walker.functions and frame.wrappers[-1:] not in (("command",), ("builtin",)):
+        from seams_gate._shell.builtins import call_function
+
+        outcome = call_function(argv, state, frame, walker)
+        if f"function {name}" in state.facts:
+            return outcome
+    invocation = _list_invocation(argv, state, frame, walker)
+    if name in BUILTINS and name not in walker.rules:
+        from seams_gate._shell.builtins import run_builtin
+
+        return run_builtin(argv, state, frame, walker)
+    return _run_program(invocation, argv, state, frame, walker)
+
+
+def _list_invocation(argv: list[str], state: State, frame: Frame, walker: Walker) -> Invocation:
+    walker.budget.spend(len(argv) // 8)
+    is_literal = is_shown("".join(argv))
+    (directory, *others) = state.directories
+    invocation = Invocation(
+        argv if is_literal else [_source_of(argument) for argument in argv],
+        is_literal=is_literal,
+        wrappers=frame.wrappers,
+        environment={name: _source_of(value) for name, value in frame.environment.items()},
+        directory=directory if is_shown(directory) and not others else None,
+        decides_status=frame.decides and not walker.may_have_ended,
+        background=frame.background,
+        text=frame.part,
+    )
+    walker.invocations.append(invocation)
+    return invocation
+
+
+def _source_of(argument: str) -> str:
+    if isinstance(argument, expand.PartlyShown):
+        return argument.source
+    return argument.replace(UNKNOWN, "${…}").replace(NAME, "${…}").replace(BELOW, "${…}")
+
+
+def _run_program(
+    invocation: Invocation, argv: list[str], state: State, frame: Frame, walker: Walker
+) -> Outcome:
+    inside = state.export(frame.environment)
+    call = Call(argv, frame.stdin, inside, walker.disk)
+    printed, can_fail = None, True
+    for effect in effects_of(call, walker.rules):
+        if isinstance(effect, Writes):
+            record(effect, call.name, inside, frame, walker, invocation)
+            state = _after(effect, state, walker)
+        elif isinstance(effect, Opaque):
+            note_opaque(f"{call.name} {effect.reason}", frame, walker)
+        elif isinstance(effect, Prints):
+            printed = effect.text
+        elif isinstance(effect, Succeeds):
+            can_fail = False
+        else:
+            invocation.wraps = invocation.wraps or effect.keeps_status
+            _hand_on(effect, inside, frame.under(call.name), walker)
+            printed = walker.printed if effect.keeps_status else None
+    walker.printed = printed
+    return state, state if can_fail else None
+
+
+def _hand_on(effect: Runs | Script, state: State, frame: Frame, walker: Walker) -> None:
+    walker.budget.descend()
+    walker.count_command()
+    frame = frame if effect.keeps_status else frame.undeciding()
+    if isinstance(effect, Runs):
+        for name in effect.environment:
+            note_steering(name, frame, walker)
+        frame = frame.setting(effect.environment).fed(frame.stdin if effect.keeps_status else None)
+        frame = frame.detached() if effect.detaches else frame
+        run(effect.argv, state.moved(effect.directory), frame, walker)
+    else:
+        if UNKNOWN in effect.text:
+            note_opaque("it runs shell code that the command does not show", frame, walker)
+        state = state.moved(effect.directory).inherited().with_arguments(effect.arguments)
+        state = State(state.directories, state.variables, state.facts | effect.options)
+        frame = frame.fed(None if effect.text is frame.stdin else frame.stdin)
+        walker.in_subshell(walker.parse(effect.text), state, frame._but("tested", False))
+    walker.budget.depth -= 1
+
+
+def record(
+    effect: Writes,
+    actor: str,
+    state: State,
+    frame: Frame,
+    walker: Walker,
+    invocation: Invocation | None = None,
+) -> None:
+    """Put a rule's paths to the path policy, and keep those that are not scratch."""
+    disk, context = walker.disk, walker.context
+    if context is None:
+        return
+    for path in filter(None, effect.paths):
+        walker.budget.spend(4 + path.count("/"))
+        for absolute in disk.spellings(path, state):
+            for place in dict.fromkeys(disk.written(absolute, effect.follows, effect.whole_tree)):
+                if place is None:
+                    where = effect.unshown
+                elif place == context.project:
+                    where = "the project"
+                else:
+                    where = place.removeprefix(context.project + "/")
+                reason = displayed(f"{actor} {effect.verb} {where}", 300)
+                is_housekeeping = isinstance(effect, Housekeeping)
+                part = displayed(frame.part)
+                walker.writes.append(Write(place, reason, part, invocation, is_housekeeping))
+
+
+def _after(effect: Writes, state: State, walker: Walker) -> State:
+    """Remember the folders and links that a write makes or removes."""
+    disk = walker.disk
+    if not isinstance(effect, (Links, MakesFolder, Removes)):
+        return state
+    for path in effect.paths:
+        for absolute in disk.spellings(path, state):
+            resolved = disk.resolve(absolute, follow=False)
+            if isinstance(effect, Links):
+                disk.links[resolved] = effect.target
+            elif isinstance(effect, Removes):
+                disk.removed.add(resolved)
+                for made in [f for f in state.facts if f"{f}/".startswith(f"{resolved}/")]:
+                    state = state.knowing(made, holds=False)
+            elif len(state.directories) == 1 or path.startswith("/"):
+                while resolved.startswith("/") and resolved not in state.facts:
+                    state, resolved = state.knowing(resolved), resolved.rpartition("/")[0]
+    return state

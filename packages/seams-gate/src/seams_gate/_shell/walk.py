@@ -1,0 +1,293 @@
+"""Follows a command line's control flow, and collects what each command in it does."""
+
+from __future__ import annotations
+
+import re
+
+from seams_gate._shell import expand
+from seams_gate._shell.disk import Disk
+from seams_gate._shell.lexer import Lexer
+from seams_gate._shell.nodes import (
+    MAX_CHARACTERS,
+    MAX_COMMANDS,
+    MAX_DEPTH,
+    Compound,
+    Simple,
+    past_limit,
+)
+from seams_gate._shell.simple import Frame, apply_redirects, displayed, run_simple
+from seams_gate._shell.state import NAME, UNKNOWN, State, either, is_shown
+from seams_gate._shell.words import Budget
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Mapping
+
+    from seams_gate._context import Context
+    from seams_gate._programs.rule import Rule
+    from seams_gate._shell.nodes import Node
+    from seams_gate._shell.verdict import Invocation, Write
+
+    # The state if a command succeeds, and if it fails. None is an outcome that cannot be.
+    Outcome = tuple[State | None, State | None]
+
+__all__ = ["Walker", "displayed"]
+
+_MAX_UNROLLED = 24
+
+
+class Walker:
+    """One reading of one command line."""
+
+    def __init__(self, context: Context | None, rules: Mapping[str, Rule] | None) -> None:
+        self.context = context
+        self.rules = rules or {}
+        self.disk = Disk(context)
+        self.budget = Budget()
+        self.characters = 0
+        self.commands = 0
+
+        self.writes: list[Write] = []
+        self.opaque: tuple[str, str] | None = None
+        self.invocations: list[Invocation] = []
+
+        self.printed: str | None = None  # the last simple command's output, where it is shown
+        self.functions: dict[str, Node] = {}
+        self.running: set[str] = set()
+        self.traps: list[str] = []
+        self.left_with: State | None = None  # at an `exit`
+        self.jumped_with: State | None = None  # at a `break`, `continue` or `return`
+        self.may_have_ended = False  # with status 0, so that later commands prove nothing
+
+    def read(self, command: str) -> None:
+        """Walk a whole command line. Raises UnreadableError."""
+        state = State((".",), {}, frozenset())
+        if self.context:
+            state = state.export({"HOME": self.context.home, "TMPDIR": self.context.temp})
+        try:
+            self.in_subshell(self.parse_line(command), state, Frame())
+        except RecursionError:
+            raise past_limit(MAX_DEPTH, "levels of nesting") from None
+
+    def parse_line(self, command: str) -> Node:
+        if len(command) > MAX_CHARACTERS:
+            raise past_limit(MAX_CHARACTERS, "characters")
+        if not is_shown(command):
+            command = re.sub("[\0-\2]", "\ufffd", command)
+        if not command.isascii():  # a lone surrogate is no file name
+            command = command.encode(errors="replace").decode()
+        return self.parse(command)
+
+    def parse(self, script: str) -> Node:
+        self.budget.spend(len(script) // 200)
+        return Lexer(script, self.budget).script()
+
+    def walk(self, node: Node, state: State, frame: Frame) -> Outcome:
+        if isinstance(node, Simple):
+            self.count_command()
+            return run_simple(node, state, frame, self)
+        self.budget.spend()
+        if node.redirects:
+            part = " ".join(redirect.source for redirect in node.redirects)
+            frame, _ = apply_redirects(node.redirects, state, frame.showing(part), self)
+        nests = node.kind not in ("sequence", "chain", "pipeline")
+        if nests:
+            self.budget.descend()
+        outcome = _WALK[node.kind](self, node, state, frame)
+        self.budget.depth -= nests
+        if node.kind not in ("chain", "pipeline", "subshell") or node.redirects:
+            self.printed = None
+        return outcome
+
+    def count_command(self) -> None:
+        self.commands += 1
+        if self.commands > MAX_COMMANDS:
+            raise past_limit(MAX_COMMANDS, "commands")
+
+    def in_subshell(self, node: Node, state: State, frame: Frame) -> Outcome:
+        """Walk commands whose `cd`, variables and `exit` reach no further than themselves."""
+        outer = self.traps, self.left_with, self.jumped_with, self.may_have_ended
+        self.traps, self.left_with = [], None
+        first = len(self.invocations)
+        at_end = either(either(*self.walk(node, state, frame)), self.left_with) or state
+        for trap in tuple(self.traps):
+            self.walk(self.parse(trap), at_end, frame.aside())
+            if "exit" in trap:
+                for invocation in self.invocations[first:]:
+                    invocation.decides_status = False
+        self.traps, self.left_with, self.jumped_with, self.may_have_ended = outer
+        return state, state
+
+    def substitute(self, body: Node, state: State) -> str:
+        """Walk a substitution, and return what it prints."""
+        self.budget.descend()
+        self.printed = None
+        self.in_subshell(body, state.knowing("-e", holds=False), Frame().aside())
+        self.budget.depth -= 1
+        return UNKNOWN if self.printed is None else self.printed.rstrip("\n")
+
+    def _sequence(self, node: Compound, state: State, frame: Frame) -> Outcome:
+        outcome: Outcome = (state, None)
+        is_reachable = True
+        for child in node.children:
+            # Commands after an `exit` are judged too, in the last state that there was.
+            state = either(*outcome) or state
+            is_reachable = is_reachable and outcome != (None, None)
+            stops = "-e" in state.facts and not frame.tested and child.kind not in ("chain", "not")
+            decides = child is node.children[-1] or stops or _ends_in_failing_exit(child)
+            outcome = self.walk(child, state, frame if decides else frame.undeciding())
+            if stops and outcome[1]:
+                self.left_with = either(self.left_with, outcome[1])
+                outcome = (outcome[0], None)
+        return outcome if is_reachable else (None, None)
+
+    def _chain(self, node: Compound, state: State, frame: Frame) -> Outcome:
+        """`a && b || c`, which groups from the left."""
+        operators = ["&&", *node.operators]
+        count = len(operators) - _ends_in_failing_exit(node)
+        last_or = max((i for i in range(count) if operators[i] == "||"), default=-1)
+        succeeded: State | None = state
+        failed: State | None = None
+        is_silent = True
+        for position, (operator, child) in enumerate(zip(operators, node.children)):
+            is_silent = is_silent and (position == 0 or self.printed == "")
+            own = frame if last_or < position < count else frame.undeciding()
+            own = own if child is node.children[-1] else own.testing()
+            entry = succeeded if operator == "&&" else failed
+            outcome = self.walk(child, entry or succeeded or failed or state, own)
+            good, bad = outcome if entry else (None, None)
+            if operator == "&&":
+                succeeded, failed = good, either(failed, bad)
+            else:
+                succeeded, failed = either(succeeded, good), bad
+        if not is_silent or "||" in operators:
+            self.printed = None
+        return succeeded, failed
+
+    def _pipeline(self, node: Compound, state: State, frame: Frame) -> Outcome:
+        piped = frame.stdin
+        for child in node.children:
+            decides = child is node.children[-1] or "-pipefail" in state.facts
+            self.in_subshell(child, state, (frame if decides else frame.undeciding()).fed(piped))
+            piped = self.printed
+        return state, state
+
+    def _group(self, node: Compound, state: State, frame: Frame) -> Outcome:
+        return self.walk(node.children[0], state, frame) if node.children else (state, None)
+
+    def _subshell(self, node: Compound, state: State, frame: Frame) -> Outcome:
+        return self.in_subshell(node.children[0], state, frame)
+
+    def _background(self, node: Compound, state: State, frame: Frame) -> Outcome:
+        self.in_subshell(node.children[0], state, frame.detached())
+        return state, None
+
+    def _not(self, node: Compound, state: State, frame: Frame) -> Outcome:
+        succeeded, failed = self._group(node, state, frame.undeciding().testing())
+        return failed, succeeded
+
+    def _if(self, node: Compound, state: State, frame: Frame) -> Outcome:
+        frame = frame.undeciding()
+        ends: State | None = None
+        remaining: State | None = state
+        for condition, body in zip(node.children[::2], node.children[1::2]):
+            held, remaining = self.walk(condition, remaining or state, frame.testing())
+            after = either(*self.walk(body, held or state, frame))
+            ends = either(ends, after if held else None)
+        if len(node.children) % 2:
+            after = either(*self.walk(node.children[-1], remaining or state, frame))
+            remaining = after if remaining else None
+        ends = either(ends, remaining)
+        return ends, ends
+
+    def _case(self, node: Compound, state: State, frame: Frame) -> Outcome:
+        self._test(node, state, frame)
+        for branch in node.children:  # each may fall through into the next
+            state = either(state, either(*self.walk(branch, state, frame.undeciding()))) or state
+        return state, state
+
+    def _test(self, node: Compound, state: State, frame: Frame) -> Outcome:
+        for word in node.words:
+            expand.text(word.parts, state, self)
+        return state, state
+
+    def _function(self, node: Compound, state: State, frame: Frame) -> Outcome:
+        name = node.words[0].source
+        self.functions[name] = node.children[0]
+        return state.knowing(f"function {name}"), None
+
+    def _for(self, node: Compound, state: State, frame: Frame) -> Outcome:
+        name = node.words[0].source
+        values = expand.arguments(node.words[1:], state, self) or [UNKNOWN]
+        is_few = len(values) <= _MAX_UNROLLED and self.commands < MAX_COMMANDS // 8
+        if not is_few:
+            values = [
+                UNKNOWN if any("/" in v or UNKNOWN in v or v == ".." for v in values) else NAME
+            ]
+        ends = state
+        for value in values:
+            # A glob or a substitution stands for any number of turns.
+            once = is_shown(value) and "*" not in value
+            ends = self._repeat(node, ends.assign(name, (value,)), frame, 1 if once else 4)
+        return ends, ends
+
+    def _count(self, node: Compound, state: State, frame: Frame) -> Outcome:
+        self._test(node, state, frame)
+        for name in re.findall(r"(\w+)\s*=", node.words[0].source[:200]):
+            state = state.assign(name, (NAME,))
+        return self._while(node, state, frame)
+
+    def _while(self, node: Compound, state: State, frame: Frame) -> Outcome:
+        ends = self._repeat(node, state, frame, 4)
+        return ends, ends
+
+    def _repeat(self, node: Compound, state: State, frame: Frame, turns: int) -> State:
+        """Walk a loop until another turn would show nothing new, and return the state after."""
+        outer, frame = self.jumped_with, frame.undeciding()
+        for turn in range(turns):
+            self.jumped_with, listed = None, len(self.invocations)
+            entry = state
+            if len(node.children) == 2:
+                entry = either(*self.walk(node.children[0], state, frame.testing())) or state
+            after = either(either(*self.walk(node.children[-1], entry, frame)), self.jumped_with)
+            if turn:
+                del self.invocations[listed:]
+            before, state = state, either(either(state, entry), after) or state
+            if state.same_as(before):
+                break
+            if turn == turns - 2:  # a `cd` that keeps descending
+                state = state if state.directories == before.directories else state.moved(UNKNOWN)
+        self.jumped_with = either(outer, self.jumped_with)
+        return state
+
+
+def _ends_in_failing_exit(node: Node) -> bool:
+    """Whether a command has the form `... || exit 1`, or `... || { echo why; exit 1; }`."""
+    if not isinstance(node, Compound) or node.operators[-1:] != ["||"]:
+        return False
+    last = node.children[-1]
+    is_alone = isinstance(last, Simple)
+    while isinstance(last, Compound) and last.kind in ("group", "sequence") and last.children:
+        last = last.children[-1]
+    words = [word.source for word in last.words] if isinstance(last, Simple) else []
+    keeps_status = is_alone and words in (["exit"], ["exit", "$?"])
+    return keeps_status or (len(words) == 2 and words[0] == "exit" and words[1] in ("1", "2"))
+
+
+_WALK: dict[str, Callable[[Walker, Compound, State, Frame], Outcome]] = {
+    "background": Walker._background,
+    "case": Walker._case,
+    "chain": Walker._chain,
+    "count": Walker._count,
+    "for": Walker._for,
+    "function": Walker._function,
+    "group": Walker._group,
+    "if": Walker._if,
+    "not": Walker._not,
+    "pipeline": Walker._pipeline,
+    "sequence": Walker._sequence,
+    "subshell": Walker._subshell,
+    "test": Walker._test,
+    "until": Walker._while,
+    "while": Walker._while,
+}
