@@ -171,7 +171,22 @@ def _patch(call: Call) -> Effects:
 
 RULES: dict[str, Rule] = {
     **dict.fromkeys(
-        ["gzip", "gunzip", "bzip2", "bunzip2", "xz", "unxz", "lzma", "zstd", "unzstd", "lz4", "pigz", "brotli", "compress", "uncompress"],
+        [
+            "gzip",
+            "gunzip",
+            "bzip2",
+            "bunzip2",
+            "xz",
+            "unxz",
+            "lzma",
+            "zstd",
+            "unzstd",
+            "lz4",
+            "pigz",
+            "brotli",
+            "compress",
+            "uncompress",
+        ],
         _compressor,
     ),
     **dict.fromkeys(("7z", "7za", "7zz", "unrar"), _seven_zip),

@@ -11,7 +11,33 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from seams_gate._programs.rule import Call, Effects, Rule
 
-_FIND_VALUED = ["-name", "-iname", "-path", "-ipath", "-wholename", "-iwholename", "-regex", "-iregex", "-lname", "-ilname", "-type", "-xtype", "-printf", "-newer", "-newermt", "-perm", "-user", "-group", "-size", "-maxdepth", "-mindepth", "-mtime", "-mmin", "-samefile", "-regextype"]
+_FIND_VALUED = [
+    "-name",
+    "-iname",
+    "-path",
+    "-ipath",
+    "-wholename",
+    "-iwholename",
+    "-regex",
+    "-iregex",
+    "-lname",
+    "-ilname",
+    "-type",
+    "-xtype",
+    "-printf",
+    "-newer",
+    "-newermt",
+    "-perm",
+    "-user",
+    "-group",
+    "-size",
+    "-maxdepth",
+    "-mindepth",
+    "-mtime",
+    "-mmin",
+    "-samefile",
+    "-regextype",
+]
 _FIND_OUTPUTS = ("-fprint", "-fprint0", "-fprintf", "-fls")
 _FIND_COMMANDS = ("-exec", "-execdir", "-ok", "-okdir")
 

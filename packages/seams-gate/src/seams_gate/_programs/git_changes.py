@@ -34,9 +34,42 @@ _READING_VERBS = {
     "submodule": "- status summary",
     "worktree": "- list",
 }
-_HOUSEKEEPING = ["am", "cherry-pick", "fast-import", "filter-branch", "filter-repo", "merge", "mergetool", "pull", "rebase", "reset", "revert", "subtree", "switch", "update-ref"]
+_HOUSEKEEPING = [
+    "am",
+    "cherry-pick",
+    "fast-import",
+    "filter-branch",
+    "filter-repo",
+    "merge",
+    "mergetool",
+    "pull",
+    "rebase",
+    "reset",
+    "revert",
+    "subtree",
+    "switch",
+    "update-ref",
+]
 # They store or pack objects and leave every file, ref and index entry as it is.
-_OBJECTS_ONLY = ["commit-graph", "commit-tree", "fast-export", "fsck", "gc", "hash-object", "help", "maintenance", "merge-tree", "mktag", "mktree", "multi-pack-index", "pack-refs", "prune", "repack", "request-pull", "write-tree"]
+_OBJECTS_ONLY = [
+    "commit-graph",
+    "commit-tree",
+    "fast-export",
+    "fsck",
+    "gc",
+    "hash-object",
+    "help",
+    "maintenance",
+    "merge-tree",
+    "mktag",
+    "mktree",
+    "multi-pack-index",
+    "pack-refs",
+    "prune",
+    "repack",
+    "request-pull",
+    "write-tree",
+]
 
 
 class GitCall:

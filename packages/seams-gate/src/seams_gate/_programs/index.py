@@ -12,12 +12,177 @@ if TYPE_CHECKING:
     from seams_gate._programs.rule import Call, Effects, Rule
 
 BUILTINS = frozenset(
-    [".", "break", "builtin", "cd", "command", "continue", "eval", "exec", "exit", "getopts", "mapfile", "popd", "printf", "pushd", "read", "readarray", "return", "set", "shift", "source", "trap", "unset"]
+    [
+        ".",
+        "break",
+        "builtin",
+        "cd",
+        "command",
+        "continue",
+        "eval",
+        "exec",
+        "exit",
+        "getopts",
+        "mapfile",
+        "popd",
+        "printf",
+        "pushd",
+        "read",
+        "readarray",
+        "return",
+        "set",
+        "shift",
+        "source",
+        "trap",
+        "unset",
+    ]
 )
 
 # Programs that change no file, whatever their arguments.
 READERS = frozenset(
-    [":", "[", "arch", "b2sum", "bc", "bg", "bzcat", "bzgrep", "cal", "cksum", "clear", "cmp", "col", "colordiff", "colrm", "column", "comm", "cut", "df", "diff", "diff3", "diffstat", "dig", "dirs", "disown", "du", "egrep", "expand", "expr", "factor", "false", "fg", "fgrep", "fmt", "fold", "free", "getconf", "getent", "grep", "groups", "hash", "head", "help", "hexdump", "history", "host", "hostname", "id", "jobs", "join", "jq", "kill", "killall", "last", "let", "locale", "logname", "look", "lsblk", "lscpu", "lsof", "md5", "md5sum", "mdfind", "mdls", "namei", "netstat", "nl", "nm", "nproc", "nslookup", "numfmt", "objdump", "od", "otool", "paste", "pbcopy", "pbpaste", "pgrep", "pidof", "ping", "pkill", "pr", "printenv", "ps", "pstree", "readelf", "rev", "sha1sum", "sha224sum", "sha256sum", "sha384sum", "sha512sum", "shasum", "shellcheck", "shopt", "size", "sleep", "ss", "stat", "strings", "sum", "sw_vers", "sync", "tac", "tail", "test", "times", "tput", "tr", "tsort", "tty", "type", "ulimit", "umask", "unalias", "uname", "unexpand", "uptime", "vm_stat", "vmstat", "w", "wait", "wc", "whatis", "whereis", "who", "whoami", "xzcat", "xzgrep", "yes", "zcat", "zdiff", "zgrep", "zipinfo", "zstdcat", "eza", "exa", "lsd", "tokei", "gzcat"]
+    [
+        ":",
+        "[",
+        "arch",
+        "b2sum",
+        "bc",
+        "bg",
+        "bzcat",
+        "bzgrep",
+        "cal",
+        "cksum",
+        "clear",
+        "cmp",
+        "col",
+        "colordiff",
+        "colrm",
+        "column",
+        "comm",
+        "cut",
+        "df",
+        "diff",
+        "diff3",
+        "diffstat",
+        "dig",
+        "dirs",
+        "disown",
+        "du",
+        "egrep",
+        "expand",
+        "expr",
+        "factor",
+        "false",
+        "fg",
+        "fgrep",
+        "fmt",
+        "fold",
+        "free",
+        "getconf",
+        "getent",
+        "grep",
+        "groups",
+        "hash",
+        "head",
+        "help",
+        "hexdump",
+        "history",
+        "host",
+        "hostname",
+        "id",
+        "jobs",
+        "join",
+        "jq",
+        "kill",
+        "killall",
+        "last",
+        "let",
+        "locale",
+        "logname",
+        "look",
+        "lsblk",
+        "lscpu",
+        "lsof",
+        "md5",
+        "md5sum",
+        "mdfind",
+        "mdls",
+        "namei",
+        "netstat",
+        "nl",
+        "nm",
+        "nproc",
+        "nslookup",
+        "numfmt",
+        "objdump",
+        "od",
+        "otool",
+        "paste",
+        "pbcopy",
+        "pbpaste",
+        "pgrep",
+        "pidof",
+        "ping",
+        "pkill",
+        "pr",
+        "printenv",
+        "ps",
+        "pstree",
+        "readelf",
+        "rev",
+        "sha1sum",
+        "sha224sum",
+        "sha256sum",
+        "sha384sum",
+        "sha512sum",
+        "shasum",
+        "shellcheck",
+        "shopt",
+        "size",
+        "sleep",
+        "ss",
+        "stat",
+        "strings",
+        "sum",
+        "sw_vers",
+        "sync",
+        "tac",
+        "tail",
+        "test",
+        "times",
+        "tput",
+        "tr",
+        "tsort",
+        "tty",
+        "type",
+        "ulimit",
+        "umask",
+        "unalias",
+        "uname",
+        "unexpand",
+        "uptime",
+        "vm_stat",
+        "vmstat",
+        "w",
+        "wait",
+        "wc",
+        "whatis",
+        "whereis",
+        "who",
+        "whoami",
+        "xzcat",
+        "xzgrep",
+        "yes",
+        "zcat",
+        "zdiff",
+        "zgrep",
+        "zipinfo",
+        "zstdcat",
+        "eza",
+        "exa",
+        "lsd",
+        "tokei",
+        "gzcat",
+    ]
 )
 
 # Each module's RULES has exactly these names, and a test holds them together.
@@ -54,8 +219,40 @@ MODULES = {
         "xmllint xsltproc xxd"
     ),
     "finders": "fd fdfind find parallel xargs",
+    "go": "go gofmt gofumpt goimports golangci-lint golines",
+    "interpreters": "node nodejs perl php pypy python ruby ts-node tsx",
+    "javascript_packages": "bun bunx corepack deno npm npx pnpm pnpx yarn",
+    "javascript_tools": (
+        "astro ava biome changeset degit dprint drizzle-kit eslint expo husky hygen jest "
+        "jscodeshift knex knip lerna lint-staged markdownlint markdownlint-cli markdownlint-cli2 "
+        "ncu nest next ng npm-check-updates nuxi nx oxlint patch-package playwright plop prettier "
+        "prisma shadcn shadcn-ui sort-package-json standard storybook stylelint sv tailwindcss "
+        "tsc tslint vitest xo yo"
+    ),
+    "python_packages": (
+        "conda hatch mamba micromamba pdm pip pip-compile pip-sync pipenv pipx pixi poetry rye uv "
+        "uvx venv virtualenv"
+    ),
+    "python_tools": (
+        "2to3 add-trailing-comma alembic autoflake autopep8 black bump-my-version bump2version "
+        "bumpversion codespell cookiecutter copier coverage django django-admin docformatter "
+        "flake8 isort json.tool jupyter lib2to3 manage.py mdformat mypy nbstripout pre-commit "
+        "py.test pylint pyright pytest pyupgrade reorder-python-imports ruff sqlfluff tarfile "
+        "towncrier unittest yapf zipfile"
+    ),
+    "remote": (
+        "adb apropos aws claude docker docker-compose gcloud gsutil helm info kubectl oc podman "
+        "rclone ssh tldr vagrant"
+    ),
     "seams": "seams",
     "sed": "sed",
+    "toolchains": (
+        "apk apt apt-get artisan astyle brew buf bundle bundler cargo clang-format clang-tidy "
+        "cmake-format composer conan csharpier dart dnf dotnet flutter gem google-java-format "
+        "gradle gradlew indent ktlint mix mvn mvnw php-cs-fixer phpcbf pint pod rails rector "
+        "rubocop rustfmt sbt shfmt standardrb stylua swiftformat swiftlint taplo terraform "
+        "terragrunt tflint tofu typos uncrustify vcpkg yamlfmt yum zig"
+    ),
 }
 
 _SYSTEM_FOLDERS = ("/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/opt/homebrew/bin")

@@ -192,7 +192,9 @@ def subcommands(
 
     def rule(call: Call) -> Effects:
         spec = valued(f"{known} {directory}")
-        leading = Options(call.args, spec, in_order=True)
+        # Only cargo takes a `+toolchain` first, but no subcommand starts with a plus.
+        args = call.args[1:] if "".join(call.args[:1]).startswith("+") else call.args
+        leading = Options(args, spec, in_order=True)
         name, *rest = leading.operands or ["-"]
         if leading.has(_ASKS_ONLY) or call.args in (["-v"], ["-V"], ["-h"]):
             return ()

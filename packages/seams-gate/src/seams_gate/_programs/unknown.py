@@ -15,7 +15,30 @@ _FIXING = ("--fix", "--write", "--in-place", "--inplace", "--autofix", "--auto-c
 _CHECKING = ("--dry-run", "--check", "--diff", "--help")
 # As a first operand, each of these is more often a subcommand than the program of that name.
 _ALSO_SUBCOMMANDS = frozenset(
-    ["bundle", "compress", "convert", "env", "find", "format", "install", "link", "patch", "rename", "run", "script", "serve", "sort", "split", "task", "test", "time", "truncate", "unlink", "watch", "zip"]
+    [
+        "bundle",
+        "compress",
+        "convert",
+        "env",
+        "find",
+        "format",
+        "install",
+        "link",
+        "patch",
+        "rename",
+        "run",
+        "script",
+        "serve",
+        "sort",
+        "split",
+        "task",
+        "test",
+        "time",
+        "truncate",
+        "unlink",
+        "watch",
+        "zip",
+    ]
 )
 _FILE_VERBS = ("rm", "mv", "cp", "mkdir", "rmdir", "touch", "ln", "chmod", "chown", "tee")
 _FURTHEST_START = 8

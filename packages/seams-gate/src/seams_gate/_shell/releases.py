@@ -55,8 +55,54 @@ _DEPLOYS = {
     "ansible-playbook gh-pages": "",
 }
 _TASK_RUNNERS = ("npm", "pnpm", "yarn", "bun", "make", "just", "task", "mise", "rake", "turbo")
-_VALUED = ["-n", "--namespace", "--context", "--kube-context", "--kubeconfig", "--profile", "--region", "--project", "-C", "-w", "--prefix", "--filter", "-F", "--workspace", "--cwd", "--dir", "-f", "--file", "-c", "--config", "-H", "--host", "-P", "-pl"]
-_REHEARSALS = ["--dry-run", "--dryrun", "--dry", "--noop", "--help", "-h", "--version", "--check", "--syntax-check", "--snapshot", "--list-tasks", "--list-hosts", "--preview-only", "--no-execute-changeset", "--what-if", "--skip=publish", "--skip-publish", "--local", "--no-publish", "--just-print"]
+_VALUED = [
+    "-n",
+    "--namespace",
+    "--context",
+    "--kube-context",
+    "--kubeconfig",
+    "--profile",
+    "--region",
+    "--project",
+    "-C",
+    "-w",
+    "--prefix",
+    "--filter",
+    "-F",
+    "--workspace",
+    "--cwd",
+    "--dir",
+    "-f",
+    "--file",
+    "-c",
+    "--config",
+    "-H",
+    "--host",
+    "-P",
+    "-pl",
+]
+_REHEARSALS = [
+    "--dry-run",
+    "--dryrun",
+    "--dry",
+    "--noop",
+    "--help",
+    "-h",
+    "--version",
+    "--check",
+    "--syntax-check",
+    "--snapshot",
+    "--list-tasks",
+    "--list-hosts",
+    "--preview-only",
+    "--no-execute-changeset",
+    "--what-if",
+    "--skip=publish",
+    "--skip-publish",
+    "--local",
+    "--no-publish",
+    "--just-print",
+]
 _LOCAL = r"localhost|127\.0\.0\.1|\b(?:kind-|k3d-|minikube|docker-desktop|rancher-desktop|orbstack)"
 
 

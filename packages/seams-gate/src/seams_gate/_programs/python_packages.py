@@ -1,0 +1,124 @@
+"""Python's package and environment managers."""
+
+from __future__ import annotations
+
+from seams_gate._programs.options import Options
+from seams_gate._programs.rows import (
+    changes,
+    command_in,
+    fixer,
+    installs,
+    reads,
+    scaffolds,
+    subcommands,
+    valued,
+    within,
+    wrapper,
+    writer,
+)
+from seams_gate._programs.rule import Housekeeping, Opaque, Runs, Writes
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from seams_gate._programs.rule import Call, Effects, Rule
+
+_UV_RUN = """-p -w --python --with --with-requirements --with-editable --extra --group --only-group
+--no-group --package --project --env-file --from --index --index-url --spec"""
+
+
+def _pip_install(call: Call) -> Effects:
+    """installs, in `--target` or the environment that the command shows"""
+    options = Options(call.args, valued("-t --target --prefix --root --python -p -r -e -c"))
+    yield Opaque()
+    if not options.has("--dry-run --help -h"):
+        folder = call._path.rpartition("/")[0]
+        interpreter = options.value("--python -p")
+        environment = (interpreter if "/" in interpreter else folder) or call._variable(
+            "VIRTUAL_ENV"
+        )
+        where = options.value("-t --target --prefix --root") or environment or "."
+        edited = [path.partition("[")[0] for path in options.values("-e")]
+        yield Housekeeping(where, *edited, verb="installs or removes packages in")
+
+
+def _pip_download(call: Call) -> Effects:
+    """writes in the folder after `-d` or `-w`, or where it runs"""
+    options = Options(call.args, valued("-d --dest -w --wheel-dir"))
+    return Writes(options.value("-d --dest -w --wheel-dir", ".")), Opaque()
+
+
+def _run(call: Call) -> Effects:
+    """wraps a command or a script"""
+    options = Options(call.args, valued(f"{_UV_RUN} --directory -e -n --name"), in_order=True)
+    name, *args = options.operands or [""]
+    yield Opaque("runs a command in the project's environment")
+    if options.has("-m --module") or name == "-" or name.endswith(".py"):
+        command = Runs(["python", *["-m"] * options.has("-m --module"), name, *args])
+    else:
+        tool = name.partition("@")[0].partition("==")[0]
+        command = command_in([tool, *args] if name else [])
+    yield from within(options.value("--directory", "."), [command])
+
+
+def _version(call: Call) -> Effects:
+    """writes when it is given a version"""
+    options = Options(call.args, "--bump= --output-format=")
+    if (options.operands or options.has("--bump")) and not options.has("--dry-run"):
+        yield Writes("pyproject.toml")
+    yield Opaque()
+
+
+_EXPORTS = writer("-o --output --output-file", runs_code=True)
+_PIP = subcommands(
+    {
+        "install uninstall sync": _pip_install,
+        "download wheel": _pip_download,
+        "compile": _EXPORTS,
+        "list show freeze check help index inspect tree": reads,
+    }
+)
+_VENV = scaffolds("-p --python --prompt")
+_PROJECT: dict[str, Rule] = {
+    "add remove install uninstall sync lock update upgrade": installs(
+        "--check --check-exists --outdated"
+    ),
+    "init new": scaffolds("--name -p --python --build-backend"),
+    "run": _run,
+    "version": _version,
+    "export": _EXPORTS,
+}
+
+RULES: dict[str, Rule] = {
+    **dict.fromkeys(
+        ("poetry", "pdm", "pipenv", "rye", "pixi"),
+        subcommands(_PROJECT, directory="-C --directory"),
+    ),
+    **dict.fromkeys(
+        ("conda", "mamba", "micromamba"),
+        subcommands(
+            {
+                "install create remove uninstall update": installs(),
+                "run": wrapper("-n -p --name --prefix", directory="--cwd", runs_code=True),
+            }
+        ),
+    ),
+    **dict.fromkeys(("venv", "virtualenv"), _VENV),
+    "hatch": subcommands({**_PROJECT, "fmt": fixer(unless="--check")}, "-e --env"),
+    "pip": _PIP,
+    "pip-compile": fixer(unless="-n --dry-run -o --output-file", outputs="-o --output-file"),
+    "pip-sync": installs("-n"),
+    "pipx": subcommands({"install uninstall upgrade inject": installs(), "run": _run}),
+    "uv": subcommands(
+        {
+            **_PROJECT,
+            "format": fixer(unless="--check --diff"),
+            "pip": _PIP,
+            "python": subcommands({"pin": changes(".python-version")}),
+            "tool": subcommands({"run": _run, "install uninstall upgrade": installs()}),
+            "venv": _VENV,
+        },
+        "--project --cache-dir --config-file",
+        directory="--directory",
+    ),
+    "uvx": _run,
+}

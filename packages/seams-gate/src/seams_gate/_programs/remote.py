@@ -1,0 +1,35 @@
+"""Programs whose subcommands are named like file commands, but act somewhere else."""
+
+from __future__ import annotations
+
+from seams_gate._programs.options import Options
+from seams_gate._programs.rows import opaque, valued
+from seams_gate._programs.rule import Opaque, Writes
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from seams_gate._programs.rule import Call, Effects, Rule
+
+_KNOWN = (
+    "-n -c -o --namespace --container --context --profile --region --exclude --include --output"
+)
+
+
+def _copies_out(call: Call) -> Effects:
+    """opaque; writes the local destination of `cp`, `sync` and `save`"""
+    options = Options(call.args, valued(_KNOWN))
+    yield Opaque("acts on a container, a cluster or a service")
+    verbs, last = options.operands[:2], "".join(options.operands[2:][-1:])
+    if "exec" in verbs or "run" in verbs or options.has("--dry-run --dryrun"):
+        return
+    if {"cp", "sync", "rsync", "copy"} & set(verbs) and ":" not in last and last != "-":
+        yield Writes(last)
+    elif {"save", "export"} & set(verbs) and call.name in ("docker", "podman"):
+        yield Writes(*options.outputs("-o --output"))
+
+
+RULES: dict[str, Rule] = {
+    **dict.fromkeys(("docker", "podman", "docker-compose", "kubectl", "oc"), _copies_out),
+    **dict.fromkeys(("aws", "gsutil", "gcloud", "rclone"), _copies_out),
+    **dict.fromkeys(("ssh", "adb", "helm", "vagrant", "tldr", "info", "apropos", "claude"), opaque),
+}
