@@ -52,7 +52,7 @@ _FAILED_INSTALL = re.compile(
     r"^npm (?:error|ERR!) code (?:E40\d|ENOTFOUND|EAI_AGAIN|ECONN\w+|ERESOLVE|ETARGET|ENOTCACHED)"
     r"|ERR_PNPM_(?:FETCH|META_FETCH|OUTDATED_LOCKFILE|NO_MATCHING)"
     r"|^ERROR: (?:No matching distribution found|Could not install packages)"
-    r"|^error: externally-managed-environment"
+    r"|^error: externally-managed-environment|^ERROR: Could not find an activated virtualenv"
     r"|^\s*(?:error:|×) (?:Failed to (?:download|fetch)|No solution found|No interpreter found)"
     r"|^error: failed to (?:download|get `.*` as a dependency)|^error: no matching package named"
     r"|^go: .*(?:dial tcp|module lookup disabled|toolchain not available|requires go >=)"

@@ -61,10 +61,11 @@ def run_check(
         raise SeamsError(f"{check.name} is not run: {check.reason or check.kind}.")
     limit = timeout or check.timeout or DEFAULT_TIMEOUT
     shell, *options = check.shell.split()
-    script = _preamble(check, os.path.abspath(root)) + check.command
+    base_env = dict(os.environ if env is None else env)
+    script = _preamble(check, os.path.abspath(root), base_env) + check.command
     order = {
         "argv": [*wrapper, bash if shell == "bash" else shell, *options, "-c", script],
-        "env": dict(os.environ if env is None else env),
+        "env": base_env,
     }
     started, clock = time.time(), time.monotonic()
     with LogWriter(log_path) as log, _signals_as_exits():
@@ -95,9 +96,14 @@ def newest_bash() -> tuple[str, str]:
     return newest, ".".join(map(str, versions[newest]))
 
 
-def _preamble(check: Check, root: str) -> str:
+def _preamble(check: Check, root: str, env: Mapping[str, str]) -> str:
     """Kept to one line, so that the shell's errors give the command's own line numbers."""
     steps = [f"cd -- {shlex.quote(os.path.join(root, check.directory))} || exit 126"]
+    for folder in (".", check.directory):
+        # CI installs into the Python on its PATH. A person's copy has a .venv instead.
+        venv = os.path.normpath(os.path.join(root, folder, ".venv"))
+        if "VIRTUAL_ENV" not in env and os.path.exists(f"{venv}/bin/python"):
+            steps[1:] = [f'export VIRTUAL_ENV={shlex.quote(venv)}; PATH="$VIRTUAL_ENV/bin:$PATH"']
     for name, value in check.env.items():
         pieces = re.split(r"(\$\{(?:HOME|PATH)\})", value.replace("${ROOT}", root))
         quoted = "".join(f'"{p}"' if i % 2 else shlex.quote(p) for i, p in enumerate(pieces))

@@ -1,0 +1,141 @@
+"""Finds a repository's checks by reading its files. Nothing of the repository is run."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from seams_facts._checks import fold, roles
+from seams_facts._checks.check import Check
+from seams_facts._checks.hazards import hazard_in
+from seams_facts._checks.judge import IDLE, Judged, Step, describe, judge
+from seams_facts._checks.sources import defaults, git_hooks, github, gitlab, task_files
+from seams_facts._checks.sources.github_steps import SKIPPED
+from seams_facts._checks.trace import trace
+from seams_facts._checks.tree import Tree, UnresolvedError, joined
+from seams_facts._settings.load import load_settings
+from seams_facts._settings.model import SETTINGS_FILE, CheckSetting, Settings
+
+# A source is a way to find its files in a folder, and a way to read one of them.
+_Source = tuple[Callable[[Tree, str], list[str]], Callable[[Tree, str], Iterable[Step]]]
+_CI: tuple[_Source, ...] = ((github.find, github.read), (gitlab.find, gitlab.read))
+_HOOKS: tuple[_Source, ...] = (
+    (git_hooks.find_husky, git_hooks.read_husky),
+    (git_hooks.find_lefthook, git_hooks.read_lefthook),
+    (git_hooks.find_pre_commit, git_hooks.read_pre_commit),
+)
+_TASKS: tuple[_Source, ...] = (
+    (task_files.find, task_files.read),
+    (task_files.find_folder, task_files.read_mise),
+    (task_files.find_folder, task_files.read_tox),
+)
+_DEFAULTS: tuple[_Source, ...] = ((task_files.find_folder, defaults.read),)
+_PROJECT_FOLDERS = ("*", "apps/*", "packages/*", "services/*")
+_NOT_A_PROJECT = re.compile(
+    r"(?i)(?:tests?|docs?|examples?|samples?|fixtures|third.party|templates?)$"
+)
+_MOST_STEPS = 2000
+
+
+def discover_checks(root: str | os.PathLike[str], settings: Settings | None = None) -> list[Check]:
+    """Every step found: `setup` first and in order, then `check`, `unsupported` and `never`."""
+    return discover_in(Tree(root), load_settings(root) if settings is None else settings)
+
+
+def discover_in(tree: Tree, settings: Settings) -> list[Check]:
+    if settings.checks:
+        declared = [_declared(entry, tree) for entry in settings.checks]
+        return sorted(declared, key=lambda check: check.kind != "setup")
+    kept = fold.fold_exact(_by_job(_read(tree, _CI, ".")))
+    kept += fold.fold_into(kept, _read(tree, _HOOKS, "."))
+    kept = _with_project(tree, ".", kept)
+    if not any(step.check.kind == "check" for step in kept):
+        for pattern in _PROJECT_FOLDERS:
+            for folder in filter(tree.is_folder, tree.glob(pattern)):
+                kept = kept if _NOT_A_PROJECT.search(folder) else _with_project(tree, folder, kept)
+    return fold.named(kept)
+
+
+def _declared(entry: CheckSetting, tree: Tree) -> Check:
+    """The team's word stands, but a step whose kind they left out is still looked at."""
+    check = Check(
+        entry.name,
+        entry.command,
+        entry.kind or "check",
+        "the settings name it",
+        SETTINGS_FILE,
+        joined(entry.directory),
+        paths=tuple(entry.paths),
+        timeout=entry.timeout,
+    )
+    found = trace(check, tree)
+    if entry.kind is None and (hazard := hazard_in(found, tree.root)):
+        reason = f'{hazard}; state kind = "check" to run it all the same'
+        check = replace(check, kind="never", reason=reason)
+    return replace(describe(check, found), env={})
+
+
+def _read(tree: Tree, sources: Sequence[_Source], folder: str) -> list[Judged]:
+    judged: dict[str, Judged] = {}
+    steps = []
+    for step in _steps(tree, sources, folder):
+        if (key := repr((step.check, step.doubt, step.unknown))) not in judged:
+            judged[key] = judge(step, tree)
+        steps.append(replace(judged[key], job=step.job))
+    return [step for step in steps if not step.check.reason.startswith((IDLE, SKIPPED))]
+
+
+def _steps(tree: Tree, sources: Sequence[_Source], folder: str) -> Iterator[Step]:
+    for find, read in sources:
+        for path in find(tree, folder):
+            try:
+                for count, step in enumerate(read(tree, path)):
+                    if count == _MOST_STEPS:
+                        raise UnresolvedError(f"{path} has more than {_MOST_STEPS} steps")
+                    yield step
+            except (UnresolvedError, RecursionError) as error:
+                reason = str(error) if isinstance(error, UnresolvedError) else "it nests too deeply"
+                yield Step(Check("unreadable", "", "unsupported", reason, path))
+
+
+def _by_job(steps: Sequence[Judged]) -> Iterator[Judged]:
+    """Setup is kept where it serves a check, and a check needs what its job started before it."""
+    useful = {step.job for step in steps if step.check.kind == "check"}
+    serving: set[str] = set()
+    for step in steps:
+        if step.check.kind == "check" and step.job in serving:
+            yield replace(step, check=replace(step.check, needs_services=True))
+        elif step.check.kind != "setup" or step.job in useful:
+            yield step
+        if any(map(roles.starts_services, step.trace.calls)):
+            serving.add(step.job)
+
+
+def _with_project(tree: Tree, folder: str, kept: list[Judged]) -> list[Judged]:
+    """What was kept, and what one folder's tasks and defaults add to it."""
+    tasks = _read(tree, _TASKS, folder)
+    if any(step.job and step.check.kind == "check" for step in kept):
+        tasks = [task for task in tasks if not _is_a_variant(task, tasks)]
+    kept = kept + fold.fold_into(kept, tasks)
+    here = [step for step in kept if folder == "." or step.check.directory == folder]
+    usual = [
+        step
+        for step in _read(tree, _DEFAULTS, folder)
+        if (step.check.kind in ("check", "setup") and fold.adds_to(step, here))
+        or (not step.check.command and all(step.check.reason != k.check.reason for k in kept))
+    ]
+    has_checks = any(step.check.kind == "check" for step in (*here, *usual))
+    usual = [step for step in usual if has_checks or step.check.kind != "setup"]
+    installs = [step for step in usual if step.check.kind == "setup"]
+    return [*installs, *kept, *(step for step in usual if step.check.kind != "setup")]
+
+
+def _is_a_variant(task: Judged, tasks: Sequence[Judged]) -> bool:
+    """`test:deno` beside `test`. CI has chosen among such, so they are not added to its checks."""
+    stem = re.split(r"[:_-]", task.check.name)[0]
+    has_plain = any(
+        t.check.name == stem != task.check.name and t.check.kind == "check" for t in tasks
+    )
+    return has_plain and task.check.kind == "check" and not task.check.end_to_end

@@ -1,0 +1,136 @@
+"""What must never run as a check on a person's machine. A new hazard is one row."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+import shlex
+
+from seams_facts._checks.roles import is_install
+from seams_facts._checks.trace import Call, Trace
+from seams_gate import Context, classify, outward_action
+
+# Each pattern is matched against the start of a call's words. `~` stands for any further words.
+_HAZARDS = {
+    "uses sudo": [r"sudo|doas|su|pkexec"],
+    "pushes": [r"git~ push", r"(?:docker|podman|helm|oras|buf)~ (?:push|--push)"],
+    "publishes or deploys": [
+        r"(?:rake|task|nox|hatch|pdm|poe|invoke|inv|deno task|mage|rush|gradlew?|mvnw?|sbt|mix)~ "
+        r"(?:[\w-]+[:.])?(?:release|deploy|publish|upload)\S*",
+        r"(?:(?:python[\d.]*|node|tsx|ruby|bash|sh) )?(?:\S*/)?"
+        r"(?:release|deploy|publish|upload)(?!\S*(?:test|check|lint|verify))[\w.-]*",
+        r"python[\d.]* setup\.py~ upload",
+    ],
+    "uploads results": [
+        r"codecov\S*|coveralls|goveralls|sonar-scanner|cc-test-reporter|chromatic|percy|sentry-cli",
+        r"curl~ (?:-X ?|--request[ =])(?:POST|PUT|PATCH|DELETE)(?!.*(?:localhost|127\.0\.0\.1))",
+        r"curl(?!.*(?:localhost|127\.0\.0\.1))~ (?:-[dFT]|--data\S*|--form|--json|--upload-file)",
+    ],
+    "acts on an account or another machine": [
+        r"gh|glab|aws|gcloud|gsutil|az|doctl|heroku|flyctl|vercel|netlify|ssh|scp|sftp|ssh-add",
+        r"kubectl(?! kustomize)(?!.* --dry-run)|(?:docker|podman|npm|helm)~ login",
+        r"(?:terraform|tofu|pulumi)~ (?:apply|destroy|import|up)|rsync~ \S+:\S*",
+    ],
+    "installs globally": [
+        r"apt|apt-get|aptitude|dpkg -i|yum|dnf|apk|pacman|zypper|snap|brew|port|choco|winget",
+        r"(?:npm|pnpm|bun)~ (?:-g|--global|--location=global|link)|yarn (?:global|link)",
+        r"(?:pipx|uv tool|uv python|gem|pyenv|rbenv|nvm|asdf|sdk|luarocks|opam) install|cpanm?",
+        r"(?:pip[\d.]*|uv pip)~ install~ (?:--user|--system|--break-system-packages)",
+        r"cargo(?: \+\S+)? b?install(?!.* --root)|gem update|composer global|dotnet tool~ -g",
+        r"rustup (?:toolchain|install|update|default|component|target|override|self)",
+        r"corepack (?:enable|prepare|install)|(?:conda|mamba|micromamba) (?:install|update)",
+        r"(?:playwright|cypress)~ (?:--with-deps|install-deps)|mvnw?~ install|cmake --install",
+    ],
+    "changes the machine's settings": [
+        r"git~ config~ --(?:global|system)|(?:npm|pnpm|yarn|pip[\d.]*) config set|go env -w",
+        r"systemctl|service|sysctl|launchctl|mount|useradd|adduser|update-alternatives|crontab",
+        r"(?:pre-commit|prek|lefthook|husky) install|poetry config(?!.* --local)",
+    ],
+    "deletes volumes": [
+        r"(?:docker|podman)\S*~ (?:down|rm)~ (?:-\w*v\w*|--volumes)",
+        r"(?:docker|podman) (?:volume (?:rm|remove)|\w+ prune)",
+    ],
+    "stops containers or processes that it did not start": [
+        r"(?:docker|podman)(?:.compose|.container)?(?: -\S+(?: [^-]\S*)?)* (?:down|stop|kill|rm)",
+        r"pkill|killall",
+    ],
+    "wipes a database": [r"dropdb|prisma migrate reset|(?:rails|rake)~ db:(?:drop|reset)"],
+    "watches for ever": [
+        r"(?!gh )\S+~ (?:--watch(?:All|-all)?(?:=true)?(?! false)|--looponfail|--inspect-brk)",
+        r"(?:tsc|vitest|mocha|rollup|webpack|ava|tailwindcss|babel|sass)~ -w|pytest~ -f",
+        r"(?:vitest|cargo|dotnet|mise|turbo|tsx) (?:watch|dev)|(?:vitest|playwright)~ --ui",
+        r"nodemon|watchexec|watchmedo|watch|entr|ptw|pytest-watch(?:er)?|guard|air|bacon|chokidar",
+        r"cypress open|tail~ -[fF]|sleep infinity|mix test\.watch|gradlew?~ --continuous",
+        r"(?:ng test|karma start)(?!.* (?:--watch[= ]false|--no-watch|--single-run))",
+    ],
+    "starts a server that runs for ever": [
+        r"vite$|(?:vite|next|nuxt|astro|remix|vitepress|wrangler|storybook|ng|react-scripts|hugo"
+        r"|webpack|mkdocs|jekyll|rails|docusaurus) (?:dev|start|serve|server|preview)",
+        r"uvicorn|gunicorn|http-server|serve|flask~ run|\S+~ runserver",
+        r"(?:python[\d.]* -m )?http\.server",
+        r"docker.compose~ up(?!.* (?:-d|--detach|--wait|--exit-code-from|--abort-on-\S+)\b)",
+    ],
+    "rewrites its snapshots": [
+        r"(?:jest|vitest|playwright|ava)~ (?:-u|--update|--updateSnapshot|--update-snapshots)",
+        r"pytest~ --(?:snapshot-update|inline-snapshot=\S*(?:fix|create)\S*)|cargo insta accept",
+    ],
+}
+_PATTERNS = [
+    (what, re.compile("(?:{})(?: |$)".format("|".join(rows).replace("~", "(?: .*?)?")), re.DOTALL))
+    for what, rows in _HAZARDS.items()
+]
+# These write, but builds and tests use them on their own output.
+_FILE_TOOLS = re.compile(
+    r"(?:mkdir|rm|rmdir|rimraf|del-cli|shx|cp|mv|ln|touch|chmod|install|tee|tar|unzip|zip|gzip"
+    r"|gunzip|curl|wget|find|rsync|python[\d.]*|node|ruby|php|awk|sort|dd|openssl)(?: |$)"
+    r"|git (?:submodule|fetch|clone|lfs)|\S+ (?:clean|venv)"
+)
+
+
+def hazard_in(found: Trace, root: str) -> str | None:
+    """Why a command must never run as a check, or None."""
+    for call in found.calls:
+        if what := hazard_of(call, root):
+            through = f", through {' > '.join(call.via)}" if call.via else ""
+            return f"it {what} ({call.line[:60].strip()}{through})"
+    for path in found.written:
+        if posixpath.commonpath([path, root]) != root:
+            return f"it writes outside the repository ({path})"
+        if posixpath.basename(path) in (".env", ".git"):
+            return f"it overwrites {posixpath.relpath(path, root)}"
+    return None
+
+
+def hazard_of(call: Call, root: str) -> str | None:
+    """What is dangerous in one call, as a phrase."""
+    line = call.line[:2000]
+    if "--dry-run" in call.arguments and call.program not in ("sudo", "doas"):
+        return None
+    if call.program == "go" and line.startswith("go install") and "GOBIN" not in call.env:
+        return "installs globally"
+    if call.program in ("sh", "bash") and not call.opened and not call.hands_on:
+        operands = [word for word in call.arguments if not word.startswith("-")]
+        if not operands or "-s" in call.arguments or re.search(r"curl|wget|/dev/fd", line):
+            return None if "--version" in line else "runs a script that it downloads or builds"
+    # A task's own name and arguments are judged by what they come to.
+    if not (call.hands_on and not call.invocation.wraps):
+        for what, pattern in _PATTERNS:
+            waits = what.startswith("starts a server") and call.in_file
+            if not waits and pattern.match(line):
+                return what
+    if action := outward_action(call.invocation):
+        return f"does {action}"
+    return None if call.hands_on or call.opened else _rewrites(call, root)
+
+
+def _rewrites(call: Call, root: str) -> str | None:
+    """A formatter, a fixer, an in-place edit, or git moving the person's own clone."""
+    is_git = call.program == "git"
+    if _FILE_TOOLS.match(call.line) or is_install(call) or call.directory is None:
+        return None
+    if call.in_file and not call.decides and not is_git:
+        return None  # most likely under the script's own --fix
+    context = Context(posixpath.join(root, call.directory), project=root)
+    if classify(shlex.join(call.invocation.argv), context).effect != "write":
+        return None
+    return "changes the clone" if is_git else "rewrites files"

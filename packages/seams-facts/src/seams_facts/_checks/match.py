@@ -1,0 +1,58 @@
+"""Which of a repository's checks a shell command was. Hooks ask after every opaque command."""
+
+from __future__ import annotations
+
+from seams_facts._cache import Cache
+from seams_facts._checks.stamps import stamp
+from seams_gate import invocations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from seams_facts._repository import Repository
+    from seams_facts._settings.model import Settings
+
+
+class Match:
+    """A check that a command ran. The command's success proves that it passed.
+
+    narrow: the command ran part of the check, or ran it in another way.
+    owns_failure: nothing else in the command could have made it fail.
+    """
+
+    __slots__ = ("name", "narrow", "owns_failure")
+
+    def __init__(self, name: str, narrow: bool, owns_failure: bool) -> None:
+        self.name = name
+        self.narrow = narrow
+        self.owns_failure = owns_failure
+
+
+def match_check(command: str, cwd: str, repository: Repository, settings: Settings) -> list[Match]:
+    """The checks that a command runs and whose exit status it passes on."""
+    deciding = [call for call in invocations(command) if call.decides_status]
+    if not deciding:
+        return []
+    known = _known_checks(repository.root, settings)
+    # Most commands are no check, and end here without loading anything more.
+    if not any(call.program in known["programs"] or "/" in call.argv[0] for call in deciding):
+        return []
+    from seams_facts._checks.recognise import recognise
+
+    return [Match(*found) for found in recognise(command, cwd, repository.root, known["checks"])]
+
+
+def _known_checks(root: str, settings: Settings) -> dict[str, Any]:
+    cache = Cache("checks", root)
+    declared = [[c.name, c.command, c.kind, c.directory] for c in settings.checks]
+    known = cache.read()
+    if known.get("declared") == declared and all(
+        stamp(root, question) == answer for question, answer in known["asked"].items()
+    ):
+        return known
+    from seams_facts._checks.recognise import summarise
+
+    known = {**summarise(root, settings), "declared": declared}
+    cache.write(known)
+    return known

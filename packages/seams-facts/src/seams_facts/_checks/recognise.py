@@ -1,0 +1,161 @@
+"""Compares what a typed command comes to with what each check comes to."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from seams_facts._checks import roles
+from seams_facts._checks.check import Check
+from seams_facts._checks.hazards import hazard_of
+from seams_facts._checks.tools import Work, work_of
+from seams_facts._checks.trace import RUNNERS, Call, Trace, trace
+from seams_facts._checks.tree import Tree, is_inside
+from seams_facts._checks.vacuous import why_vacuous
+from seams_facts._repository import find_repository
+
+if TYPE_CHECKING:
+    from seams_facts._settings.model import Settings
+
+_ALSO_STARTS_CHECKS = (
+    *("sh", "bash", "python", "python3", "pytest", "py.test", "unittest", "prek", "go"),
+    *("gotestsum", "mvn", "gradle"),
+)
+_CANNOT_FAIL_FIRST = ("cd", "echo", "set", "pwd", "source", ".", "true")
+_LEAVES_THE_CODE = re.compile(r"git (?:add|commit|push|tag)\b")
+_NO_TESTS = re.compile(
+    r"^(?:Ran 0 tests|0 examples, 0 failures|  0 passing|[#ℹ] pass 0$|No tests? (?:files )?found"
+    r"|test result: ok\. 0 passed|ok\s.*\[no tests to run\]|\?\s.*\[no test files\]"
+    r"|=* ?\d+ (?:skipped|deselected)(?:, \d+ (?:deselected|warnings?))* in "
+    r"|\s*Tests:? +\d+ skipped(?:, \d+ total| \(\d+\))$)",
+    re.MULTILINE,
+)
+_SOME_TESTS = re.compile(
+    r"\b[1-9]\d* (?:passed|passing|examples?)\b|^Ran [1-9]|^[#ℹ] pass [1-9]|^ok\s(?!.*\[no tests)",
+    re.MULTILINE,
+)
+
+
+def summarise(root: str, settings: Settings) -> dict[str, Any]:
+    """What `recognise` needs to know of a repository, as JSON, and what that rests on."""
+    from seams_facts._checks.discover import discover_in
+
+    tree = Tree(root)
+    checks, programs = {}, set()
+    for check in discover_in(tree, settings):
+        if check.kind == "check":
+            found = trace(check, tree)
+            tools = [work for call in found.calls if call.inner and (work := work_of(call)).tool]
+            units = [(work_of(call), call.decides) for call in roles.units_of(found)]
+            checks[check.name] = {"units": units, "tools": tools}
+            programs |= {call.program for call in found.calls if not roles.is_idle(call)}
+    programs |= {*RUNNERS, *_ALSO_STARTS_CHECKS} if checks else set()
+    return {"checks": checks, "programs": sorted(programs), "asked": tree.asked}
+
+
+def recognise(
+    command: str, cwd: str, root: str, checks: Mapping[str, Any]
+) -> list[tuple[str, bool, bool]]:
+    """Each check that a command runs: its name, whether narrowly, whether a failure is its own."""
+    # An exported variable steers a check as much as one written in front of it.
+    exported = dict(re.findall(r"(?:\bexport +)(\w+)=['\"]?([^\s;&'\"]*)", command))
+    start = os.path.relpath(os.path.realpath(cwd), root)
+    found = trace(Check("", command, directory=start, env=exported, shell="bash"), Tree(root))
+    if found.unresolved or why_vacuous(found):
+        return []
+    typed = [(call, work_of(call)) for call in _proven(found) if _counts(call, root)]
+    ran = {name: _in_full(check["units"], typed) for name, check in checks.items()}
+    full = {name: calls for name, calls in ran.items() if calls}
+    narrow: dict[str, list[Call]] = {}
+    for call, work in typed:
+        is_spent = any(call.top is each.top for calls in full.values() for each in calls)
+        if call.decides and not is_spent and (name := _nearest(work, checks)) and name not in full:
+            narrow.setdefault(name, []).append(call)
+    if _moves_on(found, [call for calls in (*full.values(), *narrow.values()) for call in calls]):
+        return []
+    return [
+        (name, name in narrow, _owns_failure(found, calls))
+        for name, calls in {**full, **narrow}.items()
+    ]
+
+
+def ran_no_tests(output: str) -> bool:
+    """Whether a runner passed only because its filter chose nothing."""
+    return bool(_NO_TESTS.search(output)) and not _SOME_TESTS.search(output)
+
+
+def _proven(found: Trace) -> Iterator[Call]:
+    for call in found.calls:
+        if call.top.decides_status and not call.hands_on and not roles.is_idle(call):
+            yield call
+
+
+def _counts(call: Call, root: str) -> bool:
+    """Whether a call judges this work tree's code, and leaves it as it is."""
+    if call.directory is None or hazard_of(call, root) or roles.looks_at_staged(call):
+        return False
+    folder = os.path.join(root, call.directory)
+    operands = [word for word in work_of(call).line.split()[1:] if word.startswith(("/", ".."))]
+    places = [os.path.relpath(os.path.realpath(os.path.join(folder, o)), root) for o in operands]
+    holder = find_repository(folder)
+    return bool(holder and holder.root == root) and all(map(is_inside, places))
+
+
+def _in_full(units: Sequence[Any], typed: Sequence[tuple[Call, Work]]) -> list[Call]:
+    """The calls that together do all of a check's work, or none."""
+    calls = []
+    for stored, decides in units:
+        same = (
+            call
+            for call, work in typed
+            if work == Work(*stored) and not call.inner and (call.decides or not decides)
+        )
+        if (call := next(same, None)) is None:
+            return []
+        calls.append(call)
+    return calls
+
+
+def _nearest(work: Work, checks: Mapping[str, Any]) -> str | None:
+    """Of the checks that run the same tool, the one that is most like this call."""
+    scores = {}
+    for name, check in checks.items():
+        own = [(Work(*stored), True) for stored, _ in check["units"]]
+        for other, is_own in (*own, *((Work(*stored), False) for stored in check["tools"])):
+            if work.is_part_of(other):
+                words, its_words = set(work.line.split()), set(other.line.split())
+                score = (
+                    work.folder == other.folder,
+                    is_own,
+                    -len(its_words - words),
+                    len(its_words),
+                )
+                scores[name] = max(score, scores.get(name, score))
+    return max(scores, key=scores.__getitem__, default=None)
+
+
+def _moves_on(found: Trace, matched: Sequence[Call]) -> bool:
+    """Whether something follows that may put other code in place, as `git stash pop` does."""
+    tops = [call.top for call in matched]
+    first = next((i for i, call in enumerate(found.calls) if call.top in tops), len(found.calls))
+    return any(
+        not (call.top in tops or call.hands_on or roles.is_idle(call))
+        and not _LEAVES_THE_CODE.match(call.line)
+        for call in found.calls[first:]
+    )
+
+
+def _owns_failure(found: Trace, own: Sequence[Call]) -> bool:
+    return all(
+        call.hands_on
+        or call.inner
+        or call.program in _CANNOT_FAIL_FIRST
+        or any(
+            call is each
+            or (call.top is each.top and (each.inner or call not in roles.units_of(found)))
+            for each in own
+        )
+        for call in found.calls
+    )

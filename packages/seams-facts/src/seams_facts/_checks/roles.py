@@ -1,0 +1,90 @@
+"""What part a program plays in a step: it judges the code, prepares for that, or does nothing."""
+
+from __future__ import annotations
+
+import re
+
+from seams_facts._checks.trace import Call, Trace
+
+_IDLE = re.compile(
+    r"(?:true|:|echo|printf|cat|ls|pwd|cd|pushd|popd|set|unset|shopt|umask|ulimit|env|printenv|date"
+    r"|sleep|uname|whoami|id|which|type|command|hash|df|du|free|nproc|lscpu|tree|head|tail|tee|wc"
+    r"|dirname|basename|realpath|mktemp|tr|cut|sort|uniq|hostname|locale|find|source|\.)(?: |$)"
+    r"|exit(?: 0)?$|git (?:status|log|show|rev-parse|describe|branch|remote|fetch|ls-files)(?: |$)"
+    r"|git diff(?!.* --(?:exit-code|quiet|check))|(?:pip[\d.]*|uv pip) (?:list|freeze|show)"
+    r"|\S+ (?:version|env|info|-v|-V|-vV|-Vv|-version|help)$|(?:npm|pnpm) (?:ls|list)|rustup show"
+    r"|(?:npm|yarn|pnpm|composer|pip|uv) (?:config get|cache dir|store path)|go env "
+)
+_ONLY_TALKS = re.compile(
+    r".* (?:--help|--version|--collect-?only|--co|--listTests|--list|--list-tests|--showConfig"
+    r"|--show-config|--print-config|--dry-run|--no-run|--notest|--fixtures|--markers|--setup-plan"
+    r"|--setup-only|--exit-zero|--clearCache|--init|--show-files|--show-settings|-DskipTests\S*"
+    r"|--listFilesOnly)(?: |$)"
+    r"|(?:pytest|unittest|jest|vitest|mocha|rspec|mypy|ruff|eslint|tsc|tox|cargo|go|make|just|npm"
+    r"|flake8|black|pylint)(?: .*)? -h(?: |$)"
+    r"|make(?: .*)? (?:-\w*[nqti]\w*|--just-print|--recon|--ignore-errors)(?: |$)"
+    r"|just (?:-[nls]|--summary|--show|--dump|--evaluate)"
+    r"|tox(?: .*)? (?:-l|-a|-av|list|config)(?: |$)"
+    r"|go test(?: .*)? -(?:list|c|n|count[= ]0)(?:[= ]|$)|(?:vitest|cargo nextest) list"
+    r"|gofmt -[ls]"
+)
+_STILL_JUDGES = re.compile(r".* (?:publish|pack|release)\b|(?:php-cs-fixer|clang-format|rector) ")
+_INSTALL = re.compile(
+    r"(?:npm|pnpm|bun|yarn|aube)(?: -\S+(?: [^-]\S*)?)*? "
+    r"(?:ci|i|install|clean-install|add|rebuild)(?: |$)"
+    r"|yarn(?: --(?!version)\S+)*$|(?:pip[\d.]*|uv pip|poetry|pdm|pipenv|bundle|composer|mise|pixi"
+    r"|deno|pod|playwright|cypress)(?: -\S+)* (?:install|sync|update|require)(?: |$)"
+    r"|bundle(?: config .*)?$|uv (?:sync|venv)|python[\d.]* -m (?:venv|ensurepip)|venv |virtualenv "
+    r"|go (?:mod download|get|install)|cargo fetch|dotnet (?:tool )?restore"
+    r"|mix (?:deps\.get|local\.)"
+    r"|git (?:submodule|lfs|clone)|prisma generate|tox .*--notest|(?:terraform|tofu) init"
+    r"|cmake(?! --build| -E| -P)|meson setup|configure\b|autogen\.sh|autoreconf"
+)
+_PREPARES = re.compile(
+    r"(?:mkdir|rm|rimraf|cp|mv|ln|touch|chmod|tar|unzip|curl|wget|wait-on|wait-for\S*|pg_isready"
+    r"|createdb|psql|mysql)(?: |$)|\S+(?: \S+)? (?:migrate|db:\w+)\b|alembic upgrade"
+)
+_STAGED = re.compile(
+    r"(?:lint-staged|nano-staged|pretty-quick|commitlint|lefthook run)\b"
+    r"|\S+ .*--(?:staged|cached)\b"
+    r"|(?:pre-commit|prek)(?!.* (?:-a|--all-files|--files|--from-ref)\b)(?: run\b|$)"
+)
+_CONTAINERS = re.compile(r"(?:docker|podman|docker-compose|minikube|kind|supabase) ")
+_STARTS_SERVICES = re.compile(r"\S+(?: .*)? (?:up|start|pull|run(?: .*)? (?:-d|--detach))(?: |$)")
+
+
+def is_idle(call: Call) -> bool:
+    """Whether a call's exit status says nothing about the code."""
+    return bool(_IDLE.match(call.line)) or only_talks(call)
+
+
+def only_talks(call: Call) -> bool:
+    """Whether its options stop a tool from judging: `--help`, `--collect-only` and their kin."""
+    line = f"{call.line} {call.env.get('PYTEST_ADDOPTS', '')}".strip()[:2000]
+    return bool(_ONLY_TALKS.match(line)) and not _STILL_JUDGES.match(line)
+
+
+def is_install(call: Call) -> bool:
+    return bool(_INSTALL.match(call.line[:500]))
+
+
+def prepares(call: Call) -> bool:
+    return is_install(call) or starts_services(call) or bool(_PREPARES.match(call.line))
+
+
+def uses_containers(call: Call) -> bool:
+    return bool(_CONTAINERS.match(call.line)) and not is_idle(call) and " config" not in call.line
+
+
+def starts_services(call: Call) -> bool:
+    is_a_run = re.search(r"--exit-code-from|--abort-on", call.line)
+    return uses_containers(call) and bool(_STARTS_SERVICES.match(call.line)) and not is_a_run
+
+
+def looks_at_staged(call: Call) -> bool:
+    return bool(_STAGED.match(call.line))
+
+
+def units_of(found: Trace) -> list[Call]:
+    """The calls that a command amounts to: what must be run to have run it."""
+    return [c for c in found.calls if not (c.hands_on or c.inner or is_idle(c) or prepares(c))]

@@ -1,0 +1,141 @@
+"""GitHub Actions: which workflows and jobs judge a change, and in what setting."""
+
+from __future__ import annotations
+
+import dataclasses
+import re
+import sys
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from seams_facts._checks.check import Check
+from seams_facts._checks.judge import Step
+from seams_facts._checks.sources.expressions import Partial, fill, holds, value_of
+from seams_facts._checks.sources.github_steps import Job, Scope, inputs_of
+from seams_facts._checks.sources.matrix import combinations
+from seams_facts._checks.tree import Tree, UnresolvedError, as_list, as_table, as_text, joined
+
+_ON_MACOS = sys.platform == "darwin"
+_TARGETS = ("target", "arch", "goarch", "triple")
+_FOREIGN_TARGET = re.compile(
+    r"-(?:unknown|pc|apple|linux)-|arm|aarch64|[36]86|s390x|ppc|wasm|riscv"
+)
+_TOOLCHAIN = re.compile(
+    r"(?i)os|runner|platform|runs-on|.*version|py(?:thon)?|node|go|ruby|rust|toolchain|java|jdk|php"
+)
+
+
+def find(tree: Tree, folder: str) -> list[str]:
+    return [
+        path
+        for pattern in ("*", ".*")
+        for path in tree.glob(f".github/workflows/{pattern}.y*ml")
+        if path.endswith((".yml", ".yaml"))
+    ]
+
+
+def read(tree: Tree, path: str) -> Iterator[Step]:
+    triggers = tree.data(path).get("on")
+    events = as_table(triggers) or dict.fromkeys(map(as_text, as_list(triggers)))
+    names = ("pull_request", "merge_group", "push", "pull_request_target")
+    event = next((name for name in names if name in events), None)
+    filters = as_table(events.get(event or ""))
+    if event is None or (event == "push" and "tags" in filters and "branches" not in filters):
+        return
+    types = as_list(filters.get("types", "opened"))
+    if not any(kind in types for kind in ("opened", "synchronize", "checks_requested")):
+        return
+    is_for_some = event == "push" and not any(
+        every in as_list(filters.get("branches", "*")) for every in ("*", "**")
+    )
+    is_doubtful = is_for_some or event == "pull_request_target"
+    paths = tuple(re.sub(r"^(!?)", r"\1/", as_text(glob)) for glob in as_list(filters.get("paths")))
+    scope = Scope(
+        Check("", "", paths=paths),
+        {"github": _github_context(event), "inputs": {}},
+        doubt="the workflow does not test pull requests" if is_doubtful else "",
+    )
+    yield from _workflow(tree, path, scope, (path,))
+
+
+def _github_context(event: str) -> Partial:
+    known = Partial(event_name=event, workspace="${GITHUB_WORKSPACE}", ref_type="branch")
+    if event == "pull_request":
+        known["event"] = Partial(pull_request=Partial(draft=False), inputs={})
+    return known
+
+
+def _workflow(tree: Tree, path: str, outer: Scope, callers: tuple[str, ...]) -> Iterator[Step]:
+    workflow = tree.data(path)
+    outer = outer.with_env(workflow.get("env")).with_defaults(workflow.get("defaults"))
+    for name, written in as_table(workflow.get("jobs")).items():
+        job, seen = as_table(written), set()
+        for matrix, scope in _runs(job, outer.changed(name=name, source=f"{path}: job {name}")):
+            label = f"{' '.join(callers)} {name} {sorted(matrix.items(), key=str)}"
+            if "uses" in job:
+                steps = _called_workflow(tree, job, scope, callers)
+            else:
+                steps = Job(tree, label).steps(job.get("steps"), scope)
+            for step in steps:
+                if (key := _apart_from_toolchain(step.check, matrix)) not in seen:
+                    seen.add(key)
+                    yield step
+
+
+def _runs(job: Mapping[str, Any], outer: Scope) -> list[tuple[dict[str, Any], Scope]]:
+    """A job's runs on the system that is most like this one."""
+    runs: dict[str, list[tuple[dict[str, Any], Scope]]] = {}
+    matrices = combinations(as_table(job.get("strategy")).get("matrix"), outer.contexts)
+    native = [m for m in matrices if not _FOREIGN_TARGET.search(str([m.get(k) for k in _TARGETS]))]
+    for matrix in native or matrices:
+        scope = outer.with_contexts(matrix=matrix)
+        labels = [fill(label, scope.contexts) for label in as_list(job.get("runs-on"))]
+        system = _system(" ".join(labels) if labels else str(matrix))
+        scope = scope.with_contexts(runner=Partial(os=system)).with_env(job.get("env"))
+        scope = scope.with_defaults(job.get("defaults")).under(job.get("if"))
+        if system == "Windows":
+            scope = scope.ruled_out("unsupported", "the job runs only on Windows")
+        elif system == "macOS" and not _ON_MACOS:
+            scope = scope.ruled_out("unsupported", "the job runs only on macOS")
+        if "environment" in job:
+            scope = scope.ruled_out("never", "its job deploys to an environment")
+        if holds(job.get("continue-on-error", False), scope.contexts):
+            scope = scope.ruled_out("unsupported", "CI lets it fail (continue-on-error)")
+        scope = scope.changed(needs_services=bool(job.get("services")))
+        runs.setdefault(system, []).append((matrix, scope))
+    order = ("macOS", "Linux", "Windows") if _ON_MACOS else ("Linux", "macOS", "Windows")
+    chosen = next(runs[system] for system in order if system in runs)
+    # A step that only the Linux run has, as linting often is, belongs to the checks everywhere.
+    return chosen + (runs.get("Linux", []) if _ON_MACOS and "macOS" in runs else [])
+
+
+def _system(labels: str) -> str:
+    named = re.sub(r"\$\{\{.*?\}\}", "", labels).lower()
+    return "Windows" if "windows" in named else "macOS" if "macos" in named else "Linux"
+
+
+def _called_workflow(
+    tree: Tree, job: Mapping[str, Any], scope: Scope, callers: tuple[str, ...]
+) -> Iterator[Step]:
+    uses = as_text(job["uses"])
+    try:
+        if not uses.startswith("./"):
+            raise UnresolvedError(f"it calls a workflow of another repository ({uses})")
+        if (path := joined(uses)) in callers or len(callers) > 4:
+            raise UnresolvedError(f"{uses} calls itself, or lies too deep")
+        declared = as_table(as_table(tree.data(path).get("on")).get("workflow_call"))
+    except UnresolvedError as error:
+        yield scope.ruled_out("unsupported", str(error)).step("", "")
+        return
+    given = {name: value_of(v, scope.contexts) for name, v in as_table(job.get("with")).items()}
+    inputs = inputs_of(declared.get("inputs"), given, scope.contexts)
+    # A called workflow inherits neither `env` nor `defaults`.
+    fresh = dataclasses.replace(scope, shell="").changed(directory=".")
+    yield from _workflow(tree, path, fresh.with_contexts(inputs=inputs, env={}), (*callers, path))
+
+
+def _apart_from_toolchain(check: Check, matrix: Mapping[str, Any]) -> object:
+    """A step that differs only by a toolchain's version in a variable runs once here."""
+    versions = [as_text(value) for name, value in matrix.items() if _TOOLCHAIN.fullmatch(name)]
+    env = [item for item in check.env.items() if not any(v and v in item[1] for v in versions)]
+    return check.command or check.reason, check.directory, check.kind, *env

@@ -1,0 +1,211 @@
+"""GitHub Actions: the steps of one job, and the state that they pass to each other."""
+
+from __future__ import annotations
+
+import dataclasses
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from seams_facts._checks.check import STRICT_BASH, Check
+from seams_facts._checks.judge import Step
+from seams_facts._checks.sources.expressions import (
+    UNKNOWN,
+    Partial,
+    fill,
+    first_unfilled,
+    holds,
+    value_of,
+)
+from seams_facts._checks.tree import Tree, UnresolvedError, as_list, as_table, as_text, joined
+from seams_gate import invocations
+
+_WORKSPACE = re.compile(r"\$\{?GITHUB_WORKSPACE\}?")
+_RUNNER_FILES = ("GITHUB_ENV", "GITHUB_PATH", "GITHUB_OUTPUT", "GITHUB_STEP_SUMMARY")
+_PLUMBING = re.compile(
+    r"(?i)^actions/(?!github-script)|setup|cache|install|toolchain|checkout|artifact|harden-runner"
+    r"|paths-filter|changed-files|alls-green|mise-action|login|codecov|coveralls"
+)
+_PUBLISHES = re.compile(
+    r"(?i)publish|deploy|release|pages|push|commit(?!lint)(?<!pre-commit)|merge"
+)
+_COMMAND_INPUTS = ("run", "command", "commands", "cmd")
+_MOST_STEPS = 1000
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What a step inherits. `template` holds the fields that its check starts from."""
+
+    template: Check
+    contexts: Mapping[str, Any]
+    doubt: str = ""
+    shell: str = ""
+
+    def changed(self, **fields: Any) -> Scope:
+        return dataclasses.replace(self, template=dataclasses.replace(self.template, **fields))
+
+    def ruled_out(self, kind: str, reason: str) -> Scope:
+        return self.changed(kind=kind, reason=reason) if self.template.kind == "check" else self
+
+    def with_contexts(self, **contexts: Any) -> Scope:
+        return dataclasses.replace(self, contexts={**self.contexts, **contexts})
+
+    def with_env(self, written: object) -> Scope:
+        own = {name: value_of(value, self.contexts) for name, value in as_table(written).items()}
+        return self.with_contexts(env={**self.contexts.get("env", {}), **own})
+
+    def with_defaults(self, written: object) -> Scope:
+        return self.with_run_settings(as_table(as_table(written).get("run")))
+
+    def with_run_settings(self, settings: Mapping[str, Any]) -> Scope:
+        place = fill(settings.get("working-directory"), self.contexts) or self.template.directory
+        shell = fill(settings.get("shell"), self.contexts) or self.shell
+        moved = self.changed(directory=joined(_WORKSPACE.sub(".", place)))
+        return dataclasses.replace(moved, shell=shell)
+
+    def under(self, condition: object) -> Scope:
+        met = holds(condition, self.contexts)
+        shown = " ".join(as_text(condition).split())[:80]
+        if met is None:
+            return dataclasses.replace(self, doubt=self.doubt or f"CI runs it only if {shown}")
+        return self if met else self.ruled_out("never", f"{SKIPPED} (if: {shown})")
+
+    def step(self, name: str, command: str) -> Step:
+        env = self.contexts.get("env", {})
+        known = {
+            name: _WORKSPACE.sub("${ROOT}", as_text(value))
+            for name, value in env.items()
+            if value is not UNKNOWN
+        }
+        given = dict.fromkeys(_RUNNER_FILES, "/dev/null") | {"GITHUB_WORKSPACE": "${ROOT}"}
+        check = dataclasses.replace(
+            self.template,
+            name=name or self.template.name,
+            command=command,
+            env={"CI": "true", **{k: v for k, v in given.items() if k in command}, **known},
+            reason=self.template.reason or "CI runs it",
+        )
+        return Step(check, doubt=self.doubt, unknown=frozenset(env) - set(known))
+
+
+SKIPPED = "CI skips it here"
+
+
+def inputs_of(declared: object, given: Mapping[str, Any], contexts: Mapping[str, Any]) -> Any:
+    defaults = {name: as_table(each).get("default") for name, each in as_table(declared).items()}
+    return {**{name: value_of(value, contexts) for name, value in defaults.items()}, **given}
+
+
+class Job:
+    """One run of one job."""
+
+    def __init__(self, tree: Tree, label: str) -> None:
+        self._tree, self._label = tree, label
+        self._exported: dict[str, Any] = {}
+        self._outputs = Partial()
+        self._count = 0
+
+    def steps(self, written: object, outer: Scope, depth: int = 0) -> Iterator[Step]:
+        for step in map(as_table, as_list(written)):
+            self._count += 1
+            if self._count > _MOST_STEPS:
+                raise UnresolvedError(f"a job has more than {_MOST_STEPS} steps")
+            env = {**outer.contexts.get("env", {}), **self._exported}
+            scope = outer.with_contexts(env=env, steps=self._outputs).with_env(step.get("env"))
+            scope = scope.under(step.get("if"))
+            if holds(step.get("continue-on-error", False), scope.contexts):
+                scope = scope.ruled_out("unsupported", "CI lets it fail (continue-on-error)")
+            found = self._run(step, scope) if "run" in step else self._uses(step, scope, depth)
+            yield from (dataclasses.replace(each, job=self._label) for each in found)
+
+    def _run(self, step: Mapping[str, Any], scope: Scope) -> Iterator[Step]:
+        scope = scope.with_run_settings(step)
+        command = fill(step["run"], scope.contexts).strip()
+        if scope.template.kind == "check":
+            self._pass_state(
+                command,
+                as_text(step.get("id")),
+                is_sure=not scope.doubt or holds(step.get("if"), scope.contexts) is True,
+            )
+        if shell := _shell(scope.shell):
+            scope = scope.changed(shell=shell)
+        else:
+            scope = scope.ruled_out("unsupported", f"its shell is {scope.shell}, not bash or sh")
+        own_env = (fill(value, scope.contexts) for value in as_table(step.get("env")).values())
+        if needed := first_unfilled(" ".join([command, scope.template.directory, *own_env])):
+            scope = scope.ruled_out("unsupported", f"it needs {needed}, which only CI has")
+        yield scope.step(fill(step.get("name"), scope.contexts), command)
+
+    def _uses(self, step: Mapping[str, Any], scope: Scope, depth: int) -> Iterator[Step]:
+        uses, name = as_text(step.get("uses")), fill(step.get("name"), scope.contexts)
+        given = {key: value_of(v, scope.contexts) for key, v in as_table(step.get("with")).items()}
+        action = uses.partition("@")[0]
+        path = (
+            self._tree.first(joined(uses), "action.yml", "action.yaml")
+            if uses[:2] == "./"
+            else None
+        )
+        declared = self._tree.data(path) if path and depth < 8 else {}
+        runs = as_table(declared.get("runs"))
+        if runs.get("using") == "composite":
+            inputs = inputs_of(declared.get("inputs"), given, scope.contexts)
+            github = Partial(
+                scope.contexts["github"], action_path="${GITHUB_WORKSPACE}/" + joined(uses)
+            )
+            # A composite action inherits no `defaults`.
+            inside = dataclasses.replace(scope, shell="").with_contexts(
+                inputs=inputs, github=github
+            )
+            source = f"{scope.template.source}, {path}"
+            yield from self.steps(
+                runs.get("steps"), inside.changed(directory=".", source=source), depth + 1
+            )
+        elif action and not _PLUMBING.search(action):
+            command = next(filter(None, (as_text(given.get(key)) for key in _COMMAND_INPUTS)), "")
+            if _PUBLISHES.search(action):
+                scope = scope.ruled_out("never", f"the action {action} publishes or pushes")
+            reason = f"it runs inside the action {action}, which only CI can run"
+            yield scope.ruled_out("unsupported", reason).step(
+                name or action.rpartition("/")[2], command.strip()
+            )
+
+    def _pass_state(self, command: str, step_id: str, *, is_sure: bool) -> None:
+        """Follow `echo NAME=value >> $GITHUB_ENV` and its kin."""
+        if "GITHUB_" not in command:
+            return
+        outputs = Partial()
+        script = re.sub(r"\$\{?(?:GITHUB_WORKSPACE|PWD)\}?|\$\(pwd\)", "@ROOT@", command)
+        script = re.sub(r"\$\{?HOME\}?", "@HOME@", script)
+        for call in invocations("set -e\n" + re.sub(r"\$\{\{.*?\}\}", "${UNKNOWN}", script)):
+            if call.program not in ("echo", "printf") or len(call.argv) < 2:
+                continue
+            text = re.sub(r"@(ROOT|HOME)@", r"${\1}", call.argv[-1])
+            name, value = [*re.split(r"=|<<", text, maxsplit=1), ""][:2]
+            is_known = is_sure and call.is_literal and call.decides_status and "=" in text
+            if "GITHUB_OUTPUT" in call.text:
+                outputs[name] = value if is_known else UNKNOWN
+            elif "GITHUB_PATH" in call.text and call.is_literal:
+                self._exported["PATH"] = f"{text}:{self._exported.get('PATH', '${PATH}')}"
+            elif "GITHUB_ENV" in command and name.isidentifier() and name != text:
+                self._exported[name] = value if is_known and "GITHUB_ENV" in call.text else UNKNOWN
+        self._outputs[step_id] = Partial(outputs=outputs)
+
+
+def _shell(named: str) -> str | None:
+    """Without `shell:` there is no pipefail. With `shell: bash` there is."""
+    program, *options = named.replace("{0}", "").split() or [""]
+    if not options:
+        return (
+            {"": "bash -e", "bash": STRICT_BASH, "sh": "sh -e"}.get(program)
+            if "{0}" not in named
+            else program
+            if program in ("bash", "sh")
+            else None
+        )
+    if program.rpartition("/")[2] not in ("bash", "sh"):
+        return None
+    stops = any(re.fullmatch(r"-[a-z]*e[a-z]*", option) for option in options)
+    flags = ["-e"] * stops + ["-o", "pipefail"] * ("pipefail" in options)
+    return " ".join([program.rpartition("/")[2], *flags])

@@ -1,0 +1,81 @@
+"""The scripts, recipes and tasks whose names say that they are checks."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+import shlex
+from collections.abc import Iterable, Iterator
+
+from seams_facts._checks.check import Check
+from seams_facts._checks.judge import CHECK_WORDS, Step
+from seams_facts._checks.tasks import just, make, mise, package_scripts, tox
+from seams_facts._checks.tree import Tree
+
+_PYTHON_FACTOR = re.compile(r"(?:py|pypy|cpython)?\d[\d.]*t?|py|pypy")
+_NOT_A_CHECK = re.compile(
+    r"(?i).*(?<![a-z])(?:setup|install|deps|clean|init|prepare|report|gen|generate|data|server|env"
+    r"|up|down|start|stop|debug|dev|bench\w*|fuzz|update|seed|reset)(?![a-z])|.*[./%]"
+)
+
+
+def find(tree: Tree, folder: str) -> list[str]:
+    found = [
+        tree.first(folder, "package.json"),
+        tree.first(folder, "composer.json"),
+        tree.first(folder, *make.FILE_NAMES),
+        tree.first(folder, *just.FILE_NAMES),
+    ]
+    return list(filter(None, found))
+
+
+def read(tree: Tree, path: str) -> Iterator[Step]:
+    folder, name = posixpath.dirname(path) or ".", posixpath.basename(path)
+    tasks: Iterable[str]
+    if name == "package.json":
+        runner = f"{package_scripts.package_manager(tree, folder)} run"
+        scripts = package_scripts.scripts_in(tree, path)
+        tasks = [task for task, body in scripts.items() if "no test specified" not in body]
+    elif name == "composer.json":
+        runner, tasks = "composer run-script", package_scripts.scripts_in(tree, path)
+    elif name in make.FILE_NAMES:
+        runner, tasks = "make", make.targets_in(tree, path)
+    else:
+        runner, tasks = "just", just.recipes_in(tree, path)
+    for task in filter(_names_a_check, tasks):
+        is_npm_test = (runner, task) == ("npm run", "test")
+        yield _step(
+            task, "npm test" if is_npm_test else f"{runner} {shlex.quote(task)}", path, folder
+        )
+
+
+def find_folder(tree: Tree, folder: str) -> list[str]:
+    return [folder]
+
+
+def read_mise(tree: Tree, folder: str) -> Iterator[Step]:
+    for name, task in mise.tasks_in(tree, folder).items():
+        if _names_a_check(name):
+            yield _step(name, f"mise run {shlex.quote(name)}", task["source"], folder)
+
+
+def read_tox(tree: Tree, folder: str) -> Iterator[Step]:
+    """Each default environment, and of those that differ only by Python, this machine's."""
+    if config := tox.find_config(tree, folder):
+        by_purpose: dict[str, str] = {}
+        for name in config.default_environments or ["py"]:
+            purpose = "-".join(f for f in name.split("-") if not _PYTHON_FACTOR.fullmatch(f))
+            by_purpose.setdefault(purpose, name if purpose else "py")
+        for name in by_purpose.values():
+            yield _step(name, f"tox -e {shlex.quote(name)}", config.path, folder)
+
+
+def _names_a_check(task: str) -> bool:
+    last_word = re.split(r"[:_-]", task)[-1]
+    says_so = CHECK_WORDS.match(task) or last_word in ("test", "tests", "check", "lint")
+    return bool(says_so) and not _NOT_A_CHECK.match(task) and not task.startswith(("_", "-"))
+
+
+def _step(task: str, command: str, path: str, folder: str) -> Step:
+    reason = "its name says that it is a check"
+    return Step(Check(task, command, reason=reason, source=f"{path}: {task}", directory=folder))
