@@ -16,6 +16,7 @@ def bundle(tmp_path_factory):
 @pytest.fixture
 def project(tmp_path):
     files = {"src/app.py": "GREETING = 'helo'\n", "README.md": "# App\n"}
+    files.update({f"src/part{number}.py": "" for number in range(3)})
     return make_repository(tmp_path / "project", files)
 
 

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -29,3 +30,13 @@ def node_program(name):
     return (
         str(path) if path.exists() else unavailable(f"{name} (scripts/test installs it with npm)")
     )
+
+
+def python(version):
+    """An interpreter such as "3.9". A pyenv shim for a version that is not selected is none."""
+    pyenv = Path(os.environ.get("PYENV_ROOT") or Path.home() / ".pyenv")
+    folders = [*map(str, pyenv.glob(f"versions/{version}.*/bin")), os.environ["PATH"]]
+    found = shutil.which(f"python{version}", path=os.pathsep.join(folders))
+    if not found or subprocess.run([found, "-V"], capture_output=True, check=False).returncode:
+        unavailable(f"Python {version}")
+    return found

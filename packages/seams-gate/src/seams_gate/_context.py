@@ -88,4 +88,4 @@ class Context:
 def _steers_claude(relative: str) -> bool:
     first = relative.partition("/")[0].lower()
     is_settings = first.endswith(".json") and ("settings" in first or first == ".claude.json")
-    return is_settings or first == "plugins"
+    return is_settings or first in ("plugins", "seams")

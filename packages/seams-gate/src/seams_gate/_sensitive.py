@@ -28,7 +28,10 @@ _FILES = _table(
     (_PIPELINES, "render.yaml serverless.yml wrangler.toml wrangler.jsonc deploy.sh deploy.yml"),
     (_MIGRATIONS, "schema.prisma schema.rb structure.sql"),
     (_SECRETS, ".npmrc .pypirc .netrc .envrc .htpasswd id_rsa id_ed25519"),
-    (_INFRASTRUCTURE, "compose.yml compose.yaml chart.yaml kustomization.yaml pulumi.yaml cdk.json"),
+    (
+        _INFRASTRUCTURE,
+        "compose.yml compose.yaml chart.yaml kustomization.yaml pulumi.yaml cdk.json",
+    ),
 )
 _STEMS = _table(
     (_PIPELINES, "jenkinsfile procfile"),

@@ -14,13 +14,17 @@ if TYPE_CHECKING:
         state_folder,
         write_atomic,
     )
+    from seams_ledger._learner import Learner
+    from seams_ledger._session import Session
 
 _MODULE_OF = {
     "Document": "_documents",
     "FileLock": "_files",
+    "Learner": "_learner",
     "LockBusyError": "_files",
     "NewerFormatError": "_errors",
     "SeamsError": "_errors",
+    "Session": "_session",
     "WrongUseError": "_errors",
     "private_folder": "_files",
     "state_folder": "_files",
@@ -30,9 +34,11 @@ _MODULE_OF = {
 __all__ = [
     "Document",
     "FileLock",
+    "Learner",
     "LockBusyError",
     "NewerFormatError",
     "SeamsError",
+    "Session",
     "WrongUseError",
     "private_folder",
     "state_folder",

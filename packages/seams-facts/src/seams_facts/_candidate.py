@@ -1,0 +1,50 @@
+"""One sentence on the commit that is about to leave the machine."""
+
+from __future__ import annotations
+
+from seams_facts._evidence.current import receipts_of
+from seams_facts._evidence.fingerprint import fingerprint, fingerprint_of_commit
+from seams_facts._evidence.snapshot import take_snapshot
+from seams_gate import as_data
+from seams_ledger import SeamsError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from seams_facts._repository import Repository
+    from seams_facts._settings.model import Settings
+    from seams_ledger._receipts import Evidence, Receipt
+
+
+def describe_candidate(repository: Repository, settings: Settings) -> str:
+    try:
+        snapshot = take_snapshot(repository, timeout=10)
+        present = fingerprint(repository, settings, snapshot)
+        receipts = receipts_of(repository)
+        if snapshot.head is None:
+            return (
+                f"There is no commit yet; on the code here {_outcome(receipts.evidence(present))}."
+            )
+        committed = fingerprint_of_commit(repository, settings, snapshot.head)
+        branch = f" ({as_data(snapshot.branch, 80)})" if snapshot.branch else ""
+        told = f"On commit {snapshot.head[:7]}{branch} {_outcome(receipts.evidence(committed))}."
+        if present != committed:
+            told += f" On the uncommitted code beside it {_outcome(receipts.evidence(present))}."
+    except SeamsError as error:
+        return f"The commit and its checks could not be read: {error}"
+    return told
+
+
+def _outcome(evidence: Evidence) -> str:
+    failing = [*evidence.failing, *evidence.already_failing]
+    whole = [receipt for receipt in evidence.passing if not receipt.narrow]
+    if failing:
+        return f"these checks failed: {_names(failing)}"
+    if whole:
+        return f"these checks passed: {_names(whole)}"
+    return "only a narrow check passed" if evidence.passing else "no check has run"
+
+
+def _names(receipts: Iterable[Receipt]) -> str:
+    return as_data(", ".join(receipt.check for receipt in receipts))

@@ -1,0 +1,119 @@
+"""How files changed between two moments, in the terms that a turn's memory keeps."""
+
+from __future__ import annotations
+
+import os
+import stat
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from seams_facts._evidence.snapshot import Snapshot
+    from seams_facts._repository import Repository
+
+_UNKNOWN = "?"
+_MOST_BYTES_READ = 2 << 20
+
+
+class FileChange:
+    """`before` and `after` are a mode and a content id, None for no file, or "?" if not known."""
+
+    def __init__(self, relative: str, earlier: Snapshot, later: Snapshot) -> None:
+        self.relative = relative
+        self.before = _state_in(earlier, later, relative)
+        self.after = _state_in(later, earlier, relative)
+        self.was_uncommitted = relative in earlier.files
+        self.uncommitted = relative in later.files
+        self.was_conflicted = self.was_uncommitted and bool(earlier.files[relative].unmerged)
+        self.is_conflicted = self.uncommitted and bool(later.files[relative].unmerged)
+
+
+def file_changes(repository: Repository, earlier: Snapshot, later: Snapshot) -> list[FileChange]:
+    from seams_facts._evidence.snapshot import changed_between
+
+    changed = changed_between(repository, earlier, later)
+    return [FileChange(relative, earlier, later) for relative in changed]
+
+
+def file_state(path: str) -> str | None:
+    """A file's mode and content id, from the disk alone."""
+    from seams_facts._evidence.content import content_id
+
+    content = content_id(path)
+    if content is None:
+        return _UNKNOWN if os.path.lexists(path) else None
+    mode = os.lstat(path).st_mode
+    return ("120000" if stat.S_ISLNK(mode) else "100755" if mode & 0o100 else "100644") + content
+
+
+def still_changed(
+    repository: Repository, snapshot: Snapshot, before: dict[str, str | None]
+) -> list[str]:
+    """Of files whose earlier state is given, those that differ now and that git does not ignore."""
+    from seams_facts._git import run_git
+
+    def is_restored(relative: str, state: str | None) -> bool:
+        dirty = snapshot.files.get(relative)
+        if dirty and state == _joined(dirty.now):
+            return True
+        return state == file_state(os.path.join(repository.root, relative)) != _UNKNOWN
+
+    differing = [relative for relative, state in before.items() if not is_restored(relative, state)]
+    unlisted = "".join(f"./{r}\0" for r in differing if r not in snapshot.files)
+    if not unlisted:
+        return differing
+    # 128 is git's answer for a path inside a submodule.
+    asked = ("check-ignore", "-z", "--stdin")
+    answer = run_git(repository.root, *asked, stdin=os.fsencode(unlisted), accept=(0, 1, 128))
+    ignored = os.fsdecode(answer.stdout).split("\0")
+    return [relative for relative in differing if f"./{relative}" not in ignored]
+
+
+def read_start(path: str) -> bytes:
+    """As much of a file as is worth scanning; nothing when it is gone or is no plain file."""
+    if not os.path.isfile(path) or not os.access(path, os.R_OK):
+        return b""
+    with open(path, "rb") as stream:
+        return stream.read(_MOST_BYTES_READ)
+
+
+def committed_content(repository: Repository, commit: str | None, relative: str) -> bytes:
+    from seams_facts._git import run_git
+
+    if commit is None:
+        return b""
+    shown = run_git(repository.root, "cat-file", "blob", f"{commit}:{relative}", accept=(0, 128))
+    return shown.stdout[:_MOST_BYTES_READ]
+
+
+def lines_changed(
+    repository: Repository, since: str | None, changes: Sequence[FileChange]
+) -> dict[str, int]:
+    """For each file, the larger of the lines added and removed since a commit."""
+    from seams_facts._git import run_git
+
+    counts = {
+        change.relative: read_start(os.path.join(repository.root, change.relative)).count(b"\n")
+        for change in changes
+    }
+    if since and counts:
+        options = ("--numstat", "-z", "--no-renames", "--no-textconv", "--no-ext-diff")
+        literal = {"GIT_LITERAL_PATHSPECS": "1"}
+        listed = run_git(repository.root, "diff-index", *options, since, "--", *counts, env=literal)
+        for record in os.fsdecode(listed.stdout).split("\0")[:-1]:
+            added, removed, relative = record.split("\t", 2)
+            counts[relative] = max(int(added), int(removed)) if added.isdigit() else 1
+    return counts
+
+
+def _state_in(snapshot: Snapshot, other: Snapshot, relative: str) -> str | None:
+    if relative in snapshot.files:
+        return _joined(snapshot.files[relative].now)
+    if snapshot.head == other.head:
+        return _joined(other.files[relative].in_head)
+    return _UNKNOWN
+
+
+def _joined(entry: tuple[str, str] | None) -> str | None:
+    return "".join(entry) if entry else None

@@ -1,0 +1,103 @@
+"""What the user is asked about, whatever is declared: steps that leave the machine."""
+
+from __future__ import annotations
+
+from seams_gate._shell.outward import outward_action
+from seams_gate._text import clipped
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+    from seams_gate._shell.invocations import Invocation
+    from seams_gate._standing import Standing
+    from seams_gate._tool_call import ToolCall
+
+_HEADLESS = (
+    "With nobody to ask, this is refused; a team can list the command under `[ask] exempt` in "
+    ".claude/seams.toml."
+)
+_FORGE_STEPS = {
+    "post": "posts the reviews named",
+    "reply": "posts the replies named",
+    "open": "opens a pull request",
+}
+# The user's own consent, which a repository's settings cannot give for them.
+_CONSENT_FLAGS = {
+    "--run-untrusted": "runs a pull request's code, from an author who is not trusted, here",
+    "--start-services": "starts the services that an end-to-end suite needs",
+}
+
+
+def question_for(call: ToolCall, standing: Standing) -> str | None:
+    for invocation in call.invocations:
+        if consent := _needs_consent(invocation):
+            return f"Seams: {_shown(invocation)} {consent}. Only the user can agree to that."
+    settings = standing.settings
+    exempt = [i for i in call.invocations if _starts_with_any(i.argv, settings.ask_exempt)]
+    for invocation in call.invocations:
+        # What an exempt command wraps is exempt with it, and so is its own wrapper.
+        if any(invocation.text == other.text for other in exempt):
+            continue
+        if step := _forge_step(invocation):
+            return f"Seams: {_shown(invocation, 1500)} {step}, in your name. {_HEADLESS}"
+        listed = _starts_with_any(invocation.argv, settings.ask_commands)
+        if action := outward_action(invocation) or (listed and "on this team's list to ask about"):
+            verb = "uses" if action.startswith("--") else "is"
+            folder = call.context._resolve(_folder_of(invocation))
+            return (
+                f"Seams: {_shown(invocation)} {verb} {action}. {standing.candidate(folder)} "
+                f"{_HEADLESS}"
+            )
+    return None
+
+
+def _seams_words(invocation: Invocation) -> list[str]:
+    """A `seams` command's own words, without `-C DIR`; none when it only prints its help."""
+    if invocation.program != "seams":
+        return []
+    words, rest = [], iter(invocation.argv[1:])
+    for word in rest:
+        if word == "--":
+            break
+        if word == "-C":
+            next(rest, None)
+        elif not word.startswith("-C"):
+            words.append(word)
+    # Further on, `--help` could be the value of an option.
+    return [] if {"--help", "-h"} & set(words[:3]) else words
+
+
+def _needs_consent(invocation: Invocation) -> str | None:
+    words = _seams_words(invocation)
+    if words[:2] == ["mentor", "set"]:
+        return "changes the level in your learner's profile"
+    flagged = [meaning for flag, meaning in _CONSENT_FLAGS.items() if flag in words]
+    return ", and ".join(flagged) if words[:1] == ["pr"] else None
+
+
+def _forge_step(invocation: Invocation) -> str | None:
+    words = _seams_words(invocation)
+    return _FORGE_STEPS.get(words[1]) if words[:1] == ["pr"] and words[1:] else None
+
+
+def _starts_with_any(argv: Sequence[str], commands: Iterable[str]) -> bool:
+    for command in commands:
+        import shlex
+
+        program, *rest = shlex.split(command)
+        same_program = argv[0].rpartition("/")[2] == program.rpartition("/")[2]
+        if same_program and list(argv[1 : len(rest) + 1]) == rest:
+            return True
+    return False
+
+
+def _folder_of(invocation: Invocation) -> str:
+    folder, argv = invocation.directory or ".", invocation.argv
+    if invocation.program == "git" and len(argv) > 2 and argv[1] == "-C":
+        return argv[2] if argv[2].startswith("/") else f"{folder}/{argv[2]}"
+    return folder
+
+
+def _shown(invocation: Invocation, limit: int = 200) -> str:
+    return "`" + clipped(invocation.text, limit).replace("`", "'") + "`"

@@ -1,0 +1,76 @@
+"""Which of the changes seen around a command are the command's, and what to say of them."""
+
+from __future__ import annotations
+
+from seams_gate._context import is_within
+from seams_gate._done_check import _some
+from seams_gate._git_commands import brings_content, git_subcommand
+from seams_gate._routes import only_trivial
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Protocol, TypeVar
+
+    from seams_gate._standing import Standing
+    from seams_gate._tool_call import ToolCall
+
+    class Observed(Protocol):
+        @property
+        def relative(self) -> str: ...
+        @property
+        def uncommitted(self) -> bool: ...
+        @property
+        def was_conflicted(self) -> bool: ...
+        @property
+        def is_conflicted(self) -> bool: ...
+
+    Change = TypeVar("Change", bound=Observed)
+
+
+def attribute(
+    call: ToolCall, changes: Sequence[Change], edited: Sequence[str], others_at_work: bool
+) -> tuple[list[Change], list[Change]]:
+    """The changes that are the call's own, and those that may be another process's.
+
+    `edited` holds the paths that the command showed, from the root of the same work tree.
+    Content that arrives by a pull, a switch or a stash is neither.
+    """
+    arriving = [invocation for invocation in call.invocations if brings_content(invocation)]
+    undoing = any("--abort" in i.argv or "--skip" in i.argv for i in arriving)
+    # A stash and an unfinished merge leave uncommitted files that the rest of the line never saw.
+    leaves_files = any(git_subcommand(i) == "stash" for i in arriving) or any(
+        change.is_conflicted for change in changes
+    )
+    own, doubtful = [], []
+    for change in changes:
+        resolves_conflict = change.was_conflicted and not undoing
+        if resolves_conflict or any(is_within(f"/{change.relative}", f"/{s}") for s in edited):
+            own.append(change)
+        elif arriving and (leaves_files or not call.runs_opaque or not change.uncommitted):
+            continue
+        elif others_at_work:
+            doubtful.append(change)
+        else:
+            own.append(change)
+    return own, doubtful
+
+
+def surprise(call: ToolCall, files: Sequence[str], standing: Standing) -> str | None:
+    """What to tell the model at once, when code that the gate could not read changed files."""
+    if not files or not call.runs_opaque:
+        return None
+    opening, kept = "Seams: that call changed", "Nothing was reverted."
+    if standing.mentoring:
+        return (
+            f"{opening} {_some(files, 8)}, which the user is writing themselves. {kept} Tell them."
+        )
+    if not standing.declared:
+        return (
+            f"{opening} {_some(files, 8)}, and this request has no declared route. {kept} "
+            "Route the request now (seams:routing), or tell the user if the change was not meant."
+        )
+    sensitive = [name for name in files if standing.settings.sensitive_area(name)]
+    if sensitive and only_trivial(standing.declared):
+        return f"{opening} {_some(sensitive, 8)}, which is sensitive. {kept} Invoke seams:grill."
+    return None

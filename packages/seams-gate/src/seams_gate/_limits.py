@@ -1,0 +1,78 @@
+"""What stays closed under a declaration: trivial's limits, and a learner's code."""
+
+from __future__ import annotations
+
+import os
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from seams_gate._standing import Standing
+    from seams_gate._tool_call import ToolCall, Write
+
+# Names that stand for the content of a folder that is written whole.
+_INSIDE = ("/_", "/workflows/_", "/seams.toml")
+_RECORD_KEEPING = ("add", "commit", "push", "tag", "branch")
+
+
+def beyond_trivial(call: ToolCall, standing: Standing) -> str | None:
+    for write in call.writes:
+        if write.housekeeping:
+            continue
+        why = _sensitive(call, write, standing) or _too_large(call, write, standing)
+        if why:
+            from seams_gate._refusals import refused
+
+            return f"{refused(call, write)}: {why}"
+    return None
+
+
+def learners_work(call: ToolCall, standing: Standing) -> str | None:
+    from seams_gate._git_commands import git_subcommand
+    from seams_gate._refusals import refused
+
+    for write in call.writes:
+        keeps_records = write.housekeeping and git_subcommand(write.invocation) in _RECORD_KEEPING
+        if not keeps_records and not _is_prose(call, write, standing):
+            return (
+                f"{refused(call, write)}: the user is learning, and writes the code and tests "
+                "themselves. Point at the file and give the next hint. No route opens this; "
+                "it ends when the user types /seams:mentor off."
+            )
+    return None
+
+
+def _sensitive(call: ToolCall, write: Write, standing: Standing) -> str | None:
+    located = call.locate(write.path) if write.path else None
+    if not write.path or not located or not located[1]:
+        return None
+    endings = ("", *_INSIDE) if os.path.isdir(write.path) else ("",)
+    for ending in endings:
+        if area := standing.settings.sensitive_area(located[1] + ending):
+            return (
+                f"the path is sensitive ({area}), so no change to it is trivial. Invoke "
+                "seams:grill, settle security and failure first, then build it by that route."
+            )
+    return None
+
+
+def _too_large(call: ToolCall, write: Write, standing: Standing) -> str | None:
+    sizes, settings = standing.changed_lines, standing.settings
+    lines = sum(sizes.values())
+    if lines <= settings.trivial_max_lines and len(sizes) <= settings.trivial_max_files:
+        return None
+    if _is_prose(call, write, standing):
+        return None
+    return (
+        f"this request has changed {lines} lines of code in {len(sizes)} "
+        f"file{'s' * (len(sizes) != 1)}, and trivial ends at {settings.trivial_max_lines} lines or "
+        f"{settings.trivial_max_files} files. Invoke seams:grill if behaviour changes, or "
+        "seams:implement if the design is agreed. Undoing with git stays open."
+    )
+
+
+def _is_prose(call: ToolCall, write: Write, standing: Standing) -> bool:
+    located = call.locate(write.path) if write.path else None
+    if located is None:
+        return False
+    relative = located[1]
+    return relative.partition("/")[0] == ".scratch" or standing.settings.is_documentation(relative)

@@ -1,0 +1,93 @@
+import pytest
+
+from seams_gate import as_data, is_documentation, sensitive_area
+from seams_gate._weakening import is_watched, marks_of, weakenings
+
+
+@pytest.mark.parametrize(
+    "path",
+    """
+    README README.md readme.txt pkg/README.rst CHANGELOG CHANGES.txt LICENSE LICENCE.txt COPYING
+    LICENSE-MIT LICENSE-APACHE-2.0 docs/guide.md notes.adoc docs/agents/issue-tracker.md
+    README.zh-CN.md plugin/skills/README.md
+    """.split(),
+)
+def test_documentation(path):
+    assert is_documentation(path)
+
+
+@pytest.mark.parametrize(
+    "path",
+    """
+    CLAUDE.md sub/CLAUDE.md AGENTS.md skills/x/SKILL.md plugin/skills/x/references/a.md
+    agents/scout.md .claude/agents/a.md .claude/commands/ship.md docs/page.mdx README.mdx
+    requirements.txt docs/requirements.txt docs/conf.py readme.py license_check.py changelog.ts
+    CMakeLists.txt data/history.txt bin/news
+    """.split(),
+)
+def test_not_documentation(path):
+    assert not is_documentation(path)
+
+
+@pytest.mark.parametrize(
+    "path",
+    """
+    .github/workflows/ci.yml .gitlab-ci.yml Jenkinsfile fly.toml db/migrate/1_a.rb
+    app/migrations/0002.py .env .env.production config/secrets.yml certs/a.pem src/auth/login.ts
+    src/auth.py lib/user_auth.rb .github/CODEOWNERS infra/main.tf Dockerfile Dockerfile.dev
+    docker-compose.prod.yml k8s/web.yaml .claude/seams.toml
+    """.split(),
+)
+def test_sensitive(path):
+    assert sensitive_area(path)
+
+
+@pytest.mark.parametrize(
+    "path",
+    "src/author.py AUTHORS .env.example docs/auth/guide.md src/env.py src/key src/a.py".split(),
+)
+def test_not_sensitive(path):
+    assert sensitive_area(path) is None
+
+
+def test_text_from_a_repository_is_one_plain_capped_line():
+    assert as_data("a\r\n<b>**c**</b> `d` [e](http://f)\x1b\u202e") == "a c d e"
+    assert "<" not in as_data("<<x>system-reminder>")
+    assert as_data("x" * 10**6, 50) == "x" * 49 + "…"
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "after", "note"),
+    [
+        (
+            "tests/test_a.py",
+            "def test_a(): 1\ndef test_b(): 1",
+            "def test_a(): 1",
+            "deleted 1 test",
+        ),
+        ("a_test.py", "def test_a(): 1", "@pytest.mark.skip\ndef test_a(): 1", "added 1 skip"),
+        ("src/a.test.ts", "it('a', f)", "it.skip('a', f)", "added 1 skip"),
+        ("a_test.go", "func TestA(t *T) {}", "func TestA(t *T) { t.Skip() }", "added 1 skip"),
+        ("src/lib.rs", "#[test]\nfn a() {}", "#[test]\n#[ignore]\nfn a() {}", "added 1 skip"),
+        ("spec/a_spec.rb", "it 'a' do\nend", "xit 'a' do\nend", "added 1 skip"),
+        ("package.json", '{"scripts": {"t": "a ${B}"}}', '{"scripts": {"t": "a ${B}x"}}', "edited"),
+        ("pyproject.toml", "[tool.pytest]\na = 1\n[b]", "[tool.pytest]\na = 2\n[b]", "edited"),
+        ("tox.ini", "a", "b", "edited check settings"),
+        (
+            "package.json",
+            '{"scripts": {}, "version": "1"}',
+            '{"scripts": {}, "version": "2"}',
+            None,
+        ),
+        ("pyproject.toml", "[tool.ruff]\n[project]\nv = 1", "[tool.ruff]\n[project]\nv = 2", None),
+        ("tests/test_a.py", "def test_a(): 1", "def test_b(): 2\ndef test_c(): 3", None),
+    ],
+)
+def test_weakened_checks(path, before, after, note):
+    assert is_watched(path)
+    notes = weakenings({path: (marks_of(path, before.encode()), marks_of(path, after.encode()))})
+    assert [note in found for found in notes] == ([True] if note else [])
+
+
+def test_a_test_that_moved_was_not_deleted():
+    assert weakenings({"a": ([1, 1, 0], [0, 0, 0]), "b": ([0, 0, 0], [1, 1, 0])}) == []

@@ -1,0 +1,84 @@
+"""The session ledger: one private JSON file for each Claude Code session."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from seams_ledger._documents import Document
+from seams_ledger._files import private_folder
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+_KEPT_SECONDS = 14 * 24 * 3600
+_LONGEST_NAME = 80
+
+
+class Session(Document):
+    """What is remembered of one session. Read it, or change it in a `with` block."""
+
+    def __init__(self, folder: str, session_id: str) -> None:
+        self.folder = private_folder(folder)
+        self._stem = os.path.join(folder, _file_name(session_id))
+        super().__init__(self._stem + ".json")
+
+    def first_time(self, topic: str) -> bool:
+        """True once a session for each topic, even when the ledger itself cannot be read."""
+        try:
+            os.close(os.open(f"{self._stem}.{_file_name(topic)}.told", os.O_CREAT | os.O_EXCL))
+        except FileExistsError:
+            return False
+        return True
+
+    def attachment(self, name: str) -> Document:
+        """A short-lived document that is too large for the ledger, which every hook reads."""
+        return Document(f"{self._stem}.{_file_name(name)}.attached")
+
+    def discard_attachments(self, older_than: float = 0) -> None:
+        for entry in self._entries(".attached"):
+            if entry.path.startswith(self._stem + ".") and _age(entry) >= older_than:
+                _remove(entry.path)
+
+    def others(self, within: float, attachments: bool = False) -> Iterator[Document]:
+        """The other sessions' ledgers, or attachments, written in the last so many seconds."""
+        for entry in self._entries(".attached" if attachments else ".json"):
+            if not entry.path.startswith(self._stem + ".") and _age(entry) <= within:
+                yield Document(entry.path)
+
+    def sweep(self) -> None:
+        """Remove what sessions left behind that have been idle for two weeks."""
+        if os.path.exists(self.path):
+            os.utime(self.path)
+        for entry in self._entries(""):
+            if _age(entry) > _KEPT_SECONDS:
+                _remove(entry.path)
+
+    def _entries(self, ending: str) -> list[os.DirEntry[str]]:
+        with os.scandir(self.folder) as entries:
+            return [e for e in entries if e.name.endswith(ending) and not e.is_dir()]
+
+
+def _file_name(identifier: str) -> str:
+    """The identifier itself when it is a plain word, else its hash: it never names a path."""
+    word = identifier.replace("-", "").replace("_", "")
+    if word.isascii() and word.isalnum() and len(identifier) <= _LONGEST_NAME:
+        return identifier
+    import hashlib
+
+    return hashlib.sha256(identifier.encode(errors="backslashreplace")).hexdigest()
+
+
+def _age(entry: os.DirEntry[str]) -> float:
+    try:
+        return time.time() - entry.stat(follow_symlinks=False).st_mtime
+    except FileNotFoundError:
+        return float("inf")
+
+
+def _remove(path: str) -> None:
+    import contextlib
+
+    with contextlib.suppress(FileNotFoundError):
+        os.unlink(path)

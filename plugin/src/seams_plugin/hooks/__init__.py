@@ -1,0 +1,1 @@
+"""Hook handlers: read an event, gather state, call a rule, store, answer."""

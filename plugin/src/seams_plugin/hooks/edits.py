@@ -1,0 +1,87 @@
+"""Notes what an editor tool changes. It runs no git."""
+
+from __future__ import annotations
+
+import os
+
+from seams_facts import find_repository
+from seams_facts._changes import file_state, read_start
+from seams_gate._turn import UNKNOWN
+from seams_gate._weakening import is_watched, marks_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Any
+
+    from seams_gate._tool_call import ToolCall
+    from seams_plugin.hooks.hook import Hook
+
+_FINDINGS_FILE = ".claude/seams-findings.jsonl"
+
+
+def before_edit(hook: Hook, call: ToolCall) -> None:
+    for path in call.edited_paths():
+        tree, relative, in_git = placed(hook, call, path)
+        if not in_git or hook.turn(hook.stored).is_tracked(tree, relative):
+            continue
+        state, marks = file_state(path), marks_on_disk(tree, relative)
+        with hook.session as ledger:
+            hook.turn(ledger).expect(tree, relative, state, marks)
+        if os.path.exists(os.path.join(tree, _FINDINGS_FILE)):
+            tell_findings(hook, tree, relative)
+
+
+def after_edit(hook: Hook, call: ToolCall) -> None:
+    for path in call.edited_paths():
+        tree, relative, in_git = placed(hook, call, path)
+        state = file_state(path) if in_git else UNKNOWN
+        with hook.session as ledger:
+            turn = hook.turn(ledger)
+            turn.edited(tree, relative, state)
+            if is_code(hook, relative):
+                turn.verification(is_current=False)
+                lines = _lines_edited(call.input, hook.event.mapping("tool_response"))
+                undone = not turn.is_tracked(tree, relative)
+                hook.declarations(ledger).count_lines(path, None if undone else lines)
+
+
+def placed(hook: Hook, call: ToolCall, path: str) -> tuple[str, str, bool]:
+    """The tree that a path counts under, the path within it, and whether that tree is git's."""
+    located = call.locate(path)
+    if located and hook.repository:
+        return (*located, True)
+    repository = find_repository(os.path.dirname(path))
+    tree = repository.root if repository else located[0] if located else os.path.dirname(path)
+    return tree, os.path.relpath(path, tree), repository is not None
+
+
+def is_code(hook: Hook, relative: str) -> bool:
+    """The quick answer. Where prose is most of a repository, only the fingerprint knows better."""
+    settings = hook.settings
+    is_record = relative.startswith(".scratch/") or relative == _FINDINGS_FILE
+    return not (is_record or settings.is_documentation(relative) or settings.is_generated(relative))
+
+
+def marks_on_disk(tree: str, relative: str) -> list[int] | None:
+    if not is_watched(relative):
+        return None
+    return marks_of(relative, read_start(os.path.join(tree, relative)))
+
+
+def tell_findings(hook: Hook, tree: str, relative: str) -> None:
+    from seams_facts._findings.note import findings_note
+
+    note = findings_note(tree, relative)
+    if note and hook.session.first_time(f"findings in {relative}"):
+        hook.answer.tell_model(note)
+
+
+def _lines_edited(tool_input: Mapping[str, Any], response: dict[str, Any]) -> int:
+    """The larger of the lines added and removed, by the tool's own patch where it gives one."""
+    hunks = response.get("structuredPatch")
+    if isinstance(hunks, list) and hunks:
+        signs = [line[:1] for hunk in hunks for line in hunk["lines"]]
+        return max(signs.count("+"), signs.count("-"))
+    texts = (tool_input.get(key) for key in ("content", "new_string", "old_string", "new_source"))
+    return max((len(text.splitlines()) for text in texts if isinstance(text, str)), default=1)

@@ -1,0 +1,108 @@
+"""What a handler works with. Each part is loaded when it is first needed."""
+
+from __future__ import annotations
+
+import os
+from functools import cached_property
+
+from seams_ledger import SeamsError, Session, state_folder
+from seams_plugin.hooks.event import Answer
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from seams_facts import Repository, Settings
+    from seams_gate import Context
+    from seams_gate._declarations import Declarations
+    from seams_gate._tool_call import ToolCall
+    from seams_gate._turn import Turn
+    from seams_plugin.hooks.event import Event
+
+
+class Hook:
+    def __init__(self, event: Event, plugin_root: str) -> None:
+        self.event = event
+        self.plugin_root = plugin_root
+        self.answer = Answer(event.name)
+        self.launch_folder = os.environ.get("CLAUDE_PROJECT_DIR") or event.text("cwd")
+
+    @cached_property
+    def session(self) -> Session:
+        try:
+            return Session(state_folder(), self.event.session)
+        except (SeamsError, OSError) as error:
+            # Else whoever can write in the temp directory could turn the gate off.
+            data = os.environ.get("CLAUDE_PLUGIN_DATA")
+            if not data:
+                raise
+            session = Session(os.path.join(data, "sessions"), self.event.session)
+            if session.first_time("moved"):
+                self.answer.tell_user(f"Seams: {error} The ledger is in {session.folder} for now.")
+            return session
+
+    @cached_property
+    def stored(self) -> dict[str, Any]:
+        """The ledger as this hook first found it. Change it in `with hook.session as ledger`."""
+        return self.session.read()
+
+    @cached_property
+    def repository(self) -> Repository | None:
+        from seams_facts import find_repository
+
+        return find_repository(self.launch_folder)
+
+    @cached_property
+    def project(self) -> str:
+        return self.repository.root if self.repository else os.path.realpath(self.launch_folder)
+
+    @cached_property
+    def settings(self) -> Settings:
+        return self.settings_of(self.project)
+
+    def settings_of(self, tree: str) -> Settings:
+        from seams_facts import load_settings
+
+        settings = load_settings(tree)
+        if settings.problems and self.session.first_time("settings"):
+            from seams_gate import as_data
+
+            problem = as_data(settings.problems[0], 400)
+            self.answer.tell_user(f"Seams is using its default settings. {problem}")
+        return settings
+
+    def context(self, cwd: str | None = None) -> Context:
+        from seams_facts import config_folder
+        from seams_gate import Context
+
+        repository = self.repository
+        return Context(
+            cwd or self.event.text("cwd"),
+            project=self.project,
+            worktrees=[*repository.work_trees(), repository.common_dir] if repository else [],
+            scratch=filter(None, [self.event.text("scratchpad_dir")]),
+            config=config_folder(),
+            ledger=self.session.folder,
+        )
+
+    def tool_call(self, cwd: str | None = None) -> ToolCall:
+        from seams_gate._tool_call import ToolCall
+
+        return ToolCall(self.event.tool, self.event.mapping("tool_input"), self.context(cwd))
+
+    def declarations(self, ledger: dict[str, Any]) -> Declarations:
+        from seams_gate._declarations import Declarations
+
+        return Declarations(section(ledger, "declarations"), self.settings.routes)
+
+    def turn(self, ledger: dict[str, Any]) -> Turn:
+        from seams_gate._turn import Turn
+
+        return Turn(section(ledger, "turn"))
+
+
+def section(ledger: dict[str, Any], name: str) -> dict[str, Any]:
+    if not isinstance(ledger.get(name), dict):
+        ledger[name] = {}
+    part: dict[str, Any] = ledger[name]
+    return part

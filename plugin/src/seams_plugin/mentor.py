@@ -1,0 +1,50 @@
+"""`seams mentor`: the learner's profile."""
+
+from __future__ import annotations
+
+import json
+
+import click
+
+from seams_facts import config_folder
+from seams_ledger import Learner
+
+
+@click.group()
+def mentor() -> None:
+    """Show or change the levels that /seams:mentor teaches at.
+
+    \b
+    Example:
+      seams mentor show
+    """
+
+
+@mentor.command()
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def show(as_json: bool) -> None:
+    """List each subject with its level.
+
+    \b
+    Example:
+      seams mentor show --json
+    """
+    levels = Learner(config_folder()).levels()
+    if as_json:
+        click.echo(json.dumps({"levels": levels}))
+        return
+    lines = [f"{subject}: {level}" for subject, level in levels.items()]
+    click.echo("\n".join(lines) or "No subject has a level yet.")
+
+
+@mentor.command("set")
+@click.argument("subject")
+@click.argument("level", type=click.Choice(Learner.LEVELS))
+def set_level(subject: str, level: str) -> None:
+    """Set a subject's level. When Claude runs this, the learner is asked first.
+
+    \b
+    Example:
+      seams mentor set "sql joins" guided
+    """
+    click.echo(f"{Learner(config_folder()).set_level(subject, level)}: {level}")

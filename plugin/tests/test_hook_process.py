@@ -1,0 +1,178 @@
+"""The hooks as processes: real input, bad input, faults, and what they import."""
+
+import json
+import shutil
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from seams_testing.hooks import Hooks, hook_command
+from seams_testing.programs import python
+from seams_testing.repos import git, write_files
+
+RECORDED = Path(__file__).parent / "payloads/claude-code-2.1.358.jsonl"
+EVENTS = [
+    "SessionStart",
+    "UserPromptSubmit",
+    "UserPromptExpansion",
+    "SubagentStart",
+    "PreToolUse",
+    "PostToolUse",
+    "PostToolUseFailure",
+    "Stop",
+]
+
+
+def ledger_folder(hooks):
+    (folder,) = Path(hooks.env["TMPDIR"]).glob("seams-*")
+    return folder
+
+
+def edit(hooks, **fields):
+    return hooks.before("Edit", {"file_path": str(hooks.project / "src/app.py")}, **fields)
+
+
+@pytest.mark.parametrize("version", ["3.9", "3.13"])
+def test_recorded_payloads(bundle, project, home, version):
+    hooks = Hooks(bundle, project, home, python=python(version))
+    answers = {}
+    for line in RECORDED.read_text().replace("/home/dev/project", str(project)).splitlines():
+        name, payload = json.loads(line).values()
+        payload["session_id"] = name.replace(".", "-")
+        answers[name] = hooks.feed(payload["hook_event_name"], json.dumps(payload).encode())
+    assert {name: a.stderr for name, a in answers.items() if a.status or a.stderr} == {}
+    refused = "Bash Bash.background Edit Monitor NotebookEdit Write Write.subagent".split()
+    decisions = {name: answer.decision for name, answer in answers.items() if answer.decision}
+    assert decisions == {f"PreToolUse.{tool}": "deny" for tool in refused}
+    assert all(a.context for name, a in answers.items() if name.startswith("SessionStart"))
+    for declaring in ("PostToolUse-Skill", "UserPromptExpansion-stacked-2"):
+        assert edit(hooks, session_id=declaring).decision == ""
+    for other in ("PostToolUse-Skill-subagent", "UserPromptExpansion-mcp-prompt"):
+        assert edit(hooks, session_id=other).decision == "deny"
+
+
+@pytest.mark.parametrize("event", EVENTS)
+def test_input_that_is_no_event_gets_exit_0_and_no_answer(hooks, event):
+    call = {"tool_name": "Write", "tool_input": {"file_path": "a"}, "prompt": "x"}
+    whole = hooks.payload(event, **call)
+    inputs = [b"", whole[:-9], bytes(range(256)), b"[]", b"null", b'"Stop"', b"[" * 100_000]
+    inputs += [hooks.payload(event, **{**call, field: [1]}) for field in ("cwd", "session_id")]
+    if "Tool" in event:
+        wrong = [None, "rm a", {"file_path": 1, "command": {}, "skill": []}]
+        tools = ("Write", "Bash", "Skill")
+        inputs += [hooks.payload(event, tool_name=t, tool_input=i) for t in tools for i in wrong]
+    answers = [hooks.feed(event, raw) for raw in inputs]
+    assert {(a.status, a.stdout, a.stderr) for a in answers} == {(0, "", "")}
+
+
+def test_nothing_in_the_project_is_imported(hooks, project):
+    trap = "open('imported', 'w').close()\n"
+    names = ("json.py", "re.py", "sitecustomize.py", "seams_plugin/__init__.py", "click.py")
+    write_files(project, dict.fromkeys(names, trap))
+    hooks.env["PYTHONPATH"] = str(project)
+    assert edit(hooks).decision == "deny"
+    subprocess.run(["seams", "explain", "ls"], cwd=project, env=hooks.env, check=True)
+    assert not (project / "imported").exists()
+
+
+def test_no_command_of_the_repository_is_run(hooks, project):
+    write_files(project, {"monitor": "#!/bin/sh\ntouch ran\n"})
+    (project / "monitor").chmod(0o755)
+    git(project, "config", "core.fsmonitor", "./monitor")
+    hooks.skill("seams:implement")
+    hooks.bash("python3 -c 'import os; os.system(\"echo 1 > src/a.py\")'")
+    assert "src/a.py" in hooks.stop().context
+    assert not (project / "ran").exists()
+
+
+@pytest.fixture
+def own_copy(bundle, project, home, tmp_path):
+    return Hooks(shutil.copytree(bundle, tmp_path / "copy"), project, home)
+
+
+def test_a_bundle_deleted_under_a_session_blocks_nothing(own_copy):
+    commands = [hook_command(own_copy.plugin, event) for event in EVENTS]
+    shutil.rmtree(own_copy.plugin)
+    for command in commands:
+        done = subprocess.run(command, input=b"{}", capture_output=True, check=False)
+        assert (done.returncode, done.stdout) == (1, b"")
+        assert done.stderr.startswith(b"Seams is off")
+
+
+def test_a_bug_lets_the_call_through_and_tells_the_user_once(own_copy):
+    (own_copy.plugin / "lib/seams_gate/_decision.py").write_text("1 / 0\n")
+    raw = own_copy.payload("PreToolUse", tool_name="Bash", tool_input={"command": "rm hunter2"})
+    first, second = (own_copy.feed("PreToolUse", raw) for _ in range(2))
+    assert (first.status, first.decision, second.status, second.stdout) == (0, "", 0, "")
+    assert "ZeroDivisionError" in first.told_user
+    assert "Traceback" in first.stderr
+    assert "Traceback" in second.stderr
+    assert "_decision.py:1" in (ledger_folder(own_copy) / "crashes.log").read_text()
+
+
+def test_fifty_hooks_at_once_lose_no_update(hooks):
+    agents = [f"agent-{number}" for number in range(50)]
+    with ThreadPoolExecutor(50) as pool:
+        list(pool.map(lambda agent: hooks.skill("tdd", agent_id=agent), agents))
+    assert {edit(hooks, agent_id=agent).decision for agent in agents} == {""}
+    assert edit(hooks).decision == "deny"
+
+
+def test_the_ledger_holds_no_prompt_and_no_command(hooks):
+    hooks.prompt("/seams:implement my password is hunter2")
+    hooks.before("Bash", {"command": "make hunter2; echo hunter2 > a.py"}, tool_use_id="left")
+    hooks.bash("echo hunter2 > src/a.py; python3 -V")
+    hooks.write("src/b.py", "hunter2")
+    stored = [path.read_text() for path in ledger_folder(hooks).rglob("*") if path.is_file()]
+    assert any("src/b.py" in text for text in stored)
+    assert not any("hunter2" in text for text in stored)
+
+
+def test_a_corrupt_ledger_is_set_aside(hooks):
+    hooks.skill("tdd")
+    (ledger_folder(hooks) / "session-1.json").write_text('{"version": 1, "decl')
+    assert edit(hooks).decision == "deny"
+    hooks.skill("tdd")
+    assert edit(hooks).decision == ""
+    assert (ledger_folder(hooks) / "session-1.json.corrupt").exists()
+
+
+def test_a_planted_link_is_not_used_and_does_not_turn_the_gate_off(hooks, tmp_path):
+    hooks.prompt("hello")
+    folder, target = ledger_folder(hooks), tmp_path / "planted"
+    folder.rename(target)
+    folder.symlink_to(target)
+    before = {path: path.read_bytes() for path in target.iterdir()}
+    refused = edit(hooks)
+    assert refused.decision == "deny"
+    assert "is a link" in refused.told_user
+    assert hooks.skill("tdd").stdout == edit(hooks).stdout == ""
+    assert {path: path.read_bytes() for path in target.iterdir()} == before
+
+
+def imported_by(hooks, tool, tool_input):
+    command = hook_command(hooks.plugin, "PreToolUse")
+    raw = hooks.payload("PreToolUse", tool_name=tool, tool_input=tool_input)
+
+    def modules(argv):
+        argv = [argv[0], "-X", "importtime", *argv[1:]]
+        done = subprocess.run(argv, input=raw, env=hooks.env, capture_output=True, check=True)
+        return {line.rpartition("|")[2].strip() for line in done.stderr.decode().splitlines()}
+
+    modules(command)  # fills the settings cache
+    return modules(command) - modules([*command[:4], "import json, os"])
+
+
+@pytest.mark.parametrize("declared", [False, True])
+def test_the_hot_path_imports_only_what_it_needs(hooks, project, declared):
+    write_files(project, {".claude/seams.toml": '[paths]\nsensitive = ["billing/**"]\n'})
+    if declared:
+        hooks.skill("seams:trivial")
+    editing = imported_by(hooks, "Edit", {"file_path": str(project / "src/app.py")})
+    reading = imported_by(hooks, "Bash", {"command": "git log --oneline | head -3"})
+    ours = ("seams_plugin", "seams_gate", "seams_ledger", "seams_facts")
+    others = {name for name in editing | reading if not name.startswith(ours)}
+    assert others <= {"__future__", "_sha1", "fcntl", "gc"}
+    assert not [name for name in editing if "._shell" in name]
