@@ -69,9 +69,9 @@ class PrivateRepository:
             env |= {"GIT_WORK_TREE": str(tree), "GIT_INDEX_FILE": f"{tree}.index"}
         return run_git(tree or self.path, *arguments, env=env, accept=accept, timeout=_LONG_SECONDS)
 
-    def fetch(self, source: str, *refspecs: str, accept: Container[int] = (0,)) -> None:
+    def fetch(self, *arguments: str, accept: Container[int] = (0,)) -> None:
         options = ("--quiet", "--no-recurse-submodules", "--no-write-fetch-head")
-        self.git("fetch", *options, "--", source, *refspecs, accept=accept)
+        self.git("fetch", *options, *arguments, accept=accept)
 
     def commit_of(self, name: str) -> str | None:
         found = self.git("rev-parse", "--verify", "--quiet", f"{name}^{{commit}}", accept=(0, 1))

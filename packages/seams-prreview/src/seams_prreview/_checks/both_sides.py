@@ -1,0 +1,80 @@
+"""Runs a plan on the baseline and the head, and again where they differ."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from seams_facts._checks.vacuous import cannot_fail
+
+from seams_facts._checks.check import Check
+from seams_facts._checks.output import telling_lines
+from seams_prreview._checks.plan import Pair, Plan
+from seams_prreview._checks.side import Side
+from seams_prreview._checks.verdicts import judge, sides_differ
+from seams_prreview._evidence.results import CheckResult
+
+
+def run_both_sides(plan: Plan, base: Side, head: Side, *, confirm: bool) -> list[CheckResult]:
+    """With `confirm`, what the head broke is also run while no other check runs."""
+    pairs = [pair for pair in plan.pairs if pair.head]
+    first = [(base, [p.base for p in pairs]), (head, [p.head for p in pairs])]
+    for side, checks in reversed(first) if base.is_busy() else first:
+        _ensure(side, checks, 1)
+
+    differing = [pair for pair in pairs if _differs(pair, base, head)]
+    _ensure(base, [pair.base for pair in differing], 2)
+    _ensure(head, [pair.head for pair in differing], 2, alone=confirm)
+
+    if confirm:
+        with head.held():
+            for pair in differing:
+                result = _result(pair, base, head)
+                if pair.head and result.is_heads_fault and not result.confirmed:
+                    head.ensure(pair.head, len(result.head) + 1, alone=True)
+    return [_result(pair, base, head) for pair in plan.pairs]
+
+
+def _ensure(side: Side, checks: list[Check | None], count: int, *, alone: bool = False) -> None:
+    if wanted := [check for check in checks if check and len(side.runs(check)) < count]:
+        with side.held():
+            for check in wanted:
+                side.ensure(check, count, alone=alone)
+
+
+def _differs(pair: Pair, base: Side, head: Side) -> bool:
+    assert pair.head
+    return sides_differ(base.runs(pair.base)[0] if pair.base else None, head.runs(pair.head)[0])
+
+
+def _result(pair: Pair, base: Side, head: Side) -> CheckResult:
+    if pair.obstacle:
+        return CheckResult(pair.name, pair.command, "could-not-run", None, pair.obstacle)
+    if not pair.head:
+        return CheckResult(pair.name, pair.command, "removed", None, "the head drops this check")
+    base_runs = base.runs(pair.base) if pair.base else []
+    head_runs = head.runs(pair.head)
+    verdict, new_failures, note = judge(base_runs, head_runs)
+    last = head_runs[-1]
+    result = CheckResult(
+        pair.name,
+        pair.command,
+        verdict,
+        new_failures,
+        note,
+        confirmed=last.alone and last.status == "failed",
+        excerpt="" if last.status == "passed" else "\n".join(telling_lines(last.log)),
+        base=base_runs,
+        head=head_runs,
+    )
+    if pair.replacement and verdict == "broken" and not new_failures:
+        return _unless_superseded(result, pair.replacement, head)
+    return result
+
+
+def _unless_superseded(result: CheckResult, replacement: Check, head: Side) -> CheckResult:
+    """A moved script or a relaxed lint rule fails the old command without breaking anything."""
+    passes = all(run.status == "passed" for run in head.runs(replacement))
+    if not passes or cannot_fail(replacement.command):
+        return result
+    note = "the head replaces this command: the old one fails on the head, and the new one passes"
+    return replace(result, verdict="removed", note=note)

@@ -1,0 +1,80 @@
+"""The two-sided run on two commits of a local repository, with no forge."""
+
+from __future__ import annotations
+
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from seams_facts import Repository
+from seams_facts._git import resolve_commit, run_git
+from seams_ledger import SeamsError, WrongUseError
+from seams_prreview._checks.both_sides import run_both_sides
+from seams_prreview._checks.conditions import Conditions
+from seams_prreview._checks.plan import make_plan
+from seams_prreview._checks.report import plan_lines
+from seams_prreview._checks.side import Side
+from seams_prreview._checks.workspace import remove_checkouts
+from seams_prreview._evidence.results import Results
+from seams_prreview._evidence.review import reviews_folder
+from seams_prreview._git.checkout import Checkout, remove_folder
+from seams_prreview._git.private import (
+    PrivateRepository,
+    borrow_objects,
+    list_refs,
+    promisor_settings,
+    transport_settings,
+)
+
+
+def commit_named(clone: Repository, name: str) -> str:
+    commit = resolve_commit(clone.root, name)
+    if commit is None:
+        raise WrongUseError(f"{name} is not a commit here: fetch it, or give another name.")
+    return commit
+
+
+def compare_commits(
+    clone: Repository,
+    base: str,
+    head: str,
+    conditions: Conditions,
+    say: Callable[[str], None],
+    *,
+    services: bool,
+) -> Results:
+    """Nothing is left afterwards but the logs."""
+    folder = Path(tempfile.mkdtemp(prefix="compare-", dir=reviews_folder()))
+    try:
+        repository = _borrowing_repository(clone, folder / "repository.git", head)
+        for name, commit in (("base", base), ("head", head)):
+            Checkout(repository, commit, folder / name, symlinks=False).make()
+        plan = make_plan(folder / "base", folder / "head", services=services)
+        if not plan.pairs:
+            raise SeamsError(
+                "Neither commit declares a check that can run here: see 'seams checks --all', "
+                "or commit [[checks]] in .claude/seams.toml."
+            )
+        say("\n".join(plan_lines(plan, f"{base[:12]}..{head[:12]}")))
+        sides = [
+            Side(name, folder / "work" / name, repository, commit, steps, conditions, say)
+            for name, commit, steps in (
+                ("base", base, plan.base_steps),
+                ("head", head, plan.head_steps),
+            )
+        ]
+        checks = run_both_sides(plan, *sides, confirm=True)
+        return Results(checks, " ".join(conditions.bash), sandboxed=False)
+    finally:
+        remove_checkouts(folder)
+        remove_folder(folder / "repository.git")
+
+
+def _borrowing_repository(clone: Repository, path: Path, commit: str) -> PrivateRepository:
+    """It reads the clone's objects in place. What a partial clone lacks is fetched into it."""
+    root = Path(clone.root)
+    repository = PrivateRepository(path, [*transport_settings(root), *promisor_settings(root)])
+    repository.create("sha256" if len(commit) == 64 else "sha1")
+    refs = run_git(root, *list_refs("refs/remotes", "refs/tags")).stdout
+    borrow_objects(Path(clone.common_dir), path, refs)
+    return repository

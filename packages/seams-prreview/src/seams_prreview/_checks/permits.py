@@ -1,0 +1,40 @@
+"""What may run of one pull request at one head.
+
+It is kept beside the session ledger, which the gate never opens to the model, and not in the
+evidence folder, which is scratch.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from seams_ledger import Document, private_folder, state_folder
+from seams_prreview._evidence.review import Review
+
+
+@dataclass(frozen=True)
+class Permits:
+    """`trusted` comes from the forge. Each of the others is a yes of the user's."""
+
+    trusted: bool = False
+    run_untrusted: bool = False
+    with_network: bool = False
+    start_services: bool = False
+
+
+def _record() -> Document:
+    return Document(Path(private_folder(state_folder()), "reviews", "permits.json"))
+
+
+def _key(review: Review) -> str:
+    return f"{review.url}@{review.head}"
+
+
+def read_permits(review: Review) -> Permits:
+    return Permits(**_record().read().get(_key(review), {}))
+
+
+def record_permits(review: Review, **permits: bool) -> None:
+    with _record() as record:
+        record.setdefault(_key(review), {}).update(permits)

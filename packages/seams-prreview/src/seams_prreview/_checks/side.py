@@ -1,0 +1,220 @@
+"""One commit's working checkout, and the runs made in it.
+
+Each run is stored as it ends. That is what lets a review go on after a kill, and lets the
+pull requests on one baseline share its results.
+"""
+
+from __future__ import annotations
+
+import math
+import os
+import re
+import shlex
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from seams_facts._checks.check import Check
+from seams_facts._checks.failures import junit_reports, read_failures
+from seams_facts._checks.output import could_not_run, telling_lines
+from seams_facts._checks.run import Outcome, run_check
+from seams_gate import as_data
+from seams_ledger import Document, FileLock, LockBusyError
+from seams_prreview._checks.conditions import Conditions
+from seams_prreview._checks.environment import environment_without_tokens
+from seams_prreview._checks.sandbox import sandbox
+from seams_prreview._checks.slots import take_slot
+from seams_prreview._evidence.results import Run
+from seams_prreview._evidence.review import reviews_folder
+from seams_prreview._git.checkout import Checkout, remove_checkout, remove_folder
+from seams_prreview._git.private import PrivateRepository
+
+_USES_PIP = re.compile(r"\bpip[\d.]* +(-\S+ +)*install\b")
+_NO_NETWORK = re.compile(
+    r"Could not resolve host|failure in name resolution|EAI_AGAIN|Network is unreachable"
+    r"|dial tcp: lookup|failed to lookup address",
+    re.IGNORECASE,
+)
+
+
+class Side:
+    """`steps` are in running order, since a suite may need what an earlier check built."""
+
+    def __init__(
+        self,
+        name: str,
+        folder: Path,
+        repository: PrivateRepository,
+        commit: str,
+        steps: Sequence[Check],
+        conditions: Conditions,
+        say: Callable[[str], None],
+    ) -> None:
+        self.name = name
+        self.folder = folder
+        self.checkout = Checkout(repository, commit, folder / "tree")
+        self._home = folder / "home"
+        self._conditions = conditions
+        self._say = say
+        self._record = Document(folder / "runs.json")
+        self._is_open = False
+        # pip would otherwise install both sides, in turn, into the user's own Python.
+        self._has_venv = any(_USES_PIP.search(step.command) for step in steps)
+        venv = Check("venv", shlex.join(["python3", "-m", "venv", f"{self._home}/venv"]), "setup")
+        self._steps = [venv, *steps] if self._has_venv else list(steps)
+
+    def runs(self, check: Check) -> list[Run]:
+        return [Run(**run) for run in self._record.read().get("runs", {}).get(check.name, [])]
+
+    def is_busy(self) -> bool:
+        try:
+            with _lock(self.folder, 0):
+                return False
+        except LockBusyError:
+            return True
+
+    @contextmanager
+    def held(self, *, strays_allowed: bool = False) -> Iterator[None]:
+        """Have the checkout to ourselves. It is made only when something has to run."""
+        if self.is_busy():
+            self._say(f"{self.name}: waiting for another process's run")
+        with _lock(self.folder, math.inf):
+            try:
+                if strays_allowed and self.checkout.is_whole():
+                    self.checkout.begin_use()
+                yield
+            finally:
+                if self._is_open:
+                    self._is_open = False
+                    self.checkout.end_use()
+
+    def ensure(self, check: Check, count: int, *, alone: bool = False) -> None:
+        """Run a check unless it has been run `count` times."""
+        if len(self.runs(check)) >= count:
+            return
+        failed_setup = self.set_up(check)
+        run = failed_setup or self._run(check, alone=alone)
+        with self._record as record:
+            record.setdefault("runs", {}).setdefault(check.name, []).append(asdict(run))
+
+    def set_up(self, check: Check) -> Run | None:
+        """Take the steps before a check that this checkout lacks. Returns a failed install."""
+        self._open()
+        earlier = self._steps[: self._steps.index(check)] if check in self._steps else self._steps
+        for step in earlier:
+            if step.kind == "setup" and not _overlap(step.directory, check.directory):
+                continue
+            stored = self._record.read().get("done", {}).get(step.name)
+            run = Run(**stored) if stored else self._take(step)
+            if step.kind == "setup" and run.status != "passed":
+                cause = run.reason.removeprefix("the install failed: ") or step.name
+                return Run("could-not-run", f"the install failed: {cause}", log=run.log)
+        return None
+
+    def execute(self, check: Check, *, alone: bool = False) -> Outcome:
+        conditions = self._conditions
+        slug = re.sub(r"[^\w.-]+", "-", check.name)[:60]
+        log = self.folder / "logs" / f"{slug}-{time.time_ns():x}.log"
+        log.parent.mkdir(exist_ok=True)
+        wrapper: list[str] = []
+        if conditions.sandboxed:
+            network = conditions.network or check.kind == "setup"
+            objects = self.checkout.repository.path / "objects"
+            wrapper = sandbox(self.checkout.path, self._home, objects, network=network)
+        what = f"{self.name}: {as_data(check.name)}"
+        with take_slot(
+            reviews_folder() / "slots",
+            conditions.slot_count,
+            lambda: self._say(f"{what} waits for other checks to end"),
+            alone=alone,
+        ):
+            self._say(f"{what} is running{' alone' if alone else ''}")
+            return run_check(
+                check,
+                self.checkout.path,
+                log,
+                env=self._environment(),
+                timeout=conditions.timeout,
+                wrapper=wrapper,
+                bash=conditions.bash[0],
+            )
+
+    def _open(self) -> None:
+        if self._is_open:
+            return
+        if self.checkout.is_whole():
+            self.checkout.refuse_strays()
+        else:
+            with self._record as record:
+                record["done"] = {}
+            remove_folder(self._home)
+            self._home.mkdir()
+            self.checkout.make()
+        self.checkout.begin_use()
+        self._is_open = True
+
+    def _take(self, step: Check) -> Run:
+        run = self._run(step)
+        worth_retrying = step.kind == "setup" and run.status != "passed" and not run.timed_out
+        return self._run(step) if worth_retrying else run  # registries have bad moments
+
+    def _run(self, check: Check, *, alone: bool = False) -> Run:
+        run = replace(self._read(check, self.execute(check, alone=alone)), alone=alone)
+        with self._record as record:
+            record.setdefault("done", {})[check.name] = asdict(run)
+        return run
+
+    def _read(self, check: Check, outcome: Outcome) -> Run:
+        run = Run("failed", seconds=round(outcome.seconds, 2), log=outcome.log_path)
+        if outcome.passed:
+            return replace(run, status="passed")
+        if outcome.timed_out:
+            return replace(run, reason=f"{check.name} reached the time limit", timed_out=True)
+        if reason := could_not_run(outcome):
+            return replace(run, status="could-not-run", reason=reason)
+        found = read_failures(outcome.log_path, junit_reports(self.checkout.path, outcome.started))
+        if not found.names and self._lacked_network(check, outcome):
+            reason = "it needs the network, which the sandbox gives only with --with-network"
+            return replace(run, status="could-not-run", reason=reason)
+        # Some runners name a test by its absolute path, which differs between the sides.
+        names = sorted(name.replace(f"{self.checkout.path}/", "") for name in found.names)
+        return replace(run, failures=names, load_error=found.broken, stopped_early=found.stopped)
+
+    def _lacked_network(self, check: Check, outcome: Outcome) -> bool:
+        offline = self._conditions.sandboxed and not self._conditions.network
+        said = "\n".join(telling_lines(outcome.log_path))
+        return offline and check.kind != "setup" and bool(_NO_NETWORK.search(said))
+
+    def _environment(self) -> dict[str, str]:
+        env = environment_without_tokens()
+        tree = self.checkout.path
+        if self._has_venv:
+            env["VIRTUAL_ENV"] = str(self._home / "venv")
+            env["PATH"] = f"{self._home}/venv/bin{os.pathsep}{env['PATH']}"
+        elif (tree / "pyproject.toml").exists() or (tree / "setup.py").exists():
+            # Or an editable install of the user's clone is what both sides would test.
+            env["PYTHONPATH"] = str(tree / "src" if (tree / "src").is_dir() else tree)
+        return env
+
+
+def clear_side(folder: Path, *, forget: bool = False) -> None:
+    """Remove a side's checkout, unless it is in use. With `forget`, its results go too."""
+    try:
+        with _lock(folder, 0):
+            remove_checkout(folder / "tree")
+            remove_folder(folder / "home")
+            if forget:
+                (folder / "runs.json").unlink(missing_ok=True)
+    except LockBusyError:
+        pass
+
+
+def _lock(folder: Path, timeout: float) -> FileLock:
+    folder.mkdir(parents=True, exist_ok=True)
+    return FileLock(folder / "lock", timeout)
+
+
+def _overlap(one: str, other: str) -> bool:
+    return Path(one).is_relative_to(other) or Path(other).is_relative_to(one)
