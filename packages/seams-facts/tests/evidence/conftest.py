@@ -11,6 +11,7 @@ def temp(tmp_path, monkeypatch):
     folder = tmp_path / "temp"
     folder.mkdir()
     monkeypatch.setenv("TMPDIR", str(folder))
+    monkeypatch.delenv("CLAUDE_CODE_TMPDIR", raising=False)
     monkeypatch.setattr(tempfile, "tempdir", None)
     return folder
 

@@ -120,7 +120,7 @@ def test_the_settings_file_cannot_exempt_itself(root):
     [
         ("guide.md b.md c.md build.py .editorconfig .github/ci.yml a.png b.png", True),
         ("README.md .gitignore", True),
-        ("README.md CHANGELOG.md LICENSE CONTRIBUTING.md guide.md app.py", False),
+        ("README.md CHANGELOG.md LICENSE CONTRIBUTING.md a.md b.md app.py", False),
     ],
 )
 def test_prose_is_the_code_where_it_is_most_of_a_repository(tmp_path, names, prose_is_code):
@@ -150,6 +150,7 @@ def test_files_that_git_converts(root, config, attributes, text):
     dirty = now(root)
     git(root, "config", "core.safecrlf", "false")
     git(root, "add", "--all")
+    assert content_id(root / "src/lib.py") == git(root, "rev-parse", ":src/lib.py")
     assert content_id(root / "src/new.py") != git(root, "rev-parse", ":src/new.py")
     assert now(root) == dirty
     assert_committing_keeps(root, unlike=before)
@@ -181,6 +182,14 @@ def test_an_edit_hidden_from_git_status_counts(root, flag):
     assert now(root) != before
     write_files(root, {"src/app.py": "a = 1\n"})
     assert now(root) == before
+
+
+def test_the_sandboxs_mount_points_are_not_code_but_an_empty_file_is(root):
+    before = now(root)
+    (root / "src/.bashrc").touch(0o444)
+    assert now(root) == before
+    (root / "src/.gitkeep").touch()
+    assert now(root) != before
 
 
 def test_taking_it_writes_nothing_in_the_git_directory_and_runs_no_hook(root):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import json
+import math
 
 import click
 
@@ -75,6 +76,7 @@ def verify(
         "Give the names of checks or a command after `--`, not both.": names and words,
         "--red needs the test command after `--`.": red is not None and not words,
         "--red and --baseline ask different things: give one.": red is not None and on_base,
+        "--timeout needs a number of seconds.": timeout is not None and math.isnan(timeout),
         "--with needs --red.": also and red is None,
     }
     if misuse := next((message for message, wrong in misuses.items() if wrong), None):

@@ -8,6 +8,7 @@ import stat
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
+    from typing import Any
 
     from seams_facts._repository import Repository
 
@@ -25,8 +26,13 @@ _CONVERTING_ATTRIBUTES = ("filter", "ident", "working-tree-encoding")
 def content_id(path: str | os.PathLike[str]) -> str | None:
     """The SHA-1 blob id of a file's bytes as they are on disk, or None when there is no file."""
     try:
+        # Editor hooks call this, and hashlib's OpenSSL takes a third of a Python start to load.
+        sha1 = __import__("_sha1").sha1
+    except ImportError:
+        from hashlib import sha1
+    try:
         found = os.lstat(path)
-        return _hash(os.fspath(path), found, "sha1")[0] if is_storable(found) else None
+        return _hash(os.fspath(path), found, sha1())[0] if is_storable(found) else None
     except OSError:
         return None
 
@@ -43,6 +49,8 @@ def stored_forms(
     timeout: float,
 ) -> dict[str, Entry]:
     """The entry that `git add` would make for each file, given those in the index now."""
+    import hashlib
+
     attributes = _attributes(repository, list(files), timeout)
     entries, for_git = {}, []
     for relative, found in files.items():
@@ -52,7 +60,7 @@ def stored_forms(
         )
         named = attributes.get(relative, set())
         try:
-            blob, has_return, has_null = _hash(path, found, algorithm)
+            blob, has_return, has_null = _hash(path, found, hashlib.new(algorithm))
         except FileNotFoundError:
             continue
         except OSError:
@@ -69,18 +77,13 @@ def stored_forms(
     return {**entries, **(_ask_git(repository, for_git, indexed, timeout) if for_git else {})}
 
 
-def _hash(path: str, found: os.stat_result, algorithm: str) -> tuple[str, bool, bool]:
+def _hash(path: str, found: os.stat_result, digest: Any) -> tuple[str, bool, bool]:
     """A file's blob id, whether it holds a carriage return, and whether it holds a NUL."""
-    import hashlib
-
     if stat.S_ISLNK(found.st_mode):
         target = os.fsencode(os.readlink(path))
-        return (
-            hashlib.new(algorithm, b"blob %d\0%s" % (len(target), target)).hexdigest(),
-            False,
-            False,
-        )
-    digest = hashlib.new(algorithm, b"blob %d\0" % found.st_size)
+        digest.update(b"blob %d\0%s" % (len(target), target))
+        return digest.hexdigest(), False, False
+    digest.update(b"blob %d\0" % found.st_size)
     has_return = has_null = False
     with open(path, "rb", buffering=0) as stream:
         while chunk := stream.read(_CHUNK):

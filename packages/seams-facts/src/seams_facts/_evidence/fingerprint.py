@@ -89,7 +89,7 @@ class _Tally:
                     self.counts[kind] += sign
 
     def is_prose(self) -> bool:
-        return self.counts[_PROSE] > self.counts[_CODE] or not self.counts[_CODE]
+        return self.counts[_PROSE] > 2 * self.counts[_CODE] or not self.counts[_CODE]
 
     def digest(self) -> str:
         total = sum(self.sums) if self.is_prose() else self.sums[_CODE]

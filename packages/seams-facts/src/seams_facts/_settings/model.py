@@ -57,6 +57,7 @@ class Settings:
         self.finding_classes: list[str] = values.get("findings", {}).get("classes", [])
         self._globs: dict[str, list[str]] = values.get("paths", {})
         self._patterns: dict[str, list[tuple[str, bool]]] = compiled.get("patterns", {})
+        self._compiled: dict[str, list[tuple[re.Pattern[str], bool]]] = {}
 
     def require_valid(self) -> Settings:
         """These settings, for a command that must not go on with defaults in their place."""
@@ -83,8 +84,11 @@ class Settings:
 
     def marks(self, key: str, relative: str) -> bool | None:
         """What the last matching glob of a `[paths]` key says, or None when none matches."""
-        for pattern, included in reversed(self._patterns.get(key, ())):
-            if re.search(pattern, relative, re.DOTALL):
+        if key not in self._compiled:
+            last_first = reversed(self._patterns.get(key, []))
+            self._compiled[key] = [(re.compile(p, re.DOTALL), says) for p, says in last_first]
+        for pattern, included in self._compiled[key]:
+            if pattern.search(relative):
                 # The file cannot exempt itself.
                 return None if relative.lower() == SETTINGS_FILE else included
         return None
