@@ -72,7 +72,8 @@ class Forge:
         kind: "502", "drop" (nothing happens); "502-after", "drop-after" (it takes effect first);
         "502-late" (it takes effect five seconds later); "403" (a refusal); "redirect";
         "retry-after", "primary", "secondary", "too-quickly", "abuse" (rate limits, which hold for
-        `lasting` seconds); or a function, given a function that serves the request.
+        `lasting` seconds); or a function of the request and of a function that serves it, which
+        drops the connection unless it returns an answer.
         """
         self.faults.append(Fault(method, pattern, kind, times, skip, lasting))
 
@@ -85,10 +86,7 @@ class Forge:
         operation = re.match(r"\s*(\w+ \w+)", request.body.get("query", ""))
         name = f"{request.path} {operation[1]}" if operation else request.path
         self.requests.append((request.method, name))
-        for due, late in self._late[:]:
-            if due <= self.clock.now():
-                self._late.remove((due, late))
-                self._serve(late)
+        self.catch_up()
         for fault in self.faults:
             if fault.method == request.method and re.search(fault.pattern, name):
                 if self.clock.now() < fault.until:
@@ -99,6 +97,15 @@ class Forge:
                     fault.until = self.clock.now() + fault.lasting
                     return self._spoil(fault, request)
         return self._serve(request)
+
+    def serve_late(self, request):
+        self._late.append((self.clock.now() + 5, request))
+
+    def catch_up(self):
+        for due, request in self._late[:]:
+            if due <= self.clock.now():
+                self._late.remove((due, request))
+                self._serve(request)
 
     def _serve(self, request):
         for method, pattern, name in self.routes:
@@ -111,12 +118,12 @@ class Forge:
 
     def _spoil(self, fault, request):
         if callable(fault.kind):
-            return fault.kind(lambda: self._serve(request))
+            return fault.kind(request, lambda: self._serve(request)) or Answer(None)
         kind, _, when = fault.kind.rpartition("-")
         if kind in ("502", "drop") and when == "after":
             self._serve(request)
         elif when == "late":
-            self._late.append((self.clock.now() + 5, request))
+            self.serve_late(request)
         else:
             kind = fault.kind
         left = max(1, int(fault.until - self.clock.now()))

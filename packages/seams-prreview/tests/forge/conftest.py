@@ -1,48 +1,141 @@
+import json
 import os
-from contextlib import ExitStack
+import signal
+import subprocess
+import sys
+import time
+from dataclasses import dataclass, replace
 
 import pytest
 
-from seams_prreview._forge import clock, hosts
-from seams_testing.forge import github, gitlab
+from seams_facts import run_command_line
+from seams_prreview._commands import pr
+from seams_prreview._evidence.hunks import save_diff
+from seams_prreview._evidence.review import Review
+from seams_prreview._forge import hosts
+from seams_prreview._git.objects import diff
+from seams_testing.programs import ROOT
+
+_ON_THE_TEST_CLOCK = """
+import sys
+sys.path.append(sys.argv[1])
+from seams_facts import run_command_line
+from seams_prreview._commands import pr
+from seams_prreview._forge import clock
+from seams_testing.forge_clock import Clock
+clock.now, clock.sleep = Clock(sys.argv[2]).now, Clock(sys.argv[2]).sleep
+sys.exit(run_command_line(pr, "seams pr", sys.argv[3:]))
+"""
+
+
+@dataclass
+class Done:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
 
 
 @pytest.fixture
-def start_forge(tmp_path, monkeypatch):
-    """Start a stand-in, and point this process's gh or glab, git, clock and evidence at it."""
-    with ExitStack() as running:
+def seams_pr(capsys):
+    """Run `seams pr` here, remembering as little of earlier runs as a new process would."""
 
-        def start(kind, **options):
-            stand_in = {"github": github, "gitlab": gitlab}[kind]
-            forge = running.enter_context(stand_in(tmp_path / "forge", **options))
-            forge.kind = kind
-            for name in list(os.environ):
-                if name.startswith(("GH_", "GITHUB_", "GITLAB_", "GLAB_", "GL_", "XDG_")):
-                    monkeypatch.delenv(name)
-            own = {"HOME": str(tmp_path), "TMPDIR": str(tmp_path)}
-            for name, value in {**own, **forge.env}.items():
-                monkeypatch.setenv(name, value)
-            monkeypatch.chdir(tmp_path)
-            forge.clock.start()
-            monkeypatch.setattr(clock, "now", forge.clock.now)
-            monkeypatch.setattr(clock, "sleep", forge.clock.sleep)
-            hosts.connect.cache_clear()
-            running.callback(hosts.connect.cache_clear)
-            return forge
+    def run(*arguments):
+        hosts.connect.cache_clear()
+        capsys.readouterr()
+        status = run_command_line(pr, "seams pr", [*map(str, arguments)])
+        return Done(status, *capsys.readouterr())
 
-        yield start
-
-
-@pytest.fixture(params=["github", "gitlab"])
-def forge(request, start_forge):
-    return start_forge(request.param)
+    return run
 
 
 @pytest.fixture
-def hub(start_forge):
-    return start_forge("github")
+def spawn():
+    def start(forge, *arguments):
+        driver = [sys.executable, "-c", _ON_THE_TEST_CLOCK, ROOT / "testing", forge.clock.path]
+        return subprocess.Popen([*driver, *arguments], start_new_session=True)
+
+    return start
 
 
 @pytest.fixture
-def lab(start_forge):
-    return start_forge("gitlab")
+def through_kills(spawn):
+    """Run a command until it ends by itself, killing it the first time it sends each write."""
+
+    def run(forge, moment, *arguments):
+        met = []
+
+        def kill(request, serve):
+            if request in met:
+                return serve()
+            met.append(request)
+            if moment == "after":
+                serve()
+            elif moment == "late":
+                forge.serve_late(request)
+            os.killpg(process.pid, signal.SIGKILL)
+            return None
+
+        for method in ("POST", "PUT"):
+            forge.fail(method, "^(?!graphql query)", kill, times=99)
+        for kills in range(9):
+            process = spawn(forge, *arguments)
+            if process.wait() != -signal.SIGKILL:
+                assert process.returncode == 0
+                return kills
+        raise AssertionError("it never finished")
+
+    return run
+
+
+@pytest.fixture
+def shop():
+    """A repository, and a change to it that has two hunks, a deleted file and a rename."""
+    lines = [f"line {number}\n" for number in range(1, 41)]
+    files = {"a.py": "".join(lines), "gone.py": "gone\n", "kept é.md": "kept\n"}
+    files["was.py"] = "".join(f"moved {number}\n" for number in range(1, 11))
+    changed = [*lines[:4], "new 5\n", "new 6\n", *lines[5:29], "new 31\n", *lines[30:]]
+    change = {"a.py": "".join(changed), "gone.py": None, "was.py": None}
+    change["now.py"] = files["was.py"].replace("moved 2\n", "edited\n")
+
+    def open_pull(forge, **details):
+        repository = forge.repositories.get("acme/shop") or forge.repository("acme/shop", files)
+        return repository.pull(change, **details)
+
+    return open_pull
+
+
+@pytest.fixture
+def prepared():
+    """The evidence that `prepare` leaves, made without its checkouts and requests."""
+
+    def prepare(pull, **changes):
+        repository, forge = pull.repository, pull.repository.forge
+        base = pull.base_at_opening
+        names = (forge.kind, forge.host, repository.path, pull.number, pull.url, pull.title)
+        people = (pull.author, forge.viewer)
+        review = Review(*names, *people, pull.head, base, pull.base, base, True, "")
+        review = replace(review, prepared_at=time.time(), **changes)
+        review.save()
+        if not review.git_dir.exists():
+            review.git_dir.symlink_to(repository.bare)
+        save_diff(review.folder, diff(review.git_dir, base, pull.head)[0])
+        return review
+
+    return prepare
+
+
+@pytest.fixture
+def draft(seams_pr):
+    """Draft from findings, each a question unless it says otherwise."""
+
+    def run(review, *findings, summary="Looks close."):
+        whole = [{"severity": "question", "title": "Why?", **finding} for finding in findings]
+        content = {"version": 1, "summary": summary, "findings": whole}
+        (review.folder / "findings.json").write_text(json.dumps(content))
+        return seams_pr("draft", review.label, "--json")
+
+    return run

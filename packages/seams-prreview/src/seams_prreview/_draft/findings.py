@@ -47,6 +47,8 @@ def parse_findings(content: bytes, name: str) -> tuple[str, list[Finding]]:
 def _finding(fields: Fields) -> Finding:
     path = fields.text("path", 1000).removeprefix("./")
     line, start_line = fields.number("line"), fields.number("start_line")
+    if "\0" in path:
+        fields.refuse("path holds a null character")
     if line and not path:
         fields.refuse("line needs a path")
     if start_line and start_line > (line or 0):

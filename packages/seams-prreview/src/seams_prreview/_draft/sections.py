@@ -6,6 +6,7 @@ from seams_prreview._draft.logs import log_block, log_span
 from seams_prreview._evidence.results import CheckResult, Results
 from seams_prreview._evidence.review import Review
 
+_MOST_CHARACTERS = 30_000
 _MOST_ROWS = 25
 _MOST_LOGS = 5
 _MOST_NAMES = 10
@@ -22,6 +23,8 @@ def evidence_sections(review: Review, results: Results | None) -> list[str]:
         checks = sorted(results.checks, key=lambda c: (not c.is_heads_fault, c.verdict == "ok"))
         sections += ["### Checks", _table(checks)]
         sections += [_failure(check) for check in checks[:_MOST_LOGS] if check.is_heads_fault]
+        while sum(map(len, sections)) > _MOST_CHARACTERS:
+            sections.pop()
     if review.ci:
         sections.append(_forge_ci(review.ci))
     return sections

@@ -286,7 +286,8 @@ def _inert(text: str) -> str:
     It does so only at the very start of a line, and Markdown that is indented by one space
     throughout reads the same, code and suggestions included.
     """
-    text = text.replace("\r", "")
+    # The first line is escaped instead, since a space before it could be trimmed.
+    text = re.sub(r"\A/", r"\\/", text.replace("\r", ""))
     return re.sub(r"(?m)^(?=.)", " ", text) if re.search(r"(?m)^/\w", text) else text
 
 

@@ -10,11 +10,11 @@ from seams_prreview._forge.model import Kind
 
 _COLOUR = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
-_FENCE = re.compile(r"([ \t>]*(?:(?:[-*+]|\d+[.)]) +)?)(`{3,}(?=[^`]*$)|~{3,})(.*)")
+_FENCE = re.compile(r"((?:[ \t>]|[-*+] |\d+[.)] )*)(`{3,}(?=[^`]*$)|~{3,})(.*)")
 _INLINE = re.compile(
-    r"(?P<kept>\\[^\w@]|(?<!`)(?P<ticks>`+)(?!`).+?(?<!`)(?P=ticks)(?!`)|https?://[^\s<`!]+)"
+    r"(?P<kept>\\[^\w@]|(?<!`)(?P<ticks>`+)(?!`).+?(?<!`)(?P=ticks)(?!`)|https?://[^\s<`!()\\]+)"
     r"|<(?P<link>https?://[^\s<>`]+)>"
-    r"|\\?(?<![A-Za-z0-9])@(?P<name>\w(?:[\w./-]*\w)?)"
+    r"|\\?(?<![A-Za-z0-9])@(?P<name>\w(?:[\w./@-]*\w)?)"
     r"|(?P<markup>[<`]|!(?=\[)|&(?=#|commat;))"
 )
 
@@ -38,9 +38,13 @@ def prose(text: str, may_mention: Container[str] = ()) -> str:
     opening = None
     for line in visible(text).strip().split("\n"):
         fence = _FENCE.fullmatch(line)
+        if opening and not _is_within(line, opening):
+            # The list item or quotation has ended, and its code block with it.
+            lines.append(_margin(opening) + opening[2])
+            opening = None
         if opening:
             lines.append(line)
-            if fence and fence[2].startswith(opening[2]) and not fence[3].strip():
+            if fence and _closes(fence, opening):
                 opening = None
         elif fence:
             opening = fence
@@ -48,7 +52,7 @@ def prose(text: str, may_mention: Container[str] = ()) -> str:
         else:
             lines.append(_INLINE.sub(defuse, line))
     if opening:
-        lines.append(re.sub(r"[^\t>]", " ", opening[1]) + opening[2])
+        lines.append(_margin(opening) + opening[2])
     return "\n".join(lines)
 
 
@@ -78,6 +82,21 @@ def permalink(
     end = "" if start in (None, line) else f"-L{line}" if kind == "github" else f"-{line}"
     # Without `plain`, a file that the forge renders has no line numbers.
     return f"{file}?plain=1#L{start or line}{end}"
+
+
+def _margin(opening: re.Match[str]) -> str:
+    """What each line of a fenced block starts with."""
+    return re.sub(r"[^\t>]", " ", opening[1])
+
+
+def _is_within(line: str, opening: re.Match[str]) -> bool:
+    margin = _margin(opening)
+    return line.startswith(margin) or line.rstrip() == margin.rstrip()
+
+
+def _closes(fence: re.Match[str], opening: re.Match[str]) -> bool:
+    is_level = fence[1].removeprefix(_margin(opening)) in ("", " ", "  ", "   ")
+    return is_level and fence[2].startswith(opening[2]) and not fence[3].strip()
 
 
 def _longest_run(text: str) -> int:

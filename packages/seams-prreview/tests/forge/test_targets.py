@@ -1,0 +1,106 @@
+import pytest
+
+from seams_ledger import WrongUseError
+from seams_prreview._forge.model import Project, Target
+from seams_prreview._forge.remotes import default_project
+from seams_prreview._forge.targets import resolve_targets
+from seams_testing.repos import git, make_repository
+
+SHOP = Project("github", "github.com", "acme/shop")
+DEEP = Project("gitlab", "gitlab.com", "acme/web/shop")
+
+
+@pytest.fixture
+def clone_of(hub, tmp_path):
+    """Only names are read here: the stand-in is for its empty configuration."""
+
+    def make(**remotes):
+        clone = make_repository(tmp_path / "clone")
+        for name, url in remotes.items():
+            git(clone, "config", f"remote.{name}.url", url)
+        return clone
+
+    yield make
+    assert hub.requests == []
+
+
+def test_each_way_to_name_a_pull_request(clone_of):
+    clone = clone_of(origin="git@github.com:acme/shop.git")
+    names = {
+        "12": SHOP,
+        "#12": SHOP,
+        "acme/shop#12": SHOP,
+        "other/thing.js#12": Project("github", "github.com", "other/thing.js"),
+        "https://github.com/acme/shop/pull/12": SHOP,
+        "https://www.GitHub.com/acme/shop/pull/12/files?w=1#diff-1": SHOP,
+        "github.com/acme/shop/pull/12/": SHOP,
+        "https://gitlab.com/acme/web/shop/-/merge_requests/12/diffs": DEEP,
+        "https://gitlab.com/acme/web/shop/merge_requests/12": DEEP,
+        "acme/web/shop!12": DEEP,
+    }
+    for word, project in names.items():
+        assert resolve_targets([word], clone) == [Target(project, 12)], word
+    assert resolve_targets(["12, ACME/shop#12", "3"], clone) == [Target(SHOP, 12), Target(SHOP, 3)]
+
+
+def test_nonsense_is_refused_by_name(clone_of):
+    clone = clone_of(origin="https://github.com/acme/shop")
+    words = (
+        "0",
+        "-1",
+        "12x",
+        "١٢",
+        "acme/shop",
+        "../..#1",
+        "https://github.com/acme/shop/issues/1",
+    )
+    for word in words:
+        with pytest.raises(WrongUseError, match=r"is not a (pull request|repository)"):
+            resolve_targets([word], clone)
+    with pytest.raises(WrongUseError, match="owner/repo#12"):
+        resolve_targets(["12"], None)
+
+
+def test_a_link_to_a_host_that_the_user_has_not_set_up_is_not_followed(clone_of):
+    with pytest.raises(WrongUseError, match=r"gh auth login --hostname github\.example\.test"):
+        resolve_targets(["https://github.example.test/acme/shop/pull/1"], clone_of())
+
+
+def test_each_form_of_remote(clone_of):
+    projects = {
+        "https://someone@github.com/acme/shop.git/": SHOP,
+        "ssh://git@github.com:22/acme/shop": SHOP,
+        "git@gitlab.com:acme/web/shop.git": DEEP,
+        "https://gitlab.example.test:8443/a/b.git": Project(
+            "gitlab", "gitlab.example.test:8443", "a/b"
+        ),
+    }
+    for url, project in projects.items():
+        assert default_project(clone_of(origin=url)) == project, url
+
+
+def test_a_short_form_and_an_ssh_alias_are_followed(clone_of, hub):
+    ssh = hub.folder / "bin/ssh"
+    ssh.write_text('#!/bin/sh\n[ "$*" = "-G -- work" ] && echo hostname ssh.github.com\n')
+    ssh.chmod(0o755)
+    assert default_project(clone_of(origin="git@work:acme/shop.git")) == SHOP
+    clone = clone_of(origin="lab:acme/web/shop")
+    git(clone, "config", "url.https://gitlab.com/.insteadOf", "lab:")
+    assert default_project(clone) == DEEP
+
+
+def test_the_remote_is_the_one_gh_would_pick(clone_of):
+    clone = clone_of(
+        backup="/srv/shop.git",
+        origin="https://github.com/me/shop",
+        upstream="https://github.com/acme/shop",
+    )
+    assert default_project(clone) == SHOP
+    for resolved, path in {"base": "me/shop", "parent/shop": "parent/shop"}.items():
+        git(clone, "config", "remote.origin.gh-resolved", resolved)
+        assert default_project(clone).path == path
+
+
+def test_a_clone_with_no_forge_says_so(clone_of):
+    with pytest.raises(WrongUseError, match="No remote"):
+        default_project(clone_of(origin="/srv/shop.git"))
