@@ -2,6 +2,8 @@ import os
 import shutil
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from seams_facts._work import facts
 from seams_facts._work.facts import repository_facts
@@ -93,6 +95,26 @@ def test_odd_files_neither_hang_nor_hide_the_rest(root):
         "paused": "has an unknown Status on line 1",
         "pipe": "is not a regular file",
     }
+
+
+FRAGMENTS = [
+    *("Status: active\n", "Status:", "Next:", "Updated: ", "Blocked by: ", "How to verify:"),
+    *("## Parallel\n", "## Comments\n", "# ", "- ", "- [ ]", "```", "<!--", "-->", "**", "\n"),
+    *("01", "2026", "²", "built", "Mar", ":", "/", "-", ".", ",", " ", "(", ")", "\0", "T", "\r"),
+]
+
+
+def test_no_text_breaks_the_note_or_the_board(root):
+    @settings(max_examples=200, derandomize=True, database=None, deadline=None)
+    @given(st.lists(st.sampled_from(FRAGMENTS), max_size=25).map("".join))
+    def holds(text):
+        features(root, shop=f"Status: active\nUpdated: {text}")
+        write_files(root, {".scratch/shop/issues/01-a.md": f"Blocked by: {text}"})
+        note, line = resume_note(str(root))
+        assert (len(note.splitlines()), line.isprintable()) == (3, True)
+        assert all(problem.path.endswith("progress.md") for problem in unreadable_work(str(root)))
+
+    holds()
 
 
 def test_facts_come_from_the_root_and_stop_at_ten(root):

@@ -21,6 +21,10 @@ def backlog(root):
         ("_none_", []),
         ("—", []),
         ("n/a", []),
+        ("— (02 is settled)", []),
+        ("无（可立即开始）", []),
+        ("Nenhum. Pode começar", []),
+        ("04 — the page, v2 of it", ["04"]),
         ("~~01~~", []),
         ("1, #02 and ticket 004.", ["01", "02", "04"]),
         ("01 02", ["01", "02"]),
@@ -131,6 +135,28 @@ def test_cycles_unknown_blockers_and_bad_files_are_named(seams, root):
         assert said in seams("status").out
     assert [t["id"] for t in seams("ticket", "next", "--json").json["tickets"]] == ["shop/06"]
     assert "not UTF-8" in seams("ticket", "claim", "08", expect=1).err
+
+
+def test_numbers_with_a_prefix(seams, root):
+    tickets = {"T01": "None", "T02": "[the first](T01-ticket.md)", "UI-3": "t1, Step T02"}
+    write_files(root, {ticket_file(n): ticket_text(n, f"Step {n}", b) for n, b in tickets.items()})
+    assert seams("ticket", "show", "ui-03", "--json").json["blocked_by"] == ["T01", "T02"]
+    assert seams("ticket", "show", "shop/T2", "--json").json["blocked_by"] == ["T01"]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("# Comments\n\n", "# Comments\n\n**Status:** done\n\n"),
+        ("---\nowner: us\n---\n", "---\nstatus: done\nowner: us\n---\n"),
+        ("Status: claimed (by the web team)\n", "Status: done (by the web team)\n"),
+    ],
+)
+def test_closing_keeps_the_rest_of_the_ticket(seams, root, before, after):
+    write_files(root, {ticket_file("01"): f"{before}- [ ] Shown\n"})
+    assert '"Shown" is unticked' in seams("ticket", "close", "01", "--override", "Dropped").out
+    closed = (root / ticket_file("01")).read_text()
+    assert closed.startswith(f"{after}- [ ] Shown\n\n## Comments\n\n- Closed on")
 
 
 def test_an_older_single_file_of_tickets(seams, root):

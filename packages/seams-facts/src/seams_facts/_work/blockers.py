@@ -9,11 +9,15 @@ from collections.abc import Sequence
 from seams_facts._work.page import BULLET
 from seams_facts._work.tickets import NUMBER, Ticket, number_key
 
-_NOTHING = re.compile(r"\W*(?:$|(?:none|nothing|n/?a|no(?: blockers?| tickets?|$)|nil)\b)")
+# A model that writes the ticket in the user's language translates "None" too.
+_NOTHING = re.compile(
+    r"\W*(?:none|nothing|n/?a|no(?: blockers?| tickets?)|nil|aucune?|keine?r?|nenhuma?|ningun[oa]"
+    r"|nessuno|geen|brak|нет|无|無|没有|なし|없음)\b|\W*(?:no\W*)?$"
+)
 _SEPARATOR = r"(?:[,&+、，]|\band\b)"
 _REFERENCE = re.compile(
     r"(?:(?:\S*/)??(?P<feature>(?!issues/)[^\s/.][^\s/]*)/(?:issues/)?|(?:\S*/)?)"
-    rf"(?:(?:tickets?|issues?|tasks?|t)[\s-]*)?#?(?P<number>{NUMBER})(?P<rest>.*)"
+    rf"(?:(?:tickets?|issues?|tasks?)[\s-]*)?#?(?P<number>(?:[a-z]{{1,5}}-?)?{NUMBER})(?P<rest>.*)"
 )
 _LONGEST_RANGE = 99
 
@@ -26,15 +30,18 @@ def read_blockers(ticket: Ticket, siblings: Sequence[Ticket]) -> list[tuple[str,
     text = re.sub(r"\[[^\[\]]*\]\(([^\s()]+\.md)\)|\[([^\[\]]*)\]\([^()]*\)", r"\1\2", text)
     lines = [re.sub(rf"^\s*{BULLET}(?:\[.?\]\s)?", "\n", line) for line in text.split("\n")]
     text = "\n".join(_plain(item) for item in " ".join(lines).split("\n"))
-    text = _with_titles_as_numbers(text, siblings)
+    text = re.sub(r"[(（][^()（）]*[)）]", " ", _with_titles_as_numbers(text, siblings).lower())
     if _NOTHING.match(text):
         text = text.partition(" except ")[2]
+    known = {number_key(sibling.number) for sibling in siblings}
     found: list[tuple[str, str]] = []
-    for clause in re.split(r"[;；\n]", re.sub(r"[(（][^()（）]*[)）]", " ", text)):
+    for clause in re.split(r"[;；\n]", text):
         described = False
         for part in re.split(_SEPARATOR, clause):
             piece = part.strip(" .。[]")
-            if reference := _REFERENCE.match(piece):
+            reference = _REFERENCE.match(piece)
+            number = number_key(reference["number"]) if reference else ""
+            if reference and (number[0].isdecimal() or number in known):
                 feature = reference["feature"] or ticket.feature
                 if re.fullmatch(r"[\d/ ]+", piece):
                     feature, numbers = ticket.feature, re.findall(r"\d+", piece)
@@ -42,7 +49,7 @@ def read_blockers(ticket: Ticket, siblings: Sequence[Ticket]) -> list[tuple[str,
                     numbers = _numbers(reference["number"], reference["rest"])
                 found += [(feature, number) for number in numbers]
                 described = any(c.isalpha() for c in reference["rest"].removesuffix(".md"))
-            elif piece and not described:
+            elif any(c.isalnum() for c in piece) and not described:
                 found.append(("", piece))
     return list(dict.fromkeys(found))
 

@@ -23,6 +23,7 @@ class Board:
         self.root = root
         self.features, self.unreadable = read_features(root)
         self.rows = [row for f in self.features for row in read_rows(f.name, f.page)]
+        self._rows = {_key(row.feature, row.ticket): row for row in self.rows}
         self.tickets: list[Ticket] = []
         self._numbered: dict[tuple[str, str], list[Ticket]] = defaultdict(list)
         for feature in feature_names(root):
@@ -49,8 +50,7 @@ class Board:
         return [ticket for ticket in self.tickets if feature in (None, ticket.feature)]
 
     def row_of(self, ticket: Ticket) -> Row | None:
-        wanted = _key(ticket.feature, ticket.number)
-        return next((row for row in self.rows if _key(row.feature, row.ticket) == wanted), None)
+        return self._rows.get(_key(ticket.feature, ticket.number))
 
     def blocked_by(self, ticket: Ticket) -> list[str]:
         """What a ticket still waits for. A blocker that names no ticket blocks too."""
@@ -68,7 +68,7 @@ class Board:
 
     def faults(self, feature: str | None = None) -> list[str]:
         """Cycles, unknown blockers and doubled numbers, each with its remedy."""
-        tickets = self.tickets_of(feature)
+        tickets = dict.fromkeys(self.tickets_of(feature))
         faults = [
             f"Cycle: {' waits for '.join(as_data(t.id) for t in cycle)}. Remove one blocker."
             for cycle in self._cycles()

@@ -10,7 +10,7 @@ from seams_facts._repository import find_repository
 from seams_facts._work.board import Board, split_reference
 from seams_facts._work.credentials import secret_in
 from seams_facts._work.features import header_fields, read_feature
-from seams_facts._work.page import Field, heading_on
+from seams_facts._work.page import Field
 from seams_facts._work.progress import editing, locked_feature, set_candidate, set_field
 from seams_facts._work.rows import drop_row, read_rows
 from seams_facts._work.tickets import Ticket, number_key, read_tickets
@@ -144,18 +144,25 @@ def _write_status(root: str, stale: Ticket, status: str, comment: str = "") -> N
     if not present:
         raise SeamsError(f"{stale.page.name} changed just now: run this again.")
     ticket, page = present[0], present[0].page
+    length = len(page.lines)
     heading = page.section("status", span=ticket.span) or range(0)
     written = next((index for index in heading if page.lines[index].strip()), None)
-    if comment:
-        page.add_entry("Comments", comment, ticket.span, ticket.level + 1)
     if ticket.status_field:
-        # Whatever a person wrote after the status word stays.
-        remark = re.search(r"\s*(?:[(,;]|\s[—–-]\s).*", ticket.status_field.value)
-        page.set_value(ticket.status_field, status + (remark[0] if remark else ""))
+        page.set_value(ticket.status_field, status + _remark(ticket.status_field.value))
     elif written is not None:
-        page.lines[written] = status
+        page.lines[written] = status + _remark(page.lines[written])
+    elif page.lines[0] == "---" and ticket.level == 1:  # front matter
+        page.lines.insert(1, f"status: {status}")
     else:
-        titles = (i for i, line in page.prose(ticket.span) if heading_on(line)[0] == ticket.level)
-        at, line = next(titles, -1) + 1, f"**Status:** {status}"
+        at, line = ticket.span.start, f"**Status:** {status}"
         page.lines[at:at] = ["", line] if at else [line, ""]
+    if comment:
+        span = range(ticket.span.start, ticket.span.stop + len(page.lines) - length)
+        page.add_entry("Comments", comment, span, ticket.level + 1)
     page.save()
+
+
+def _remark(status: str) -> str:
+    """What a person wrote after the status itself."""
+    remark = re.search(r"\s?(?:[(（,;]|\s[—–-]\s).*", status)
+    return remark[0] if remark else ""

@@ -60,7 +60,7 @@ def _doubts(feature: Feature) -> list[str]:
     doubts = [
         f"seems to hold {kind} on line {number}: remove it, and replace it if it was committed."
         for number, line in enumerate(feature.page.lines, 1)
-        if (kind := secret_in(line))
+        if line and (kind := secret_in(line))
     ]
     if feature.done:
         return doubts

@@ -15,8 +15,9 @@ if TYPE_CHECKING:
 MAX_BYTES = 1_000_000
 
 BULLET = r"(?:[-*+•]|\d{1,3}[.)])\s+"
+_MARKUP = r"[*_]{0,3}|`"
 _FIELD = re.compile(
-    rf"[\s>]*(?:{BULLET}|##+\s+)?([*_`]{{0,3}})([A-Za-z][A-Za-z _-]{{1,24}}?)([*_`]{{0,3}})\s?[:：]"
+    rf"[\s>]*(?:{BULLET}|##+\s+)?({_MARKUP})([A-Za-z][A-Za-z _-]{{1,24}}?)({_MARKUP})\s?[:：]"
 )
 
 
@@ -105,29 +106,35 @@ class Page:
                 raise UnreadableError(self.name, why)
 
     def prose(self, span: range | None = None) -> Iterator[tuple[int, str]]:
-        """The lines outside code blocks and comments, each with its index."""
+        """The lines outside code blocks and comments, each with its index.
+
+        A block left open hides nothing, nor does the fence around a file pasted from a chat.
+        """
         span = range(len(self.lines)) if span is None else span
-        hidden_until = -1
+        openers, hidden_until = {"```", "~~~", "<!-"}, -1
         for index in span:
             line = self.lines[index]
-            if index > hidden_until and line.lstrip().startswith(("```", "~~~", "<!--")):
-                hidden_until = self._block_end(index, span.stop)
+            if index > hidden_until and (opener := line.lstrip()[:3]) in openers:
+                end = self._block_end(index, span.stop)
+                if end is None:
+                    openers.remove(opener)
+                else:
+                    hidden_until = end
             if index > hidden_until:
                 yield index, line
 
-    def _block_end(self, start: int, stop: int) -> int:
-        """A block left open hides nothing, nor does the fence of a file pasted from a chat."""
+    def _block_end(self, start: int, stop: int) -> int | None:
+        """A block's last line: None if it never ends, -1 if no block starts here after all."""
         text = self.lines[start].strip()
-        if text.startswith("<!--"):
-            ends = (index for index in range(start, stop) if "-->" in self.lines[index])
-        else:
-            label = text.lstrip(text[0])
-            if not start or text[0] in label:
-                return -1
-            fence = text[: len(text) - len(label)]
-            later = range(start + 1, stop)
-            ends = (index for index in later if self.lines[index].lstrip().startswith(fence))
-        return next(ends, -1)
+        if text[0] == "<":
+            return next((index for index in range(start, stop) if "-->" in self.lines[index]), None)
+        label = text.lstrip(text[0])
+        if not start or text[0] in label:
+            return -1
+        fence, later = text.removesuffix(label), range(start + 1, stop)
+        return next(
+            (index for index in later if self.lines[index].lstrip().startswith(fence)), None
+        )
 
     def section(self, *titles: str, span: range | None = None) -> range | None:
         """The lines under the first heading with one of these titles."""
@@ -143,17 +150,17 @@ class Page:
 
     def entries(self, title: str) -> list[tuple[range, str]]:
         """A section's list items: the lines of each, and its text on one line."""
-        found: list[tuple[range, str]] = []
-        margin = 0
+        found: list[tuple[int, list[str]]] = []
+        margin = following = 0
         for index, line in self.prose(self.section(title) or range(0)):
             indent = len(line) - len(line.lstrip())
-            if found and indent > margin and line.strip() and found[-1][0].stop == index:
-                lines, text = found.pop()
-                found.append((range(lines.start, index + 1), f"{text} {line.strip()}"))
+            if found and index == following and indent > margin and line.strip():
+                found[-1][1].append(line.strip())
+                following += 1
             elif bullet := re.match(rf"\s*{BULLET}", line):
-                found.append((range(index, index + 1), line[bullet.end() :].strip()))
-                margin = indent
-        return found
+                found.append((index, [line[bullet.end() :].strip()]))
+                margin, following = indent, index + 1
+        return [(range(start, start + len(texts)), " ".join(texts)) for start, texts in found]
 
     def set_value(self, field: Field, value: str) -> None:
         self.lines[field.index] = f"{field.before} {value}{field.after}"

@@ -11,7 +11,8 @@ from pathlib import Path
 from seams_facts._work.features import DONE_WORDS, SCRATCH, leading_word
 from seams_facts._work.page import BULLET, Field, Page, UnreadableError, field_on, heading_on
 
-NUMBER = r"\d{1,9}(?:\.\d+|[a-z])?(?![^\W_])"
+# 03, 03a, 3.1, T03 or WEB-3.
+NUMBER = r"(?-i:[A-Z]{1,5}-?)?\d{1,9}(?:\.\d+|[a-z])?(?![^\W_])"
 CLOSED = ("done", "wontfix")
 HELD = ("needs-triage", "needs-info", "ready-for-human", "on-hold", "deferred")
 
@@ -21,10 +22,13 @@ _MEANINGS = {
     **dict.fromkeys(("claimed", "in-progress", "in-review"), "claimed"),
     **{status: status for status in (*HELD, "ready-for-agent")},
 }
+_LONGEST_COMMAND = 4000
 _BLOCKER_KEYS = ("blocked by", "blockers", "depends on")
-_NUMBERED_TITLE = re.compile(rf"(?:ticket|issue|task)?\s*#?({NUMBER})\s*[-–—:：.)]*\s*", re.I)
+_NUMBERED_TITLE = re.compile(
+    rf"(?:(?:ticket|issue|task)[\s-]*)?#?({NUMBER})\s*[-–—:：.)]*\s*", re.I
+)
 _CRITERION = re.compile(
-    rf"[\s>]*(?:{BULLET}|[-*+])?\[\s*([xX✓✔✅~/?-]?)\ufe0f?\s*\](?![(\[:])\s*(.*)"
+    rf"[\s>]*(?:{BULLET}|[-*+])?\[\s?([xX✓✔✅~/?-]?)\ufe0f?\s*\](?![(\[:])\s*(.*)"
 )
 
 
@@ -41,7 +45,7 @@ class Ticket:
     verify: str
     is_decision: bool
     page: Page
-    span: range
+    span: range  # the lines under its title, or all of them when it has none on top
     level: int
     status_field: Field | None
 
@@ -56,7 +60,7 @@ class Ticket:
 
 def number_key(number: str) -> str:
     """The same for 3, 03 and #003."""
-    return number.lower().lstrip("#").lstrip("0") or "0"
+    return re.sub(r"^#|(?<![\d.])0+(?=\d)", "", number.lower())
 
 
 def read_tickets(root: str, feature: str) -> tuple[list[Ticket], list[UnreadableError]]:
@@ -76,7 +80,7 @@ def read_tickets(root: str, feature: str) -> tuple[list[Ticket], list[Unreadable
                 tickets += _listed_tickets(feature, page, meanings)
         except UnreadableError as error:
             unreadable.append(error)
-    tickets.sort(key=lambda ticket: int(re.split(r"\D", ticket.number)[0]))
+    tickets.sort(key=lambda ticket: int(re.findall(r"\d+", ticket.number)[0]))
     return tickets, unreadable
 
 
@@ -106,7 +110,8 @@ def _only_ticket(feature: str, page: Page, meanings: dict[str, str]) -> Ticket:
         title = numbered.string[numbered.end() :]
     else:
         title = headings[0] if headings else stem[source.end() :].replace("-", " ")
-    return _ticket(feature, source[1], title, page, range(len(page.lines)), 1, meanings)
+    start = 1 if heading_on(page.lines[0])[0] == 1 else 0
+    return _ticket(feature, source[1], title, page, range(start, len(page.lines)), 1, meanings)
 
 
 def _listed_tickets(feature: str, page: Page, meanings: dict[str, str]) -> list[Ticket]:
@@ -119,7 +124,7 @@ def _listed_tickets(feature: str, page: Page, meanings: dict[str, str]) -> list[
         numbered = _NUMBERED_TITLE.match(text)
         number = numbered[1] if numbered else f"{len(tickets) + 1:02}"
         title = text[numbered.end() :] if numbered else text
-        ticket = _ticket(feature, number, title, page, range(start, end), 2, meanings)
+        ticket = _ticket(feature, number, title, page, range(start + 1, end), 2, meanings)
         if ticket.blockers or ticket.criteria:
             tickets.append(ticket)
     if not tickets:
@@ -163,7 +168,7 @@ def _ticket(
         status=meanings.get(known, written),
         blockers=text_of(*_BLOCKER_KEYS),
         criteria=[(m[1] not in "~/?-", m[2].strip()) for m in ticks if m],
-        verify=_command(text_of("how to verify", "verify")),
+        verify=_command(text_of("how to verify", "verify")[:_LONGEST_COMMAND]),
         is_decision="type" in fields and Path(page.path).parents[1].joinpath("map.md").exists(),
         page=page,
         span=span,
@@ -174,26 +179,27 @@ def _ticket(
 
 def _under(page: Page, field: Field, span: range) -> range:
     """The rest of a field's paragraph; or, when nothing follows its key, the next block."""
-    start = end = field.index + 1
-    fenced = False
-    for line in page.lines[start : span.stop]:
-        if line.lstrip().startswith(("```", "~~~")):
-            if field.value:
-                break
-            fenced = not fenced
-        elif not fenced:
-            has_text = field.value or any(text.strip() for text in page.lines[start:end])
-            if has_text and not line.strip():
-                break
-            if field_on(line) or heading_on(line)[0] or _CRITERION.match(line) or line == "---":
-                break
-        end += 1
-    return range(start, end)
+    start = field.index + 1
+    has_text, fenced = bool(field.value), False
+    for end in range(start, span.stop):
+        line = page.lines[end].strip()
+        is_fence = line.startswith(("```", "~~~"))
+        if not fenced and (
+            (has_text and not line)
+            or (is_fence and field.value)
+            or line == "---"
+            or heading_on(line)[0]
+            or field_on(line)
+            or _CRITERION.match(line)
+        ):
+            return range(start, end)
+        has_text, fenced = has_text or bool(line), fenced != is_fence
+    return range(start, span.stop)
 
 
 def _command(text: str) -> str:
     """The command in a "How to verify" text: its code block, its one code span, or all of it."""
-    if block := re.search(r"(?ms)^\s*(```|~~~)[^\n`]*\n(.*?)^\s*\1", text):
+    if block := re.search(r"(?ms)^ *(```|~~~)[^\n`]*\n(.*?)^ *\1", text):
         return block[2].strip()
     spans = re.findall(r"`([^`]+)`", text)
     return spans[0] if len(spans) == 1 else text

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +12,7 @@ from seams_facts._checks.check import Check
 from seams_facts._checks.output import telling_lines
 from seams_facts._checks.run import run_check
 from seams_facts._evidence.base import base_branch
-from seams_facts._git import git_text, resolve_commit, run_git
+from seams_facts._git import GitError, git_text, resolve_commit, run_git
 from seams_facts._repository import Repository, find_repository
 from seams_facts._settings.load import load_settings
 from seams_facts._work.rows import BRANCH_PREFIX, WORKTREES, folder_name
@@ -121,7 +122,14 @@ def ensure_worktree(root: str, name: str, branch: str, echo: Echo) -> str:
     if not tree or tree.missing:
         exists = resolve_commit(root, f"refs/heads/{branch}")
         where = (path, branch) if exists else ("-b", branch, path, head)
-        run_git(root, "worktree", "add", "--quiet", *where, timeout=SLOW_GIT_SECONDS)
+        try:
+            run_git(root, "worktree", "add", "--quiet", *where, timeout=SLOW_GIT_SECONDS)
+        except GitError as error:
+            if not re.search("Read-only file system|Operation not permitted", str(error)):
+                raise
+            raise SeamsError(
+                f"{error}. A sandbox guards .git/worktrees: run this outside it."
+            ) from None
     is_set_up = Path(repository_at(path).git_dir, "seams-set-up")
     if setup and not is_set_up.exists():
         _run_step("setup", setup, root, path, echo)
