@@ -1,0 +1,92 @@
+import json
+import os
+import platform
+import sys
+from pathlib import Path
+
+import pygit2
+
+from seams_testing.forge import github, gitlab
+from seams_testing.host import bash, skill
+from seams_testing.reviews import PYTEST, settings
+
+SHOP = {
+    "shop.py": "def tax(price):\n    return price // 5\n",
+    "test_shop.py": "from shop import tax\n\ndef test_tax():\n    assert tax(100) == 20\n",
+    **settings(test=PYTEST),
+}
+WRONG_TAX = {"shop.py": "def tax(price):\n    return price // 50\n"}
+
+
+def env_of(forge):
+    path = os.pathsep.join([str(Path(sys.executable).parent), forge.env["PATH"]])
+    return {**forge.env, "PATH": path, "PIP_NO_INDEX": "1", "UV_OFFLINE": "1"}
+
+
+def with_input(command, **content):
+    return f"{command} - <<'EOF'\n{json.dumps(content)}\nEOF"
+
+
+def asked_about(result):
+    return [request["input"]["command"] for request in result.asked]
+
+
+def test_a_reply_is_posted_once_and_only_on_the_users_yes(claude, tmp_path):
+    with github(tmp_path / "forge") as forge:
+        pull = forge.repository("acme/shop", SHOP).pull(WRONG_TAX, author="me")
+        thread = pull.thread("shop.py", 2, "Why 50?")
+        clone = pull.repository.clone(tmp_path / "clone", "--branch", pull.branch)
+        answer = {"thread": thread.id, "body": "The rate is now 2%."}
+        reply = with_input("seams pr reply 1 --replies", replies=[answer])
+        session = {"workspace": clone, "env": env_of(forge), "turns": ["Answer the review."]}
+
+        nobody_there = claude(
+            **session,
+            steps=[
+                skill("seams:receiving-code-review"),
+                bash("seams pr threads"),
+                bash(reply),
+                "No.",
+            ],
+        )
+        _, listed, refused = nobody_there.tool_results
+        assert f"{thread.id}  shop.py:2\n  rae:\n  | Why 50?" in listed.text
+        assert refused.is_error
+        assert forge.writes == []
+
+        forge.fail("POST", "Reply", "502-after")
+        agreed = claude(**session, answer_prompts=True, steps=[bash(reply), bash(reply), "Done."])
+        assert asked_about(agreed) == [reply, reply]
+        assert ": posted." in agreed.tool_results[0].text
+        assert ": already-posted." in agreed.tool_results[1].text
+        assert [note.author for note in thread.notes] == ["rae", "me"]
+
+
+def test_a_gitlab_merge_request_is_reviewed_and_the_users_drafts_stay(claude, tmp_path, home):
+    data = home / ".claude/plugins/data/seams-seams"
+    data.mkdir(parents=True)
+    installed = data / f"pygit2-{sys.implementation.cache_tag}-{platform.machine()}"
+    installed.symlink_to(Path(pygit2.__file__).parents[1])
+    with gitlab(tmp_path / "forge") as forge:
+        repository = forge.repository("acme/web/shop", SHOP)
+        pull = repository.pull(WRONG_TAX, reviewers=["me"], draft_notes=["Not finished"])
+        finding = {"severity": "blocking", "title": "The tax is a tenth of what it was"}
+        finding |= {"path": "shop.py", "line": 2, "proof": {"check": "test"}}
+        draft = with_input("seams pr draft 1 --findings", summary="Tried it.", findings=[finding])
+        post = f"seams pr post {pull.label}@{pull.head[:12]}:request-changes"
+        forge.fail("POST", "/discussions$", "drop-after")
+        commands = ["seams pr prepare requested", "seams pr checks 1", draft, post]
+        result = claude(
+            workspace=repository.clone(tmp_path / "clone"),
+            env=env_of(forge),
+            answer_prompts=True,
+            turns=["/seams:pr-review requested"],
+            steps=[*map(bash, commands), "Posted."],
+        )
+
+        assert asked_about(result) == [post]
+        assert f"suggested pick: {post.split()[-1]}" in result.tool_results[2].text
+        inline, summary = pull.threads
+        assert (inline.path, inline.line) == ("shop.py", 2)
+        assert "test_shop.py::test_tax" in summary.notes[0].body
+        assert (pull.quick_actions, pull.draft_notes) == (["request_changes"], ["Not finished"])
