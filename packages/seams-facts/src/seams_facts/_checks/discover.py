@@ -7,12 +7,14 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from seams_facts._checks import fold, roles
+from seams_facts._checks import fold, jobs
 from seams_facts._checks.check import Check
 from seams_facts._checks.hazards import hazard_in
 from seams_facts._checks.judge import IDLE, Judged, Step, describe, judge
+from seams_facts._checks.names import named
 from seams_facts._checks.sources import defaults, git_hooks, github, gitlab, task_files
 from seams_facts._checks.sources.github_steps import SKIPPED
+from seams_facts._checks.tools import runs_tests
 from seams_facts._checks.trace import trace
 from seams_facts._checks.tree import Tree, UnresolvedError, joined
 from seams_facts._settings.load import load_settings
@@ -48,14 +50,15 @@ def discover_in(tree: Tree, settings: Settings) -> list[Check]:
     if settings.checks:
         declared = [_declared(entry, tree) for entry in settings.checks]
         return sorted(declared, key=lambda check: check.kind != "setup")
-    kept = fold.fold_exact(_by_job(_read(tree, _CI, ".")))
+    kept = jobs.with_needed_setup(list(jobs.in_their_jobs(_read(tree, _CI, "."))))
+    kept = fold.fold_exact(kept)
     kept += fold.fold_into(kept, _read(tree, _HOOKS, "."))
     kept = _with_project(tree, ".", kept)
-    if not any(step.check.kind == "check" for step in kept):
+    if not any(map(_is_a_test_suite, kept)):
         for pattern in _PROJECT_FOLDERS:
             for folder in filter(tree.is_folder, tree.glob(pattern)):
                 kept = kept if _NOT_A_PROJECT.search(folder) else _with_project(tree, folder, kept)
-    return fold.named(kept)
+    return named(kept)
 
 
 def _declared(entry: CheckSetting, tree: Tree) -> Check:
@@ -81,10 +84,14 @@ def _read(tree: Tree, sources: Sequence[_Source], folder: str) -> list[Judged]:
     judged: dict[str, Judged] = {}
     steps = []
     for step in _steps(tree, sources, folder):
-        if (key := repr((step.check, step.doubt, step.unknown))) not in judged:
+        if (key := repr((step.check, step.doubt, step.variant))) not in judged:
             judged[key] = judge(step, tree)
         steps.append(replace(judged[key], job=step.job))
-    return [step for step in steps if not step.check.reason.startswith((IDLE, SKIPPED))]
+    return [
+        step
+        for step in steps
+        if step.check.kind != IDLE and not step.check.reason.startswith(SKIPPED)
+    ]
 
 
 def _steps(tree: Tree, sources: Sequence[_Source], folder: str) -> Iterator[Step]:
@@ -100,26 +107,17 @@ def _steps(tree: Tree, sources: Sequence[_Source], folder: str) -> Iterator[Step
                 yield Step(Check("unreadable", "", "unsupported", reason, path))
 
 
-def _by_job(steps: Sequence[Judged]) -> Iterator[Judged]:
-    """Setup is kept where it serves a check, and a check needs what its job started before it."""
-    useful = {step.job for step in steps if step.check.kind == "check"}
-    serving: set[str] = set()
-    for step in steps:
-        if step.check.kind == "check" and step.job in serving:
-            yield replace(step, check=replace(step.check, needs_services=True))
-        elif step.check.kind != "setup" or step.job in useful:
-            yield step
-        if any(map(roles.starts_services, step.trace.calls)):
-            serving.add(step.job)
-
-
 def _with_project(tree: Tree, folder: str, kept: list[Judged]) -> list[Judged]:
     """What was kept, and what one folder's tasks and defaults add to it."""
     tasks = _read(tree, _TASKS, folder)
     if any(step.job and step.check.kind == "check" for step in kept):
         tasks = [task for task in tasks if not _is_a_variant(task, tasks)]
     kept = kept + fold.fold_into(kept, tasks)
-    here = [step for step in kept if folder == "." or step.check.directory == folder]
+    here = [
+        step
+        for step in kept
+        if folder == "." or folder in (call.directory for call in step.trace.calls)
+    ]
     usual = [
         step
         for step in _read(tree, _DEFAULTS, folder)
@@ -130,6 +128,13 @@ def _with_project(tree: Tree, folder: str, kept: list[Judged]) -> list[Judged]:
     usual = [step for step in usual if has_checks or step.check.kind != "setup"]
     installs = [step for step in usual if step.check.kind == "setup"]
     return [*installs, *kept, *(step for step in usual if step.check.kind != "setup")]
+
+
+def _is_a_test_suite(step: Judged) -> bool:
+    """One that runs on a bare machine. Without any, the projects in subfolders are read too."""
+    check = step.check
+    tests = "test" in f"{check.name} {check.command}" or any(map(runs_tests, step.trace.calls))
+    return check.kind == "check" and tests and not check.needs_services and not check.end_to_end
 
 
 def _is_a_variant(task: Judged, tasks: Sequence[Judged]) -> bool:

@@ -1,20 +1,17 @@
-"""Folds the steps that do the same work, and gives each one left a name of its own."""
+"""Folds the steps that do the same work."""
 
 from __future__ import annotations
 
 import dataclasses
-import posixpath
 import re
 from collections.abc import Iterable, Sequence
 
 from seams_facts._checks import roles
-from seams_facts._checks.check import Check
 from seams_facts._checks.judge import Judged
-from seams_facts._checks.tools import family_of, runs_tests, tool_of, work_of
+from seams_facts._checks.tools import family_of, runs_tests, setting_of, tool_of, work_of
 from seams_facts._checks.trace import Call
 
 _RUNNABLE = ("check", "setup")
-_ORDER = ("setup", "check", "unsupported", "never")
 
 
 def fold_exact(steps: Iterable[Judged]) -> list[Judged]:
@@ -22,15 +19,25 @@ def fold_exact(steps: Iterable[Judged]) -> list[Judged]:
     kept: dict[object, Judged] = {}
     for step in steps:
         check = step.check
-        work = [work_of(call) for call in roles.units_of(step.trace) if check.kind == "check"]
-        key = (check.kind, *(work or (check.command or check.reason, check.directory)))
+        calls = [c for c in step.trace.calls if not c.hands_on and not roles.is_idle(c)]
+        work = [(w.folder, w.line, c.wrapped_in, _prefixed(c)) for c in calls if (w := work_of(c))]
+        text = (check.command or check.reason, check.directory)
+        key = (check.kind, step.variant, *work) if check.kind == "check" else (check.kind, *text)
         first = kept.setdefault(key, step)
         if first.check.paths != check.paths:
             paths = (*first.check.paths, *check.paths) if first.check.paths and check.paths else ()
             is_union = not any(glob.startswith("!") for glob in paths)
             widened = dataclasses.replace(first.check, paths=tuple(dict.fromkeys(paths)) * is_union)
             kept[key] = dataclasses.replace(first, check=widened)
-    return list(kept.values())
+    runnable = {
+        (s.check.command, s.check.directory) for s in kept.values() if s.check.kind in _RUNNABLE
+    }
+    return [
+        step
+        for step in kept.values()
+        if step.check.kind in _RUNNABLE
+        or (step.check.command, step.check.directory) not in runnable
+    ]
 
 
 def fold_into(kept: Sequence[Judged], later: Sequence[Judged]) -> list[Judged]:
@@ -62,6 +69,8 @@ def _covers(earlier: Call, later: Call) -> bool:
     (its_tool, folder, line, _), (tool, later_folder, later_line, _) = map(
         work_of, (earlier, later)
     )
+    if _prefixed(later) not in ("", _prefixed(earlier)):
+        return False
     if folder != later_folder or not tool or tool != its_tool or tool == "tox":
         return (folder, line) == (later_folder, later_line)
     own, others = later_line[len(tool) :].split(), line[len(tool) :].split()
@@ -69,6 +78,11 @@ def _covers(earlier: Call, later: Call) -> bool:
         return not any(word.startswith("-") for word in own)
     is_whole = not any(re.search(r"\w/\w|::|^-[km]$", word) for word in others)
     return own == others or (is_whole and set(own) <= {*others, ".", "./..."})
+
+
+def _prefixed(call: Call) -> str:
+    """The variables written in front of a call, as in `DB=sqlite pytest`."""
+    return setting_of({**call.top.environment, **call.invocation.environment})
 
 
 def adds_to(default: Judged, kept: Sequence[Judged]) -> bool:
@@ -93,45 +107,3 @@ def adds_to(default: Judged, kept: Sequence[Judged]) -> bool:
         and not any(runs_tests(call) and call.program != "nox" for call in step.trace.programs)
         for step in checks
     )
-
-
-def named(steps: Sequence[Judged]) -> list[Check]:
-    """The checks in running order. Those that can run have first choice of the short names."""
-    taken: dict[str, Check] = {}
-    for step in sorted(steps, key=lambda step: _ORDER.index(step.check.kind)):
-        choices = _names_for(step)
-        numbered = (f"{choices[0]}-{number}" for number in range(2, len(steps) + 2))
-        name = next(name for name in (*choices, *numbered) if name not in taken)
-        taken[name] = dataclasses.replace(step.check, name=name)
-    return list(taken.values())
-
-
-def _names_for(step: Judged) -> list[str]:
-    check, tasks = step.check, step.trace.tasks
-    job = re.search(r": job ([^,]+)", check.source)
-    tools = [tool for call in roles.units_of(step.trace) if (tool := tool_of(call))]
-    is_unnamed = check.name in (job and job[1], "pre-commit", "pre-push")
-    if (
-        len(tasks) == 1
-        and len(
-            [
-                c
-                for c in step.trace.calls
-                if not c.via and not c.hands_on and not c.opened and tool_of(c)
-            ]
-        )
-        == 0
-    ):
-        name = tasks[0]
-    elif check.kind == "setup" and is_unnamed:
-        name = "install" if any(map(roles.is_install, step.trace.calls)) else "setup"
-    else:
-        name = check.name
-    folder = posixpath.basename(check.directory).strip(".")
-    suffixes = [tools[0]] if tools and is_unnamed else []
-    choices = [name, *(f"{name}-{s}" for s in suffixes), *([f"{folder}-{name}"] if folder else [])]
-    choices += [f"{job[1]}-{name}"] if job and job[1] != name else []
-    return [
-        re.sub(r"[^\w:.]+", "-", re.sub(r"\$\{\{.*?\}\}", "", c).lower())[:48].strip("-.") or "step"
-        for c in choices
-    ]

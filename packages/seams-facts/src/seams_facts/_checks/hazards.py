@@ -19,7 +19,7 @@ _HAZARDS = {
         r"(?:[\w-]+[:.])?(?:release|deploy|publish|upload)\S*",
         r"(?:(?:python[\d.]*|node|tsx|ruby|bash|sh) )?(?:\S*/)?"
         r"(?:release|deploy|publish|upload)(?!\S*(?:test|check|lint|verify))[\w.-]*",
-        r"python[\d.]* setup\.py~ upload",
+        r"python[\d.]* setup\.py~ upload|\S+ (?:publish|deploy|upload)",
     ],
     "uploads results": [
         r"codecov\S*|coveralls|goveralls|sonar-scanner|cc-test-reporter|chromatic|percy|sentry-cli",
@@ -32,7 +32,7 @@ _HAZARDS = {
         r"(?:terraform|tofu|pulumi)~ (?:apply|destroy|import|up)|rsync~ \S+:\S*",
     ],
     "installs globally": [
-        r"apt|apt-get|aptitude|dpkg -i|yum|dnf|apk|pacman|zypper|snap|brew|port|choco|winget",
+        r"apt|apt-get|aptitude|dpkg -i|yum|dnf|apk|pacman|zypper|snap|brew|port|choco|sdkmanager",
         r"(?:npm|pnpm|bun)~ (?:-g|--global|--location=global|link)|yarn (?:global|link)",
         r"(?:pipx|uv tool|uv python|gem|pyenv|rbenv|nvm|asdf|sdk|luarocks|opam) install|cpanm?",
         r"(?:pip[\d.]*|uv pip)~ install~ (?:--user|--system|--break-system-packages)",
@@ -79,11 +79,29 @@ _PATTERNS = [
     (what, re.compile("(?:{})(?: |$)".format("|".join(rows).replace("~", "(?: .*?)?")), re.DOTALL))
     for what, rows in _HAZARDS.items()
 ]
+_TAKE_ANY_WORDS = (
+    "echo",
+    "printf",
+    "grep",
+    "cd",
+    "ls",
+    "cat",
+    "test",
+    "[",
+    "mkdir",
+    "rm",
+    "cp",
+    "mv",
+)
+_REWRITING_TASK = re.compile(
+    r"fmt|format|(?:.*[:_-])?(?:auto)?fix|(?:code)?gen(?:erate)?(?:[:_-].*)?"
+)
+_ONLY_LOOKS = re.compile(r"(?i)check|diff|dry-run|verify|lint(?!.*fix)| -\w?[lcd]\b|biome")
 # These write, but builds and tests use them on their own output.
 _FILE_TOOLS = re.compile(
     r"(?:mkdir|rm|rmdir|rimraf|del-cli|shx|cp|mv|ln|touch|chmod|install|tee|tar|unzip|zip|gzip"
     r"|gunzip|curl|wget|find|rsync|python[\d.]*|node|ruby|php|awk|sort|dd|openssl)(?: |$)"
-    r"|git (?:submodule|fetch|clone|lfs)|\S+ (?:clean|venv)"
+    r"|git (?:submodule|fetch|lfs)|(?!git)\S+ (?:clean|venv)|trap "
 )
 
 
@@ -93,6 +111,10 @@ def hazard_in(found: Trace, root: str) -> str | None:
         if what := hazard_of(call, root):
             through = f", through {' > '.join(call.via)}" if call.via else ""
             return f"it {what} ({call.line[:60].strip()}{through})"
+    only_looks = any(_ONLY_LOOKS.search(call.line) for call in found.calls if call.via)
+    for task in found.tasks:
+        if _REWRITING_TASK.fullmatch(task) and not only_looks:
+            return f"it rewrites files, as its name says ({task})"
     for path in found.written:
         if posixpath.commonpath([path, root]) != root:
             return f"it writes outside the repository ({path})"
@@ -113,7 +135,7 @@ def hazard_of(call: Call, root: str) -> str | None:
         if not operands or "-s" in call.arguments or re.search(r"curl|wget|/dev/fd", line):
             return None if "--version" in line else "runs a script that it downloads or builds"
     # A task's own name and arguments are judged by what they come to.
-    if not (call.hands_on and not call.invocation.wraps):
+    if not (call.hands_on and not call.invocation.wraps) and call.program not in _TAKE_ANY_WORDS:
         for what, pattern in _PATTERNS:
             waits = what.startswith("starts a server") and call.in_file
             if not waits and pattern.match(line):
@@ -131,6 +153,10 @@ def _rewrites(call: Call, root: str) -> str | None:
     if call.in_file and not call.decides and not is_git:
         return None  # most likely under the script's own --fix
     context = Context(posixpath.join(root, call.directory), project=root)
-    if classify(shlex.join(call.invocation.argv), context).effect != "write":
-        return None
-    return "changes the clone" if is_git else "rewrites files"
+    verdict = classify(shlex.join(call.invocation.argv), context)
+    if verdict.effect == "write" and is_git:
+        return "changes the clone"
+    # A report that an option asks for is no rewrite, and a fixer that the gate does not know is.
+    changes = verdict.effect == "write" and not verdict.reason.startswith(f"{call.program} writes ")
+    is_told_to = call.program not in _TAKE_ANY_WORDS and {"--fix", "--write"} & set(call.arguments)
+    return "rewrites files" if changes or is_told_to else None

@@ -14,10 +14,28 @@ from seams_facts._checks.trace import Trace, trace
 from seams_facts._checks.tree import Tree, is_inside
 from seams_facts._checks.vacuous import why_vacuous
 
-IDLE = "it does no work"
+IDLE = "idle"
+"""The kind of a step that only prints or passes values on, and is not listed."""
+
 CHECK_WORDS = re.compile(
     r"(?i)(?:tests?|specs?|unit|integration|e2e|lint|check|verify|validate|ci|vet|clippy|mypy|tsc"
     r"|type-?checks?|types|typing|fmt|format|prettier|eslint|build$)(?![a-z])"
+)
+_SAYS_CHECK = re.compile(
+    r"(?i)(?:tests?|checks?|lint(?:ing)?)(?![a-z])|(?<![a-z])(?:specs?|e2e|verify|validate|audit|build|ci)(?![a-z/])"
+)
+_VARIABLE = re.compile(r"\$\{?([A-Za-z_]\w{2,})(?![\w:-])")
+_ALWAYS_SET = (
+    "HOME",
+    "PATH",
+    "PWD",
+    "OLDPWD",
+    "USER",
+    "SHELL",
+    "TMPDIR",
+    "RANDOM",
+    "OSTYPE",
+    "UID",
 )
 _END_TO_END = re.compile(r"(?i)e2e|end.to.end|playwright test|cypress run|wdio|testcafe|nightwatch")
 _CI_VARIABLE = re.compile(r"\$\{?((?:GITHUB|RUNNER|CI|GITLAB)_\w+)(?![\w:-])")
@@ -33,28 +51,36 @@ class Step:
 
     job: shared by the steps that CI runs one after another on one machine.
     doubt: why it may not be meant as a check. It then counts only if it plainly is one.
-    unknown: variables whose value CI has and we do not.
+    variant: what sets it apart from the same command in another run of a matrix.
     """
 
     check: Check
     job: str = ""
     doubt: str = ""
-    unknown: frozenset[str] = frozenset()
+    variant: str = ""
 
 
 @dataclass(frozen=True)
 class Judged:
+    """`is_plain` says that its own words show it to be a check or an install."""
+
     check: Check
     trace: Trace
+    is_plain: bool
     job: str = ""
+    variant: str = ""
 
 
 def judge(step: Step, tree: Tree) -> Judged:
     found = trace(step.check, tree)
     kind, reason = _kind(step, found, tree)
-    return Judged(
-        describe(dataclasses.replace(step.check, kind=kind, reason=reason), found), found, step.job
+    is_plain = (
+        any(map(roles.is_install, found.calls)) if kind == "setup" else _is_plain(step, found)
     )
+    if step.doubt and not is_plain and kind in ("check", "setup"):
+        kind, reason = "unsupported", f"{step.doubt}, and it is not plainly a check"
+    check = describe(dataclasses.replace(step.check, kind=kind, reason=reason), found)
+    return Judged(check, found, is_plain, step.job, step.variant)
 
 
 def describe(check: Check, found: Trace) -> Check:
@@ -77,21 +103,28 @@ def _kind(step: Step, found: Trace, tree: Tree) -> tuple[str, str]:
     check = step.check
     if hazard := hazard_in(found, tree.root):
         return "never", hazard
+    working = [call for call in found.programs if roles.prepares(call) or not roles.is_idle(call)]
+    installs = [call for call in found.calls if roles.is_install(call) and not call.inner]
+    vacuous = None if installs or not check.command else why_vacuous(found)
+    if vacuous and not found.tasks and (not working or "GITHUB_" in check.command):
+        return IDLE, ""
     if check.kind in ("never", "unsupported"):
         return check.kind, check.reason
     if obstacle := _obstacle(step, found):
         return "unsupported", obstacle
-    working = [call for call in found.programs if roles.prepares(call) or not roles.is_idle(call)]
-    installs = [call for call in found.calls if roles.is_install(call) and not call.inner]
     outer = [call for call in working if not (call.inner and any(c.opened for c in installs))]
     if check.kind == "setup" or ((outer or installs) and all(map(roles.prepares, outer))):
         return "setup", check.reason if check.kind == "setup" else "it prepares for the checks"
-    if vacuous := why_vacuous(found):
-        return "unsupported", f"{'it cannot fail' if working or found.tasks else IDLE}: {vacuous}"
-    is_plain = any(map(CHECK_WORDS.match, found.tasks)) or any(map(tool_of, found.calls))
-    if step.doubt and not is_plain:
-        return "unsupported", f"{step.doubt}, and it is not plainly a check"
-    return "check", check.reason
+    vacuous = why_vacuous(found)
+    return ("unsupported", f"it cannot fail: {vacuous}") if vacuous else ("check", check.reason)
+
+
+def _is_plain(step: Step, found: Trace) -> bool:
+    calls = [call for call in roles.units_of(found) if call.program != "test"]
+    words = [*found.tasks, *(w.rpartition("/")[2] for c in calls for w in c.invocation.argv[:3])]
+    if f"job {step.check.name}" not in step.check.source:
+        words.append(step.check.name)
+    return any(map(tool_of, found.calls)) or any(map(_SAYS_CHECK.search, words))
 
 
 def _obstacle(step: Step, found: Trace) -> str | None:
@@ -100,9 +133,13 @@ def _obstacle(step: Step, found: Trace) -> str | None:
         return f"it runs in {check.directory}, which is not a folder of the repository"
     if found.unresolved:
         return found.unresolved
-    text = "\n".join(found.texts)
-    for name in (*_CI_VARIABLE.findall(text), *sorted(step.unknown)):
-        if name not in check.env and re.search(rf"\$\{{?{re.escape(name)}\b", text):
+    wanted = _CI_VARIABLE.findall("\n".join(found.texts))
+    for call in found.calls:
+        if step.job and not call.via and not call.invocation.is_literal and not roles.is_idle(call):
+            wanted += _VARIABLE.findall(" ".join(call.invocation.argv))
+    for name in wanted:
+        is_set = re.search(rf"\b{name}\+?=|\b(?:for|read(?: -r)?) {name}\b", check.command)
+        if not is_set and name not in (*check.env, *_ALWAYS_SET):
             return f"it needs ${name}, which only CI sets"
     for call in (call for call in found.calls if not call.in_file):
         if roles.looks_at_staged(call):

@@ -9,7 +9,8 @@ from seams_facts._checks.trace import Call, Trace
 _IDLE = re.compile(
     r"(?:true|:|echo|printf|cat|ls|pwd|cd|pushd|popd|set|unset|shopt|umask|ulimit|env|printenv|date"
     r"|sleep|uname|whoami|id|which|type|command|hash|df|du|free|nproc|lscpu|tree|head|tail|tee|wc"
-    r"|dirname|basename|realpath|mktemp|tr|cut|sort|uniq|hostname|locale|find|source|\.)(?: |$)"
+    r"|dirname|basename|realpath|mktemp|tr|cut|sort|uniq|hostname"
+    r"|deactivate|locale|find|xargs|source|\.)(?: |$)"
     r"|exit(?: 0)?$|git (?:status|log|show|rev-parse|describe|branch|remote|fetch|ls-files)(?: |$)"
     r"|git diff(?!.* --(?:exit-code|quiet|check))|(?:pip[\d.]*|uv pip) (?:list|freeze|show)"
     r"|\S+ (?:version|env|info|-v|-V|-vV|-Vv|-version|help)$|(?:npm|pnpm) (?:ls|list)|rustup show"
@@ -33,11 +34,12 @@ _INSTALL = re.compile(
     r"(?:npm|pnpm|bun|yarn|aube)(?: -\S+(?: [^-]\S*)?)*? "
     r"(?:ci|i|install|clean-install|add|rebuild)(?: |$)"
     r"|yarn(?: --(?!version)\S+)*$|(?:pip[\d.]*|uv pip|poetry|pdm|pipenv|bundle|composer|mise|pixi"
-    r"|deno|pod|playwright|cypress)(?: -\S+)* (?:install|sync|update|require)(?: |$)"
+    r"|deno|pod|playwright|cypress)(?: -\S+| bin \S+)* "
+    r"(?:(?:un)?install|sync|update|require)(?: |$)"
     r"|bundle(?: config .*)?$|uv (?:sync|venv)|python[\d.]* -m (?:venv|ensurepip)|venv |virtualenv "
     r"|go (?:mod download|get|install)|cargo fetch|dotnet (?:tool )?restore"
     r"|mix (?:deps\.get|local\.)"
-    r"|git (?:submodule|lfs|clone)|prisma generate|tox .*--notest|(?:terraform|tofu) init"
+    r"|git (?:submodule|lfs)|prisma generate|tox .*--notest|(?:terraform|tofu) init"
     r"|cmake(?! --build| -E| -P)|meson setup|configure\b|autogen\.sh|autoreconf"
 )
 _PREPARES = re.compile(
@@ -68,6 +70,11 @@ def is_install(call: Call) -> bool:
     return bool(_INSTALL.match(call.line[:500]))
 
 
+def syncs(call: Call) -> bool:
+    """Whether an install also removes what it was not asked for."""
+    return bool(re.match(r"(?:uv|pdm) sync|composer (?:install|update)|npm ci", call.line))
+
+
 def prepares(call: Call) -> bool:
     return is_install(call) or starts_services(call) or bool(_PREPARES.match(call.line))
 
@@ -82,7 +89,8 @@ def starts_services(call: Call) -> bool:
 
 
 def looks_at_staged(call: Call) -> bool:
-    return bool(_STAGED.match(call.line))
+    is_the_projects_own = re.match(r"(?!.*bin/).*/", call.invocation.argv[0])
+    return bool(_STAGED.match(call.line)) and not is_the_projects_own
 
 
 def units_of(found: Trace) -> list[Call]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from seams_facts._checks.trace import Call
@@ -102,9 +103,15 @@ def work_of(call: Call) -> Work:
             line = re.sub(rf" (?:{_COSMETIC_FOR[tool]})(?= |$)", "", line)
         if tool in _WHOLE_PROJECT:
             line = re.sub(r" \.(?= |$)", "", line)
-    env = [f"{k}={v}" for k, v in sorted(call.env.items()) if not _COSMETIC_VARIABLE.fullmatch(k)]
     toolchain = _TOOLCHAIN.findall(call.wrapped_in if call.program != "cargo" else call.line)
-    return Work(tool, call.directory, line, " ".join([*env, *toolchain]))
+    return Work(tool, call.directory, line, " ".join([setting_of(call.env), *toolchain]))
+
+
+def setting_of(env: Mapping[str, str]) -> str:
+    """The variables that can change whether a run passes."""
+    return " ".join(
+        f"{k}={v}" for k, v in sorted(env.items()) if not _COSMETIC_VARIABLE.fullmatch(k)
+    )
 
 
 def family_of(tool: str) -> str:
@@ -117,7 +124,12 @@ def _plain(call: Call) -> str:
     words = [call.program, *(re.sub(r"^\./(?=\w)|(?<=\w)/$", "", w) for w in call.arguments)]
     if "/" in call.invocation.argv[0] and not re.search(r"bin/|^/", call.invocation.argv[0]):
         words[0] = call.invocation.argv[0].removeprefix("./")
-    if words[0] == "node" and "--test" in words:
+    installed = re.match(
+        r"node (?:-\S+ )*\S*node_modules/(?:\.bin/)?([\w-]+)\S*(.*)", " ".join(words)
+    )
+    if installed:
+        words = [installed[1], *installed[2].split()]
+    elif words[0] == "node" and "--test" in words:
         words = ["node", "--test", *(word for word in words[1:] if word != "--test")]
     elif _INTERPRETER.fullmatch(words[0]) and words[1:2] == ["-m"]:
         words = words[2:]

@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from seams_facts._checks.check import Check
-from seams_facts._checks.tasks import just, make, mise, package_scripts, script_files, tox
+from seams_facts._checks.tasks import coverage, just, make, mise, package_scripts, script_files, tox
 from seams_facts._checks.tasks.task import UNKNOWN, Body, Expansion
 from seams_facts._checks.tree import Tree, UnresolvedError, is_inside, joined
 from seams_gate import Context, Invocation, classify
@@ -23,6 +23,7 @@ RUNNERS: dict[str, _Expander] = {
     **dict.fromkeys(("turbo", "lerna", "nx"), package_scripts.expand_monorepo),
     **dict.fromkeys(("make", "gmake"), make.expand),
     **dict.fromkeys(("pre-commit", "prek"), script_files.expand_pre_commit),
+    **dict.fromkeys(("c8", "nyc", "coverage"), coverage.expand),
     "composer": package_scripts.expand_composer,
     "concurrently": package_scripts.expand_concurrently,
     "just": just.expand,
@@ -112,8 +113,14 @@ class _Tracer:
             return
         env = {**(caller.env if caller else {}), **body.env}
         self._under_way.append((body.command, body.directory))
-        wrapper = ""
+        wrapper, followed = "", None
         for invocation in self._read(body, env):
+            if (
+                followed
+                and invocation.text == followed.text
+                and followed.program in invocation.wrappers
+            ):
+                continue  # the gate's guess at a call whose expansion is known here
             call = Call(
                 invocation,
                 caller.top if caller else invocation,
@@ -127,7 +134,7 @@ class _Tracer:
             )
             wrapper = call.line.partition(" -- ")[0] if invocation.wraps else wrapper
             try:
-                self._add(call)
+                followed = invocation if self._add(call) else None
             except UnresolvedError as error:
                 self.found.calls.append(call)
                 # A script file is a program like any other: what it hides is its own affair.
@@ -157,11 +164,12 @@ class _Tracer:
         place = posixpath.relpath(joined(self._tree.root, start, moved), self._tree.root)
         return place if is_inside(place) else None
 
-    def _add(self, call: Call) -> None:
+    def _add(self, call: Call) -> bool:
+        """Take in a call and all that it comes to, and say whether it came to more."""
         expansion = self._expand(call)
         if expansion is None:
             self.found.calls.append(dataclasses.replace(call, hands_on=call.invocation.wraps))
-            return
+            return False
         exact = expansion.exact and not any(
             body.is_file or "$" in body.command for body in expansion.bodies if body.label
         )
@@ -170,19 +178,24 @@ class _Tracer:
         self.found.tasks += [expansion.name] if expansion.name and not call.via else []
         for body in expansion.bodies:
             self.follow(body, call)
+        return True
 
     def _expand(self, call: Call) -> Expansion | None:
         argv = call.invocation.argv
         if re.search(r"[$`]", call.program):
-            shown = "a value" if "SEAMS_UNKNOWN" in argv[0] else argv[0]
-            where = f" in {call.via[-1]}" if call.via else ""
-            raise UnresolvedError(f"the program{where} is {shown} that is not set here")
+            where = call.via[-1] if call.via else "it"
+            raise UnresolvedError(f"the program that {where} runs is named by a variable")
         expander = RUNNERS.get(call.program)
-        if call.invocation.wraps or (expander and {"--version", "--help"} & set(argv[1:2])):
+        if {"--version", "--help"} & set(argv[1:2]) if expander else call.invocation.wraps:
             return None
         if expander and call.directory is None:
             raise UnresolvedError(f"the folder that {call.program} runs in is not shown")
-        if expander and not call.invocation.is_literal and "$" in "".join(argv[1:3]):
+        if (
+            expander
+            and not call.invocation.is_literal
+            and "$" in "".join(argv[1:3])[:40]
+            and "=" not in "".join(argv[1:3])
+        ):
             raise UnresolvedError(f"the task that {call.program} runs is not shown")
         # Scripts tend to go to their own folder or to the root, by ways that are not followed.
         folder = call.directory or "."

@@ -161,10 +161,12 @@ class _Parser:
 
 
 def _member(value: Any, key: Any) -> Any:
-    if value is UNKNOWN or key is UNKNOWN or key == "*":
+    if value is UNKNOWN or key is UNKNOWN:
         return UNKNOWN
+    if key == "*":
+        return value if value == [] else UNKNOWN
     if isinstance(value, list):
-        return value[int(key)]
+        return value and value[int(key)]
     if not isinstance(value, dict):
         return None
     missing = UNKNOWN if isinstance(value, Partial) else None

@@ -20,9 +20,6 @@ _TARGETS = ("target", "arch", "goarch", "triple")
 _FOREIGN_TARGET = re.compile(
     r"-(?:unknown|pc|apple|linux)-|arm|aarch64|[36]86|s390x|ppc|wasm|riscv"
 )
-_TOOLCHAIN = re.compile(
-    r"(?i)os|runner|platform|runs-on|.*version|py(?:thon)?|node|go|ruby|rust|toolchain|java|jdk|php"
-)
 
 
 def find(tree: Tree, folder: str) -> list[str]:
@@ -35,20 +32,13 @@ def find(tree: Tree, folder: str) -> list[str]:
 
 
 def read(tree: Tree, path: str) -> Iterator[Step]:
-    triggers = tree.data(path).get("on")
-    events = as_table(triggers) or dict.fromkeys(map(as_text, as_list(triggers)))
-    names = ("pull_request", "merge_group", "push", "pull_request_target")
-    event = next((name for name in names if name in events), None)
-    filters = as_table(events.get(event or ""))
-    if event is None or (event == "push" and "tags" in filters and "branches" not in filters):
+    event, filters = _trigger(tree, path)
+    if not event:
         return
-    types = as_list(filters.get("types", "opened"))
-    if not any(kind in types for kind in ("opened", "synchronize", "checks_requested")):
+    is_doubtful = not _tests_changes(tree, path)
+    others = (other for other in find(tree, ".") if other != path)
+    if is_doubtful and any(_tests_changes(tree, other) for other in others):
         return
-    is_for_some = event == "push" and not any(
-        every in as_list(filters.get("branches", "*")) for every in ("*", "**")
-    )
-    is_doubtful = is_for_some or event == "pull_request_target"
     paths = tuple(re.sub(r"^(!?)", r"\1/", as_text(glob)) for glob in as_list(filters.get("paths")))
     scope = Scope(
         Check("", "", paths=paths),
@@ -58,10 +48,35 @@ def read(tree: Tree, path: str) -> Iterator[Step]:
     yield from _workflow(tree, path, scope, (path,))
 
 
+def _trigger(tree: Tree, path: str) -> tuple[str, dict[str, Any]]:
+    """The event by which a workflow sees new commits, if there is one, and its filters."""
+    triggers = tree.data(path).get("on")
+    events = as_table(triggers) or dict.fromkeys(map(as_text, as_list(triggers)))
+    for event in ("pull_request", "merge_group", "push", "pull_request_target"):
+        filters = as_table(events.get(event))
+        is_for_tags = "tags" in filters and not {"branches", "branches-ignore"} & set(filters)
+        types = as_list(filters.get("types", "opened"))
+        is_for_code = any(kind in types for kind in ("opened", "synchronize", "checks_requested"))
+        if event in events and is_for_code and not is_for_tags:
+            return event, filters
+    return "", {}
+
+
+def _tests_changes(tree: Tree, path: str) -> bool:
+    """Whether a workflow runs before a merge. One that runs only after it often deploys."""
+    try:
+        event, filters = _trigger(tree, path)
+    except UnresolvedError:
+        return False
+    if event == "push":
+        return any(every in as_list(filters.get("branches", "*")) for every in ("*", "**"))
+    return event in ("pull_request", "merge_group")
+
+
 def _github_context(event: str) -> Partial:
     known = Partial(event_name=event, workspace="${GITHUB_WORKSPACE}", ref_type="branch")
     if event == "pull_request":
-        known["event"] = Partial(pull_request=Partial(draft=False), inputs={})
+        known["event"] = Partial(pull_request=Partial(draft=False, labels=[]), inputs={})
     return known
 
 
@@ -69,17 +84,13 @@ def _workflow(tree: Tree, path: str, outer: Scope, callers: tuple[str, ...]) -> 
     workflow = tree.data(path)
     outer = outer.with_env(workflow.get("env")).with_defaults(workflow.get("defaults"))
     for name, written in as_table(workflow.get("jobs")).items():
-        job, seen = as_table(written), set()
+        job = as_table(written)
         for matrix, scope in _runs(job, outer.changed(name=name, source=f"{path}: job {name}")):
-            label = f"{' '.join(callers)} {name} {sorted(matrix.items(), key=str)}"
             if "uses" in job:
-                steps = _called_workflow(tree, job, scope, callers)
+                yield from _called_workflow(tree, job, scope, callers)
             else:
-                steps = Job(tree, label).steps(job.get("steps"), scope)
-            for step in steps:
-                if (key := _apart_from_toolchain(step.check, matrix)) not in seen:
-                    seen.add(key)
-                    yield step
+                label = f"{path} {name} {matrix} {scope.contexts['inputs']}"
+                yield from Job(tree, label).steps(job.get("steps"), scope)
 
 
 def _runs(job: Mapping[str, Any], outer: Scope) -> list[tuple[dict[str, Any], Scope]]:
@@ -132,10 +143,3 @@ def _called_workflow(
     # A called workflow inherits neither `env` nor `defaults`.
     fresh = dataclasses.replace(scope, shell="").changed(directory=".")
     yield from _workflow(tree, path, fresh.with_contexts(inputs=inputs, env={}), (*callers, path))
-
-
-def _apart_from_toolchain(check: Check, matrix: Mapping[str, Any]) -> object:
-    """A step that differs only by a toolchain's version in a variable runs once here."""
-    versions = [as_text(value) for name, value in matrix.items() if _TOOLCHAIN.fullmatch(name)]
-    env = [item for item in check.env.items() if not any(v and v in item[1] for v in versions)]
-    return check.command or check.reason, check.directory, check.kind, *env

@@ -18,17 +18,20 @@ from seams_facts._checks.sources.expressions import (
     holds,
     value_of,
 )
+from seams_facts._checks.sources.matrix import variant_of
 from seams_facts._checks.tree import Tree, UnresolvedError, as_list, as_table, as_text, joined
 from seams_gate import invocations
 
+SKIPPED = "CI skips it here"
+_TYPICAL_PULL_REQUEST = {"ref": "refs/pull/1/merge", "ref_name": "1/merge"}
 _WORKSPACE = re.compile(r"\$\{?GITHUB_WORKSPACE\}?")
 _RUNNER_FILES = ("GITHUB_ENV", "GITHUB_PATH", "GITHUB_OUTPUT", "GITHUB_STEP_SUMMARY")
 _PLUMBING = re.compile(
-    r"(?i)^actions/(?!github-script)|setup|cache|install|toolchain|checkout|artifact|harden-runner"
-    r"|paths-filter|changed-files|alls-green|mise-action|login|codecov|coveralls"
+    r"(?i)^actions/(?!github-script|download-artifact|deploy)|setup|cache|install|toolchain|checkout|upload-artifact|harden-runner"
+    r"|sarif|paths-filter|changed-files|alls-green|mise-action|login|codecov|coveralls"
 )
 _PUBLISHES = re.compile(
-    r"(?i)publish|deploy|release|pages|push|commit(?!lint)(?<!pre-commit)|merge"
+    r"(?i)publish|deploy|release|pages|push|commit(?!lint)(?<!pre-commit)|auto-?merge"
 )
 _COMMAND_INPUTS = ("run", "command", "commands", "cmd")
 _MOST_STEPS = 1000
@@ -66,7 +69,10 @@ class Scope:
         return dataclasses.replace(moved, shell=shell)
 
     def under(self, condition: object) -> Scope:
-        met = holds(condition, self.contexts)
+        github = self.contexts["github"]
+        # Good enough to tell a tag from a pull request by, though not to put in a command.
+        typical = _TYPICAL_PULL_REQUEST if github["event_name"] == "pull_request" else {}
+        met = holds(condition, {**self.contexts, "github": Partial(github, **typical)})
         shown = " ".join(as_text(condition).split())[:80]
         if met is None:
             return dataclasses.replace(self, doubt=self.doubt or f"CI runs it only if {shown}")
@@ -87,10 +93,9 @@ class Scope:
             env={"CI": "true", **{k: v for k, v in given.items() if k in command}, **known},
             reason=self.template.reason or "CI runs it",
         )
-        return Step(check, doubt=self.doubt, unknown=frozenset(env) - set(known))
-
-
-SKIPPED = "CI skips it here"
+        return Step(
+            check, doubt=self.doubt, variant=variant_of(self.contexts.get("matrix", {}), known)
+        )
 
 
 def inputs_of(declared: object, given: Mapping[str, Any], contexts: Mapping[str, Any]) -> Any:
@@ -115,6 +120,11 @@ class Job:
             env = {**outer.contexts.get("env", {}), **self._exported}
             scope = outer.with_contexts(env=env, steps=self._outputs).with_env(step.get("env"))
             scope = scope.under(step.get("if"))
+            given = as_table(step.get("with"))
+            if "/checkout@" in as_text(step.get("uses")) and "path" not in given:
+                other = fill(given.get("repository"), scope.contexts)
+                if re.fullmatch(r"[\w.-]+/[\w.-]+", other):
+                    outer = outer.ruled_out("unsupported", f"its job works on {other}")
             if holds(step.get("continue-on-error", False), scope.contexts):
                 scope = scope.ruled_out("unsupported", "CI lets it fail (continue-on-error)")
             found = self._run(step, scope) if "run" in step else self._uses(step, scope, depth)

@@ -12,6 +12,7 @@ from seams_facts._checks.check import Check
 from seams_facts._checks.judge import Step
 from seams_facts._checks.sources.expressions import holds
 from seams_facts._checks.sources.lines import standalone
+from seams_facts._checks.sources.matrix import variant_of
 from seams_facts._checks.tree import Reference, Tree, UnresolvedError, as_list, as_table, as_text
 
 _NOT_JOBS = ("default", "include", "stages", "variables", "workflow", "image", "services", "cache")
@@ -124,7 +125,7 @@ def _job(pipeline: Mapping[str, Any], name: str, template: Check) -> Iterator[St
     lines = _flattened(pipeline, [job.get("before_script"), job.get("script")])
     commands = list(standalone(map(as_text, lines)))
     for combination in _combinations(job):
-        env, unknown = _environment({**variables, **combination})
+        env = _environment({**variables, **combination})
         for command in commands:
             used = {"CI_PROJECT_DIR": "${ROOT}"} if "CI_PROJECT_DIR" in command else {}
             check = dataclasses.replace(
@@ -134,7 +135,7 @@ def _job(pipeline: Mapping[str, Any], name: str, template: Check) -> Iterator[St
                 needs_services=bool(job.get("services")),
             )
             doubt = "" if runs else "the job's rules cannot be decided here"
-            yield Step(check, f"{name} {combination}", doubt, unknown)
+            yield Step(check, f"{name} {combination}", doubt, variant_of(combination, env))
 
 
 def _runs_for_a_change(
@@ -169,14 +170,12 @@ def _combinations(job: Mapping[str, Any]) -> list[dict[str, str]]:
     return list(itertools.islice(every, 200)) or [{}]
 
 
-def _environment(variables: Mapping[str, str]) -> tuple[dict[str, str], frozenset[str]]:
-    """The variables whose values can be worked out, and the names of the others."""
+def _environment(variables: Mapping[str, str]) -> dict[str, str]:
+    """The variables whose values can be worked out."""
     known = {"CI_PROJECT_DIR": "${ROOT}", "HOME": "${HOME}", "PATH": "${PATH}"}
-    env, unknown = {"CI": "true"}, set()
+    env = {"CI": "true"}
     for name, value in variables.items():
         text = re.sub(r"\$\{?(\w+)\}?", lambda m: env.get(m[1], known.get(m[1], "\0")), value)
-        if "\0" in text or len(text) > 10_000:
-            unknown.add(name)
-        else:
+        if "\0" not in text and len(text) < 10_000:
             env[name] = text
-    return env, frozenset(unknown)
+    return env

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import itertools
 import math
+import re
 from collections.abc import Mapping
 from typing import Any
 
 from seams_facts._checks.sources.expressions import UNKNOWN, Partial, value_of
-from seams_facts._checks.tree import UnresolvedError, as_list, as_table
+from seams_facts._checks.tree import UnresolvedError, as_list, as_table, as_text
 
 _MOST_COMBINATIONS = 4096
+_VERSION = re.compile(r".*\d\.\d.*|[~^<>= v]+\d+|stable|beta|nightly|latest|head|main|true|false")
+_TOOLCHAIN = re.compile(r"(?i)os|name|.*version|py(?:thon)?|node|go|ruby|rust|java|jdk|php")
 
 
 def combinations(written: object, contexts: Mapping[str, Any]) -> list[dict[str, Any]]:
@@ -40,6 +43,13 @@ def combinations(written: object, contexts: Mapping[str, Any]) -> list[dict[str,
             run.update(extra)
         added += [] if extended else [Partial() if entry is UNKNOWN else extra]
     return [*runs, *added][:256] or [{}]
+
+
+def variant_of(matrix: Mapping[str, Any], env: Mapping[str, str]) -> str:
+    """The values that reach a step through its variables, other than versions of things."""
+    values = [as_text(value) for name, value in matrix.items() if not _TOOLCHAIN.fullmatch(name)]
+    passed = " ".join(env.values())
+    return "-".join(v for v in values if v and v in passed and not _VERSION.fullmatch(v))
 
 
 def _agrees(part: Mapping[str, Any], run: Mapping[str, Any]) -> bool:

@@ -124,10 +124,11 @@ def _toml_words(command: Any) -> str:
     if isinstance(command, list):
         return " ".join(map(_toml_words, command))
     if not isinstance(command, dict):
-        return shlex.quote(text) if " " in (text := as_text(command)) else text
+        text = " ".join(as_text(command).split())
+        return shlex.quote(text) if re.search(r"[ ;()'\"<>|&]", text) else text
     if command.get("replace") == "posargs":
         return f"{{posargs:{_toml_words(command.get('default'))}}}"
-    return UNKNOWN
+    return UNKNOWN if command.get("replace") != "if" else _toml_words(command.get("else"))
 
 
 def _names(listed: str) -> list[str]:
@@ -159,7 +160,8 @@ def _fill(command: str, posargs: Sequence[str]) -> str:
         known = {"envpython": "python", "toxinidir": ".", "toxroot": ".", "/": "/", "": ":"}
         return known.get(name.replace("_", ""), "\0")
 
+    command = command.replace(UNKNOWN, "\0")
     for _ in range(4):
-        command = re.sub(r"(?<!\$)\{([^{}]*)\}", value, command)
+        command = re.sub(r"\{([^{}]*)\}", value, command)
     command = command.replace("\0", UNKNOWN)
     return f"{command[1:]} || true" if command.startswith("-") else command.removeprefix("!")

@@ -1,0 +1,63 @@
+"""Gives each step a short name of its own, for `seams verify NAME` and for receipts."""
+
+from __future__ import annotations
+
+import dataclasses
+import posixpath
+import re
+from collections.abc import Sequence
+from itertools import chain
+
+from seams_facts._checks import roles
+from seams_facts._checks.check import Check
+from seams_facts._checks.judge import Judged
+from seams_facts._checks.tools import tool_of
+
+_FIRST_CHOICE = ("check", "setup", "unsupported", "never")
+_RUNNING_ORDER = ("setup", "check", "unsupported", "never")
+_LONGEST = 40
+
+
+def named(steps: Sequence[Judged]) -> list[Check]:
+    names: dict[str, Judged] = {}
+    for step in sorted(steps, key=_turn):
+        choices = [_slug(choice) for choice in _choices(step)]
+        numbered = (f"{choices[0]}-{number}" for number in range(2, len(steps) + 2))
+        names[next(name for name in chain(choices, numbered) if name not in names)] = step
+    name_of = {id(step): name for name, step in names.items()}
+    checks = [dataclasses.replace(step.check, name=name_of[id(step)]) for step in steps]
+    return sorted(checks, key=lambda check: _RUNNING_ORDER.index(check.kind))
+
+
+def _turn(step: Judged) -> tuple[int, bool]:
+    """`make test` has a better claim to the name `test` than another step of the job `test`."""
+    return _FIRST_CHOICE.index(step.check.kind), not step.trace.tasks
+
+
+def _choices(step: Judged) -> list[str]:
+    """Its task's name, else its own, else its tool's. Then that, told apart in several ways."""
+    check, found = step.check, step.trace
+    job = re.sub(r".*: job ([^,]+).*|.*", r"\1", check.source)
+    direct = [call for call in roles.units_of(found) if not call.via and not call.opened]
+    tools = [tool for call in direct if (tool := tool_of(call))]
+    name = check.name
+    if len(found.tasks) == 1 and not tools:
+        name = found.tasks[0]
+    elif name in (job, "pre-commit", "pre-push") and check.kind == "setup":
+        name = "install" if any(map(roles.is_install, found.calls)) else "setup"
+    elif name in ("pre-commit", "pre-push") and tools:
+        name = tools[0]
+    folder = posixpath.basename(check.directory).strip(".")
+    program = "".join(tools[:1]) or next(
+        (c.program for c in found.calls if not roles.is_idle(c)), ""
+    )
+    return [
+        name,
+        *([f"{name}-{step.variant}"] if step.variant else []),
+        *(f"{prefix}-{name}" for prefix in (folder, job, program) if prefix and prefix not in name),
+    ]
+
+
+def _slug(text: str) -> str:
+    words = re.sub(r"[^\w:.]+", "-", re.sub(r"\$\{\{.*?\}\}", "", text).lower()).strip("-.")
+    return (words if len(words) <= _LONGEST else words[: _LONGEST + 1].rpartition("-")[0]) or "step"
