@@ -56,6 +56,7 @@ def test_whole_review_through_claude_code(claude, bundle, forge, env, tmp_path, 
     finding = {
         "severity": "blocking",
         "title": "The tax is a tenth of what it was",
+        "body": "# Cause\n\n`tax` doesn't divide by 5, so $100 gets $2. Don't `git push`.",
         "path": "shop.py",
         "line": 2,
         "suggestion": "    return price // 5",
@@ -63,8 +64,9 @@ def test_whole_review_through_claude_code(claude, bundle, forge, env, tmp_path, 
     }
 
     def draft(number, *findings):
-        content = json.dumps({"version": 1, "summary": "Tried it.", "findings": findings})
-        return bash(f"seams pr draft {number} --findings - <<'EOF'\n{content}\nEOF")
+        content = json.dumps({"version": 1, "summary": "Tried it.", "findings": findings}, indent=2)
+        escaped = content.replace("'", r"\u0027")
+        return bash(f"seams pr draft {number} --findings - <<< '{escaped}'")
 
     trial = "seams pr try 1 -- python3 -c 'import shop; assert shop.tax(50) == 10'"
     yes = "seams pr checks 2 --plan --run-untrusted"

@@ -65,7 +65,7 @@ def with_seams(seams: Path, clone: Path, env: dict[str, str]) -> tuple[float, fl
     started = time.perf_counter()
     labels = [pull["pull"] for pull in run("prepare", "open")["pulls"]]
     run("checks", *labels, "--plan")
-    suites = {}
+    suites: dict[str, float] = {}
     for label in labels:
         (check,) = run("checks", label)["pulls"][0]["checks"]
         suites |= {one["log"]: one["seconds"] for one in (*check["base"], *check["head"])}

@@ -107,6 +107,21 @@ def test_head_cannot_hide_a_break_by_changing_the_command(compare):
     assert done.verdicts == {"test": "broken", "test (as changed)": "new"}
 
 
+def test_renamed_check_is_still_the_same_check(compare):
+    done = compare({**GOOD, **settings(test=IS_GOOD)}, {**BAD, **settings(unit=IS_GOOD)})
+    assert done.verdicts == {"unit": "broken"}
+
+
+def test_linter_that_mends_files_as_it_fails_is_not_flaky(compare):
+    checks = settings(
+        stamp={"command": "echo 2 > version", "kind": "setup"},
+        lint=f"{IS_GOOD} || {{ echo good > state; false; }}",
+        test=f"grep -q 2 version && ! {IS_GOOD}",
+    )
+    done = compare({**GOOD, "version": "1", **checks}, BAD)
+    assert done.verdicts == {"lint": "broken", "test": "fixed"}
+
+
 def test_moved_script_breaks_nothing(compare):
     moved = {"check.sh": None, "ci/check.sh": IS_GOOD, **settings(test="bash ci/check.sh")}
     done = compare({**GOOD, "check.sh": IS_GOOD, **settings(test="cat check.sh | bash")}, moved)

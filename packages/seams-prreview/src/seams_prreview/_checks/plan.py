@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from pathlib import Path
 
-from seams_facts._checks.discover import discover_checks
-
 from seams_facts._checks.check import Check
+from seams_facts._checks.discover import discover_checks
 from seams_facts._settings.load import load_settings
 from seams_facts._settings.model import SETTINGS_FILE
 
@@ -60,10 +60,7 @@ def make_plan(base_tree: Path, head_tree: Path, *, services: bool) -> Plan:
 
     left_out = {c.name: c for c in (*base, *head) if c.kind in ("never", "unsupported")}
     plan = Plan(setup(base), setup(head), list(left_out.values()))
-    old = {check.name: check for check in base if check.kind == "check"}
-    new = {check.name: check for check in head if check.kind != "setup"}
-    for name in dict.fromkeys([*(n for n, check in new.items() if check.kind == "check"), *old]):
-        plan.pairs += _pairs(old.get(name), new.get(name))
+    plan.pairs = [pair for old, new in _match(base, head) for pair in _pairs(old, new)]
     if not services:
         plan.pairs = [_without_services(pair) for pair in plan.pairs]
     if head_settings.problems:
@@ -79,8 +76,23 @@ def _keep_never(check: Check, base: list[Check]) -> Check:
     return check
 
 
+def _match(base: list[Check], head: list[Check]) -> list[tuple[Check | None, Check | None]]:
+    """Each check with its counterpart. One that keeps its command is the same under a new name."""
+    unmatched = [check for check in base if check.kind == "check"]
+    candidates = [check for check in head if check.kind != "setup"]
+    counterpart: dict[str, Check] = {}
+    for traits in (("name", "command", "directory"), ("command", "directory"), ("name",)):
+        key = attrgetter(*traits)
+        for check in (check for check in candidates if check.name not in counterpart):
+            if same := next((old for old in unmatched if key(old) == key(check)), None):
+                counterpart[check.name] = same
+                unmatched.remove(same)
+    kept = [check for check in candidates if check.kind == "check" or check.name in counterpart]
+    return [*((counterpart.get(c.name), c) for c in kept), *((old, None) for old in unmatched)]
+
+
 def _pairs(base: Check | None, head: Check | None) -> list[Pair]:
-    named = base or head
+    named = head or base
     assert named
     if head and head.kind != "check":
         obstacle = f"the head's version is not run: {head.reason or head.kind}"

@@ -61,7 +61,7 @@ class Side:
         self._record = Document(folder / "runs.json")
         self._is_open = False
         # pip would otherwise install both sides, in turn, into the user's own Python.
-        self._has_venv = any(_USES_PIP.search(step.command) for step in steps)
+        self._has_venv = any(map(_uses_pip, steps))
         venv = Check("venv", shlex.join(["python3", "-m", "venv", f"{self._home}/venv"]), "setup")
         self._steps = [venv, *steps] if self._has_venv else list(steps)
 
@@ -161,7 +161,10 @@ class Side:
         return self._run(step) if worth_retrying else run  # registries have bad moments
 
     def _run(self, check: Check, *, alone: bool = False) -> Run:
+        edited = self.checkout.edited()
         run = replace(self._read(check, self.execute(check, alone=alone)), alone=alone)
+        if run.status != "passed":  # a linter that mends files as it fails would pass next time
+            self.checkout.undo(self.checkout.edited() - edited)
         with self._record as record:
             record.setdefault("done", {})[check.name] = asdict(run)
         return run
@@ -214,6 +217,10 @@ def clear_side(folder: Path, *, forget: bool = False) -> None:
 def _lock(folder: Path, timeout: float) -> FileLock:
     folder.mkdir(parents=True, exist_ok=True)
     return FileLock(folder / "lock", timeout)
+
+
+def _uses_pip(step: Check) -> bool:
+    return "PIP_REQUIRE_VIRTUALENV" in step.env or bool(_USES_PIP.search(step.command))
 
 
 def _overlap(one: str, other: str) -> bool:

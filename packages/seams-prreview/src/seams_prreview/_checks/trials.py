@@ -55,7 +55,7 @@ def run_trial(
 
 def _files_under(folder: Path, names: Sequence[str]) -> dict[Path, Path]:
     """Each file by its path from the folder."""
-    files = {}
+    files: dict[Path, Path] = {}
     for name in names:
         named = (folder / name).resolve()
         if not named.is_relative_to(folder) or not named.exists():

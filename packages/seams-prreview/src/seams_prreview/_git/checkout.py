@@ -59,6 +59,14 @@ class Checkout:
         """Put back the commit's own files, leaving any others."""
         self._git("read-tree", "--reset", "-u", self.commit)
 
+    def edited(self) -> set[str]:
+        """The commit's files that are changed or gone."""
+        return set(filter(None, self._git("ls-files", "-z", "--modified").split("\0")))
+
+    def undo(self, paths: set[str]) -> None:
+        if paths:
+            self._git("checkout-index", "--force", "-z", "--stdin", stdin="\0".join(paths))
+
     def refuse_strays(self) -> None:
         accepted = self._record.read()["accepted"]
         if accepted is None:  # a check was killed here, and nobody knows what it left
@@ -87,9 +95,10 @@ class Checkout:
         words = {"?": "added", "R": "missing", "C": "changed"}
         return [f"{words[entry[0]]} {entry[2:]}" for entry in listed.split("\0") if entry]
 
-    def _git(self, *arguments: str) -> str:
+    def _git(self, *arguments: str, stdin: str = "") -> str:
         links = ("-c", f"core.symlinks={self._symlinks}")
-        return os.fsdecode(self.repository.git(*links, *arguments, tree=self.path).stdout)
+        done = self.repository.git(*links, *arguments, tree=self.path, stdin=os.fsencode(stdin))
+        return os.fsdecode(done.stdout)
 
     def _add_git_dir(self) -> None:
         git_dir = self.path / ".git"

@@ -61,13 +61,24 @@ class PrivateRepository:
         draft.rename(self.path)
 
     def git(
-        self, *arguments: str, tree: Path | None = None, accept: Container[int] = (0,)
+        self,
+        *arguments: str,
+        tree: Path | None = None,
+        stdin: bytes = b"",
+        accept: Container[int] = (0,),
     ) -> subprocess.CompletedProcess[bytes]:
         """With `tree`, work on that checkout without reading its `.git`, which checks can edit."""
         env = {**self._env, "GIT_DIR": str(self.path)}
         if tree:
             env |= {"GIT_WORK_TREE": str(tree), "GIT_INDEX_FILE": f"{tree}.index"}
-        return run_git(tree or self.path, *arguments, env=env, accept=accept, timeout=_LONG_SECONDS)
+        return run_git(
+            tree or self.path,
+            *arguments,
+            env=env,
+            stdin=stdin,
+            accept=accept,
+            timeout=_LONG_SECONDS,
+        )
 
     def fetch(self, *arguments: str, accept: Container[int] = (0,)) -> None:
         options = ("--quiet", "--no-recurse-submodules", "--no-write-fetch-head")
