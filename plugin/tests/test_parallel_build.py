@@ -1,4 +1,4 @@
-"""Two real builders side by side, one of which fails, and a /clear before anything is merged."""
+"""Two real builders side by side, one of which fails, with a /clear while it still runs."""
 
 import re
 import threading
@@ -24,68 +24,71 @@ def test_a_run_with_a_failing_ticket_survives_a_clear(claude, project):
     commit(project, PLANNED_PROJECT)
     git(project, "switch", "--quiet", "--create", "shop")
     coupons, refunds = (project / f".claude/worktrees/shop-{n}" for n in ("01", "02"))
-    both_running = threading.Barrier(2, timeout=120)
-    main_is_idle, coupons_reported = threading.Event(), threading.Event()
+    both_running = threading.Barrier(2)
+    main_is_idle, cleared, refunds_committed, coupons_are_in = (threading.Event() for _ in range(4))
 
-    def once(wait, step):
+    def after(event, step):
         def waiting(_):
-            assert wait() is not False
+            assert event.wait(120) is not False
             return step
 
         return waiting
 
-    def setting(event, step):
-        return once(event.set, step)
+    def announcing(event, step):
+        return lambda _: event.set() or step
 
     result = claude(
         env={"PYTHON_CPU_COUNT": "4"},
-        turns=["Build the shop's tickets", None, None, "/clear", "Go on with the shop"],
+        turns=["Build the shop's tickets", None, "/clear", "Go on with the shop", None],
         steps=[
             skill("seams:implement"),
             bash("seams worktree add shop/01 shop/02"),
             start_builders,
-            setting(main_is_idle, "Two builders are running."),
-            setting(coupons_reported, "Coupons are built."),
-            "Refunds failed.",
-            skill("seams:implement"),
-            bash("seams worktree list"),
-            bash("seams worktree integrate shop/02"),
+            announcing(main_is_idle, "Two builders are running."),
+            "Coupons are built.",
+            announcing(cleared, bash("seams worktree list")),
+            after(refunds_committed, skill("seams:implement")),
             bash("seams worktree integrate shop/01"),
-            bash(f"seams verify && {CLEAN_REVIEWS}"),
-            bash("seams ticket close shop/01"),
+            bash("seams verify"),
+            announcing(coupons_are_in, "Coupons are in."),
+            bash("seams worktree integrate shop/02"),
+            bash(f"{CLEAN_REVIEWS} && seams ticket close shop/01"),
             bash("seams worktree clean"),
             bash("git add .scratch && git commit -m 'Close the coupons ticket'"),
-            "Coupons are in. Refunds failed, and their work is kept.",
+            "Refunds failed, and their work is kept.",
         ],
         subagents={
             "shop-01": [
-                once(both_running.wait, write(coupons / "src/coupons.txt", "coupons\n")),
+                after(both_running, write(coupons / "src/coupons.txt", "coupons\n")),
                 write(coupons / ticket_file("01"), ticket_text("01", "Coupons", ticked=True)),
                 bash(f"seams -C {coupons} verify"),
                 bash(f"cd {coupons} && git add src .scratch && git commit -m 'Add coupons'"),
                 report(coupons, "built", "Coupons apply"),
-                once(lambda: main_is_idle.wait(120), "built"),
+                after(main_is_idle, "built"),
             ],
             "shop-02": [
-                once(both_running.wait, write(project / "src/stray.txt")),
+                after(both_running, write(project / "src/stray.txt")),
                 write(refunds / "src/refunds.txt", "BROKEN\n"),
-                bash(f"cd {refunds} && git add src && git commit -m 'Start on refunds'"),
-                bash(f"seams -C {refunds} verify"),
+                after(
+                    cleared,
+                    bash(f"cd {refunds} && git add src && git commit -m 'Start on refunds'"),
+                ),
+                announcing(refunds_committed, bash(f"seams -C {refunds} verify")),
                 report(refunds, "failed", "The suite stays red"),
-                once(lambda: coupons_reported.wait(120), "failed"),
+                after(coupons_are_in, "failed"),
             ],
         },
     )
 
     errors = [(r.lane, r.text) for r in result.tool_results if r.is_error]
     assert [lane for lane, _ in errors] == ["shop-02", "shop-02", "main"], errors
-    assert "outside" in errors[0][1]
+    assert "a builder writes only in its worktree" in errors[0][1]
     assert "something is broken" in errors[1][1]
     assert "shop/02 is failed, not built" in errors[2][1]
 
     after_clear = result.seen()
     assert "Build the shop's tickets" not in after_clear
-    assert "parallel: 01 built, 02 failed" in after_clear
+    assert "parallel: 01 built, 02 building" in after_clear
     assert "next: seams worktree integrate shop/01" in after_clear
 
     assert git(project, "status", "--porcelain") == ""

@@ -52,6 +52,16 @@ def test_tickets_past_the_limit_wait_their_turn(seams, planned, tree, build, sta
     assert git(tree("02"), "rev-parse", "HEAD") == later
 
 
+def test_a_ticket_dropped_while_it_waits_is_not_started(seams, planned, build, monkeypatch):
+    monkeypatch.setenv("PYTHON_CPU_COUNT", "2")
+    seams("worktree", "add", "01", "02")
+    build("01", {"src/one.txt": "1\n"})
+    write_files(planned, {ticket_file("02"): ticket_text("02", "Refunds", status="wontfix")})
+    assert seams("worktree", "add").out == "No ticket is waiting.\n"
+    assert "shop/02 is closed" in seams("worktree", "add", "shop/02", expect=1).err
+    assert "open: 01, 03." in seams("progress", "set", "shop", "--status", "done", expect=1).err
+
+
 def test_one_bad_ticket_stops_the_whole_run_before_it_starts(seams, planned, states):
     assert "blocked by 01" in seams("worktree", "add", "02", "03", expect=1).err
     write_files(planned, {ticket_file("01"): ticket_text("01", "Vouchers")})
@@ -144,6 +154,14 @@ def test_integration_never_disturbs_the_checkout(seams, planned, build, states):
     write_files(planned, {"src/app.txt": "mine, unsaved\n"})
     assert "could not be fast-forwarded" in seams("worktree", "integrate", "01", expect=1).err
     assert ((planned / "src/app.txt").read_text(), states()) == ("mine, unsaved\n", {"01": "built"})
+
+
+def test_a_commit_made_while_the_suite_ran_is_not_merged_untested(seams, planned, build, states):
+    commit(planned, {"suite.sh": "git -C ../../.. commit --quiet --allow-empty -m Meanwhile\n"})
+    seams("worktree", "add", "01")
+    build("01", {"src/one.txt": "1\n"})
+    assert "HEAD moved while the suite ran" in seams("worktree", "integrate", "01", expect=1).err
+    assert ((planned / "src/one.txt").exists(), states()) == (False, {"01": "built"})
 
 
 def test_the_whole_suite_runs_whatever_paths_the_ticket_touched(seams, planned, build):

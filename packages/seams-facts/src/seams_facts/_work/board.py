@@ -52,6 +52,11 @@ class Board:
     def row_of(self, ticket: Ticket) -> Row | None:
         return self._rows.get(_key(ticket.feature, ticket.number))
 
+    def rows_of_open_tickets(self) -> list[Row]:
+        """A ticket that was dropped by hand may have left its row behind."""
+        closed = {self.row_of(ticket) for ticket in self.tickets if ticket.closed}
+        return [row for row in self.rows if row not in closed]
+
     def blocked_by(self, ticket: Ticket) -> list[str]:
         """What a ticket still waits for. A blocker that names no ticket blocks too."""
         known = [t.number if t.feature == ticket.feature else t.id for t in self.waits_for[ticket]]

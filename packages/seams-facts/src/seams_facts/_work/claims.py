@@ -31,7 +31,8 @@ def require_startable(board: Board, ticket: Ticket) -> None:
 def require_finished(board: Board, feature: str) -> None:
     """A feature marked done leaves the resume note, so nothing of it may still be open."""
     still_open = [ticket.number for ticket in board.tickets_of(feature) if not ticket.closed]
-    still_open += [r.ticket for r in board.rows if r.feature == feature and r.state != "integrated"]
+    rows = board.rows_of_open_tickets()
+    still_open += [r.ticket for r in rows if r.feature == feature and r.state != "integrated"]
     if still_open:
         raise SeamsError(
             f"{feature} is not done while these tickets are open: "

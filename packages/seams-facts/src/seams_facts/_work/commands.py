@@ -16,7 +16,7 @@ __all__ = ["progress", "status", "ticket", "worktree"]
 @click.command()
 @json_option
 def status(as_json: bool) -> None:
-    """Show features, tickets, worktrees, and any file that could not be read.
+    """Show features, tickets, worktrees and unreadable files.
 
     \b
     Example:

@@ -83,7 +83,7 @@ def start_tickets(board: Board, references: Sequence[str], echo: Echo) -> list[R
     root = board.root
     head_commit(root)
     rows = list({row.id: row for row in (_row_for(board, r) for r in references)}.values())
-    rows = rows or [row for row in board.rows if row.state == "waiting"]
+    rows = rows or [row for row in board.rows_of_open_tickets() if row.state == "waiting"]
     for row in rows:
         if row.state in ("built", "integrated") or not _take_slot(root, row):
             continue
@@ -105,7 +105,7 @@ def failure_note(error: SeamsError) -> str:
 def _row_for(board: Board, reference: str) -> Row:
     """A ticket's present row or a new one, after every check that could refuse the whole run."""
     feature, number = split_reference(reference)
-    if feature and (row := find_row(board.rows, reference)):
+    if feature and (row := find_row(board.rows_of_open_tickets(), reference)):
         return row
     is_hosted = not board.tickets_of(feature) and not board.unreadable_in(feature)
     if is_hosted and any(f.name == feature for f in board.features):
@@ -113,7 +113,7 @@ def _row_for(board: Board, reference: str) -> Row:
             raise WrongUseError(f"{number!r} is not a tracker's id: write it like {feature}/123.")
         return Row(feature, number, "waiting")
     ticket = board.find(reference)
-    if row := board.row_of(ticket):
+    if not ticket.closed and (row := board.row_of(ticket)):
         return row
     require_startable(board, ticket)
     plan = filter(None, (ticket.page.name, spec_file(board.root, ticket.feature)))

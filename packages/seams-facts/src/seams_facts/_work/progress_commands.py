@@ -21,7 +21,7 @@ _next_option = click.option(
 
 @click.group()
 def progress() -> None:
-    """Keep a feature's place in .scratch/FEATURE/progress.md.
+    """Keep a feature's place and decisions in its progress file.
 
     \b
     Example:
@@ -44,7 +44,7 @@ def set_fields(
     ticket: str | None,
     candidate: str | None,
 ) -> None:
-    """Set a feature's status, stage, next step, ticket or candidate.
+    """Set the status, stage, next step, ticket or candidate.
 
     The file is made if it is new. Whatever a person added to it is kept.
 
@@ -87,7 +87,7 @@ def set_fields(
 )
 @_next_option
 def note(feature: str, step: str | None, **given: tuple[str, ...]) -> None:
-    """Add decisions, assumptions, open questions and open findings.
+    """Add decisions, assumptions, questions and findings.
 
     Every option but --next can be repeated. Text that looks like a secret is refused.
 
@@ -116,7 +116,7 @@ def note(feature: str, step: str | None, **given: tuple[str, ...]) -> None:
 @click.argument("feature", required=False)
 @json_option
 def show(feature: str | None, as_json: bool) -> None:
-    """Show a progress file, and where git or the tickets disagree with it.
+    """Show a progress file, checked against git and tickets.
 
     Without FEATURE, it is the newest unfinished one.
 

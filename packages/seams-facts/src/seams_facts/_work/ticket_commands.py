@@ -21,9 +21,10 @@ if TYPE_CHECKING:
 
 @click.group()
 def ticket() -> None:
-    """List, claim and close the tickets in .scratch/FEATURE/issues.
+    """List, claim and close local tickets.
 
-    TICKET is checkout/03, the path of its file, or 03 when only one feature has it open.
+    They are in .scratch/FEATURE/issues. TICKET is checkout/03, the path of its file, or 03 when
+    only one feature has it open.
 
     \b
     Example:
@@ -109,7 +110,7 @@ def next_tickets(feature: str | None, as_json: bool) -> None:
 @click.argument("reference", metavar="TICKET")
 @json_option
 def show(reference: str, as_json: bool) -> None:
-    """Show a ticket's state, file, criteria and how to verify it.
+    """Show a ticket's state, criteria and how to verify it.
 
     \b
     Example:
@@ -134,7 +135,7 @@ def show(reference: str, as_json: bool) -> None:
 @ticket.command()
 @click.argument("reference", metavar="TICKET")
 def claim(reference: str) -> None:
-    """Start a ticket here: mark it claimed, and name it in the progress file.
+    """Mark a ticket claimed, and note it in the progress file.
 
     \b
     Example:
@@ -155,7 +156,7 @@ def claim(reference: str) -> None:
 @click.option("--override", metavar="REASON", help="Close anyway. The reason goes in the ticket.")
 @json_option
 def close(references: tuple[str, ...], override: str | None, as_json: bool) -> int:
-    """Close tickets whose criteria are ticked and whose code is built.
+    """Close tickets whose criteria are ticked and code built.
 
     Built is what `seams stage` means by it: committed, with passing checks and clean reviews.
     If one ticket falls short none is closed, and the exit status is 1.

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 @click.group()
 def worktree() -> None:
-    """Build tickets side by side, each in a worktree of its own.
+    """Build tickets side by side, each in its own worktree.
 
     \b
     Example:
@@ -35,10 +35,11 @@ def _checkout() -> str:
 @click.option("--name", metavar="BRANCH", help="Make one for no ticket, on this new branch.")
 @json_option
 def add(references: tuple[str, ...], name: str | None, as_json: bool) -> int:
-    """Give each ticket a worktree branched from HEAD, and run its setup.
+    """Give each ticket a worktree, branched from HEAD.
 
-    Builders take half the cores, and four at most. The other tickets wait, and this command with
-    no TICKET starts them as room is freed. A building or failed ticket gets its worktree back.
+    The repository's setup runs in it. Builders take half the cores, and four at most. The other
+    tickets wait, and this command with no TICKET starts them as room is freed. A building or
+    failed ticket gets its worktree back.
 
     \b
     Examples:
@@ -99,7 +100,7 @@ def _brief(board: Board, row: Row) -> dict[str, str | None]:
     help="The whole handover; - reads standard input.",
 )
 def report(outcome: str, summary: str, handover: TextIO | None) -> None:
-    """End a builder's work, keeping its outcome where a /clear cannot lose it.
+    """Store a builder's outcome, so that it outlives /clear.
 
     \b
     Example:
@@ -116,7 +117,7 @@ def report(outcome: str, summary: str, handover: TextIO | None) -> None:
 @worktree.command("list")
 @json_option
 def list_worktrees(as_json: bool) -> None:
-    """List the worktrees, and each parallel ticket's state and next move.
+    """List worktrees, with each ticket's next move.
 
     \b
     Example:
@@ -134,10 +135,11 @@ def list_worktrees(as_json: bool) -> None:
 @click.argument("reference", metavar="TICKET|NAME")
 @json_option
 def integrate(reference: str, as_json: bool) -> None:
-    """Merge this branch into a worktree, run every check there, then fast-forward.
+    """Merge and test in a worktree, then fast-forward here.
 
-    On a conflict or a failing check, this checkout stays as it was, the ticket is marked failed,
-    and its branch, worktree and handover are kept.
+    This branch is merged into the worktree, and every check runs there. On a conflict or a failing
+    check, this checkout stays as it was, the ticket is marked failed, and its branch, worktree and
+    handover are kept.
 
     \b
     Example:
@@ -153,9 +155,10 @@ def integrate(reference: str, as_json: bool) -> None:
 @click.argument("references", metavar="[TICKET|NAME]...", nargs=-1)
 @json_option
 def clean(references: tuple[str, ...], as_json: bool) -> int:
-    """Tear down and remove worktrees with their branches, never unmerged work.
+    """Remove worktrees and their branches, never unmerged work.
 
-    Without names it takes the integrated tickets'. It exits 1 if one that was named is kept.
+    The repository's teardown runs first. Without names it takes the integrated tickets'. It exits
+    1 if one that was named is kept.
 
     \b
     Example:
