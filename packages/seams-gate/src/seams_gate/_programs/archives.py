@@ -52,7 +52,8 @@ def _with_dashes(args: list[str]) -> list[str]:
     """`tar czf a.tgz` as `tar -c -z -f a.tgz`."""
     if not args or args[0].startswith("-"):
         return args
-    dashed, rest = [], args[1:]
+    dashed: list[str] = []
+    rest = args[1:]
     for letter in args[0][:20]:
         count = int(letter in _TAR_LETTERS)
         dashed, rest = [*dashed, f"-{letter}", *rest[:count]], rest[count:]

@@ -7,6 +7,7 @@ import re
 from seams_gate._programs.options import Options
 from seams_gate._programs.rows import valued
 from seams_gate._programs.rule import Opaque, Script, Writes
+from seams_gate._shell.nodes import limited
 from seams_gate._shell.state import NAME, UNKNOWN
 from seams_gate._shell.words import unescape
 
@@ -31,8 +32,8 @@ def _awk(call: Call) -> Effects:
     libraries = options.values("-i -l --include --load")
     if any(library.startswith("inplace") for library in libraries):
         yield Writes(*(operand for operand in operands if "=" not in operand), verb="edits")
-    program = "\n".join(programs)
-    if libraries or options.has("-o -p -d") or UNKNOWN in program or "@" in program[:1]:
+    program = limited("\n".join(programs))
+    if libraries or options.has("-o -p -d") or UNKNOWN in program:
         yield Opaque("runs a program that the command does not fully show")
     if ">" in program or "|" in program or "system" in program or "@" in program:
         variables = dict(value.partition("=")[::2] for value in options.values("-v --assign"))

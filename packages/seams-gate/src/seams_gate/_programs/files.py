@@ -45,7 +45,7 @@ def _mkdir(call: Call) -> Effects:
         parent = path.rstrip("/").rpartition("/")[0] or ("/" if path.startswith("/") else ".")
         if call._is_folder(path):
             is_sure = is_sure and with_parents
-        elif (with_parents or call._is_folder(parent)) and not call._disk.exists(path, call._state):
+        elif (with_parents or call._is_folder(parent)) and not call._exists(path):
             yield MakesFolder(path)
         else:
             is_sure = False

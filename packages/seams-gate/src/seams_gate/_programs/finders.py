@@ -5,39 +5,18 @@ from __future__ import annotations
 from seams_gate._programs.options import Options
 from seams_gate._programs.rows import valued
 from seams_gate._programs.rule import Opaque, Prints, Removes, Runs, Script, Writes
+from seams_gate._shell.nodes import names
 from seams_gate._shell.state import BELOW, UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from seams_gate._programs.rule import Call, Effects, Rule
 
-_FIND_VALUED = [
-    "-name",
-    "-iname",
-    "-path",
-    "-ipath",
-    "-wholename",
-    "-iwholename",
-    "-regex",
-    "-iregex",
-    "-lname",
-    "-ilname",
-    "-type",
-    "-xtype",
-    "-printf",
-    "-newer",
-    "-newermt",
-    "-perm",
-    "-user",
-    "-group",
-    "-size",
-    "-maxdepth",
-    "-mindepth",
-    "-mtime",
-    "-mmin",
-    "-samefile",
-    "-regextype",
-]
+_FIND_VALUED = names(
+    """-name -iname -path -ipath -wholename -iwholename -regex -iregex -lname -ilname -type
+    -xtype -printf -newer -newermt -perm -user -group -size -maxdepth -mindepth -mtime
+    -mmin -samefile -regextype"""
+)
 _FIND_OUTPUTS = ("-fprint", "-fprint0", "-fprintf", "-fls")
 _FIND_COMMANDS = ("-exec", "-execdir", "-ok", "-okdir")
 

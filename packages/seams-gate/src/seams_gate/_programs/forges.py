@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from seams_gate._programs.options import Options
 from seams_gate._programs.rule import Housekeeping, Opaque, Writes
+from seams_gate._shell.nodes import names
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,26 +13,10 @@ if TYPE_CHECKING:
     from seams_gate._programs.rule import Call, Effects, Rule
 
 _VIEWS = ("view", "list", "ls", "diff", "checks", "status", "watch", "trace")
-_VIEWED = [
-    "pr",
-    "mr",
-    "issue",
-    "run",
-    "workflow",
-    "release",
-    "repo",
-    "gist",
-    "label",
-    "cache",
-    "ruleset",
-    "project",
-    "ci",
-    "auth",
-    "variable",
-    "secret",
-    "incident",
-    "snippet",
-]
+_VIEWED = names(
+    """pr mr issue run workflow release repo gist label cache ruleset project ci auth variable
+    secret incident snippet"""
+)
 _FIELDS = "-f -F --field --raw-field --input"
 _KNOWN = """-R= --repo= -X= --method= -f= -F= --field= --raw-field= --input= -H= --header= -q= --jq=
  -t= --template= --json= -b= --body= --title= -D= --dir= -O= --output= -n= --name= -p= --pattern=

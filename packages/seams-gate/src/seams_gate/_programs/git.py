@@ -4,58 +4,25 @@ from __future__ import annotations
 
 from seams_gate._programs.options import Options
 from seams_gate._programs.rule import Opaque, Prints, Script, Writes
+from seams_gate._shell.nodes import names
 from seams_gate._shell.state import NAME, joined
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from seams_gate._programs.rule import Call, Effects, Rule
 
 _GLOBAL = (
     "-C= -c= --git-dir= --work-tree= --namespace= --config-env= --super-prefix= --attr-source="
 )
-READS = [
-    "annotate",
-    "blame",
-    "cat-file",
-    "check-attr",
-    "check-ignore",
-    "check-mailmap",
-    "check-ref-format",
-    "cherry",
-    "column",
-    "count-objects",
-    "describe",
-    "diff",
-    "diff-files",
-    "diff-index",
-    "diff-tree",
-    "for-each-ref",
-    "get-tar-commit-id",
-    "grep",
-    "log",
-    "ls-files",
-    "ls-remote",
-    "ls-tree",
-    "merge-base",
-    "name-rev",
-    "patch-id",
-    "range-diff",
-    "rev-list",
-    "rev-parse",
-    "shortlog",
-    "show",
-    "show-branch",
-    "show-index",
-    "show-ref",
-    "status",
-    "stripspace",
-    "var",
-    "verify-commit",
-    "verify-pack",
-    "verify-tag",
-    "version",
-    "whatchanged",
-]
+READS = names(
+    """annotate blame cat-file check-attr check-ignore check-mailmap check-ref-format cherry
+    column count-objects describe diff diff-files diff-index diff-tree for-each-ref
+    get-tar-commit-id grep log ls-files ls-remote ls-tree merge-base name-rev patch-id
+    range-diff rev-list rev-parse shortlog show show-branch show-index show-ref status
+    stripspace var verify-commit verify-pack verify-tag version whatchanged"""
+)
 _HARMLESS_SETTINGS = (
     "advice.", "color.", "column.", "core.abbrev", "core.quotepath", "diff.algorithm",
     "diff.noprefix", "diff.rename", "grep.", "i18n.", "log.d", "safe.", "status.", "user.",
@@ -65,7 +32,7 @@ _READ_OPTIONS = (
 )
 
 
-def global_options(args: list[str] | tuple[str, ...]) -> Options:
+def global_options(args: Sequence[str]) -> Options:
     """The options before the subcommand, which is the first operand."""
     return Options(args, _GLOBAL, in_order=True)
 

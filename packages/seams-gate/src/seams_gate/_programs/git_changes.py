@@ -6,6 +6,7 @@ from seams_gate._programs.git import read_effects
 from seams_gate._programs.options import Options
 from seams_gate._programs.rows import valued, within
 from seams_gate._programs.rule import Housekeeping, Opaque, Removes, Script, Writes
+from seams_gate._shell.nodes import names
 from seams_gate._shell.state import UNKNOWN
 
 TYPE_CHECKING = False
@@ -34,42 +35,15 @@ _READING_VERBS = {
     "submodule": "- status summary",
     "worktree": "- list",
 }
-_HOUSEKEEPING = [
-    "am",
-    "cherry-pick",
-    "fast-import",
-    "filter-branch",
-    "filter-repo",
-    "merge",
-    "mergetool",
-    "pull",
-    "rebase",
-    "reset",
-    "revert",
-    "subtree",
-    "switch",
-    "update-ref",
-]
+_HOUSEKEEPING = names(
+    """am cherry-pick fast-import filter-branch filter-repo merge mergetool pull rebase reset
+    revert subtree switch update-ref"""
+)
 # They store or pack objects and leave every file, ref and index entry as it is.
-_OBJECTS_ONLY = [
-    "commit-graph",
-    "commit-tree",
-    "fast-export",
-    "fsck",
-    "gc",
-    "hash-object",
-    "help",
-    "maintenance",
-    "merge-tree",
-    "mktag",
-    "mktree",
-    "multi-pack-index",
-    "pack-refs",
-    "prune",
-    "repack",
-    "request-pull",
-    "write-tree",
-]
+_OBJECTS_ONLY = names(
+    """commit-graph commit-tree fast-export fsck gc hash-object help maintenance merge-tree mktag
+    mktree multi-pack-index pack-refs prune repack request-pull write-tree"""
+)
 
 
 class GitCall:
@@ -194,9 +168,10 @@ def _tag(git: GitCall) -> Effects:
 
 
 def _config(git: GitCall) -> Effects:
-    options = git.options(
-        valued("-f --file --blob --type -t --default --comment --value") + " --get"
-    )
+    known = valued("-f --file --blob --type -t --default --comment --value") + " --get"
+    has_verb = "".join(git.args[:1]) in ("get", "list", "set", "unset", "edit")
+    # Without a verb, what follows the name is a value even if it looks like an option.
+    options = Options(git.args, known, abbreviates=True, in_order=not has_verb)
     verb = "".join(options.operands[:1])
     changing = "--add --unset --unset-all --replace-all --rename-section --remove-section -e --edit"
     reading = "--get --get-all --get-regexp --get-urlmatch --get-color --get-colorbool -l --list"
@@ -218,7 +193,7 @@ def _checkout(git: GitCall) -> Effects:
     if not paths and len(options.operands) == 1 and not options.has("-b -B --orphan --detach"):
         path = options.operands[0]
         is_file = "." in path or "/" in path or options.has("--ours --theirs")
-        paths = [path] if is_file and git.call._disk.exists(path, git.call._state) else []
+        paths = [path] if is_file and git.call._exists(path) else []
     return git.edits(paths) if paths else git.changes_tree() if git.args else []
 
 

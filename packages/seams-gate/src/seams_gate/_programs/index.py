@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from seams_gate._programs.rule import Opaque
+from seams_gate._shell.nodes import names
 from seams_gate._shell.state import UNKNOWN
 
 TYPE_CHECKING = False
@@ -11,178 +12,23 @@ if TYPE_CHECKING:
 
     from seams_gate._programs.rule import Call, Effects, Rule
 
-BUILTINS = frozenset(
-    [
-        ".",
-        "break",
-        "builtin",
-        "cd",
-        "command",
-        "continue",
-        "eval",
-        "exec",
-        "exit",
-        "getopts",
-        "mapfile",
-        "popd",
-        "printf",
-        "pushd",
-        "read",
-        "readarray",
-        "return",
-        "set",
-        "shift",
-        "source",
-        "trap",
-        "unset",
-    ]
+BUILTINS = names(
+    """. break builtin cd command continue eval exec exit getopts mapfile popd printf pushd read
+    readarray return set shift source trap unset"""
 )
 
 # Programs that change no file, whatever their arguments.
-READERS = frozenset(
-    [
-        ":",
-        "[",
-        "arch",
-        "b2sum",
-        "bc",
-        "bg",
-        "bzcat",
-        "bzgrep",
-        "cal",
-        "cksum",
-        "clear",
-        "cmp",
-        "col",
-        "colordiff",
-        "colrm",
-        "column",
-        "comm",
-        "cut",
-        "df",
-        "diff",
-        "diff3",
-        "diffstat",
-        "dig",
-        "dirs",
-        "disown",
-        "du",
-        "egrep",
-        "expand",
-        "expr",
-        "factor",
-        "false",
-        "fg",
-        "fgrep",
-        "fmt",
-        "fold",
-        "free",
-        "getconf",
-        "getent",
-        "grep",
-        "groups",
-        "hash",
-        "head",
-        "help",
-        "hexdump",
-        "history",
-        "host",
-        "hostname",
-        "id",
-        "jobs",
-        "join",
-        "jq",
-        "kill",
-        "killall",
-        "last",
-        "let",
-        "locale",
-        "logname",
-        "look",
-        "lsblk",
-        "lscpu",
-        "lsof",
-        "md5",
-        "md5sum",
-        "mdfind",
-        "mdls",
-        "namei",
-        "netstat",
-        "nl",
-        "nm",
-        "nproc",
-        "nslookup",
-        "numfmt",
-        "objdump",
-        "od",
-        "otool",
-        "paste",
-        "pbcopy",
-        "pbpaste",
-        "pgrep",
-        "pidof",
-        "ping",
-        "pkill",
-        "pr",
-        "printenv",
-        "ps",
-        "pstree",
-        "readelf",
-        "rev",
-        "sha1sum",
-        "sha224sum",
-        "sha256sum",
-        "sha384sum",
-        "sha512sum",
-        "shasum",
-        "shellcheck",
-        "shopt",
-        "size",
-        "sleep",
-        "ss",
-        "stat",
-        "strings",
-        "sum",
-        "sw_vers",
-        "sync",
-        "tac",
-        "tail",
-        "test",
-        "times",
-        "tput",
-        "tr",
-        "tsort",
-        "tty",
-        "type",
-        "ulimit",
-        "umask",
-        "unalias",
-        "uname",
-        "unexpand",
-        "uptime",
-        "vm_stat",
-        "vmstat",
-        "w",
-        "wait",
-        "wc",
-        "whatis",
-        "whereis",
-        "who",
-        "whoami",
-        "xzcat",
-        "xzgrep",
-        "yes",
-        "zcat",
-        "zdiff",
-        "zgrep",
-        "zipinfo",
-        "zstdcat",
-        "eza",
-        "exa",
-        "lsd",
-        "tokei",
-        "gzcat",
-    ]
+READERS = names(
+    """: [ arch b2sum bc bg bzcat bzgrep cal cksum clear cmp col colordiff colrm column comm cut
+    df diff diff3 diffstat dig dirs disown du egrep expand expr factor false fg fgrep fmt
+    fold free getconf getent grep groups hash head help hexdump history host hostname id
+    jobs join jq kill killall last let locale logname look lsblk lscpu lsof md5 md5sum
+    mdfind mdls namei netstat nl nm nproc nslookup numfmt objdump od otool paste pbcopy
+    pbpaste pgrep pidof ping pkill pr printenv ps pstree readelf rev sha1sum sha224sum
+    sha256sum sha384sum sha512sum shasum shellcheck shopt size sleep ss stat strings sum
+    sw_vers sync tac tail test times tput tr tsort tty type ulimit umask unalias uname
+    unexpand uptime vm_stat vmstat w wait wc whatis whereis who whoami xzcat xzgrep yes
+    zcat zdiff zgrep zipinfo zstdcat eza exa lsd tokei gzcat"""
 )
 
 # Each module's RULES has exactly these names, and a test holds them together.
@@ -194,10 +40,10 @@ MODULES = {
     "forges": "gh glab",
     "wrappers": (
         "alias asdf ash aws-vault bash busybox caffeinate chronic concurrently cross-env dash "
-        "devbox direnv doas doppler dotenv env flock fnm hyperfine ionice just ksh make mise nice "
-        "ninja nix nix-shell nodenv nohup nox op pyenv rake rbenv runuser script setsid sh shx "
-        "stdbuf strace su sudo task taskset time timeout tox turbo unbuffer watch xcrun xvfb-run "
-        "zsh"
+        "devbox direnv doas doppler dotenv env faketime flock fnm gosu hyperfine ionice just ksh "
+        "make mise nice ninja nix nix-shell nodenv nohup nox op pyenv rake rbenv runuser script "
+        "setsid sh shx stdbuf strace su su-exec sudo task taskset time timeout tox turbo unbuffer "
+        "watch xcrun xvfb-run zsh"
     ),
     "archives": (
         "7z 7za 7zz ar brotli bsdtar bunzip2 bzip2 compress cpio curl gunzip gzip jar lz4 lzma "

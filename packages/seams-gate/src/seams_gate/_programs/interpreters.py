@@ -6,7 +6,7 @@ from seams_gate._programs.options import Options
 from seams_gate._programs.rows import valued
 from seams_gate._programs.rule import Opaque, Runs, Writes
 from seams_gate._programs.unknown import fixing_flags
-from seams_gate._shell.nodes import MAX_PROGRAM, past_limit
+from seams_gate._shell.nodes import limited
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,15 +14,13 @@ if TYPE_CHECKING:
 
 
 def inline_effects(language: str, source: str) -> Effects:
-    if len(source) > MAX_PROGRAM:
-        raise past_limit(MAX_PROGRAM, "characters in an inline program")
     if language == "python":
         from seams_gate._programs.python_source import python_effects
 
-        return python_effects(source)
+        return python_effects(limited(source))
     from seams_gate._programs.other_sources import source_effects
 
-    return source_effects(language, source)
+    return source_effects(language, limited(source))
 
 
 def _program(call: Call, language: str, given: list[str], operands: list[str]) -> Effects:
@@ -34,6 +32,8 @@ def _program(call: Call, language: str, given: list[str], operands: list[str]) -
     name = script.rpartition("/")[2]
     if name in ("manage.py", "artisan") or "/.bin/" in script or "vendor/bin/" in script:
         return [Opaque(), Runs([name, *arguments])]
+    if "node_modules/" in script:
+        return [Opaque(), Runs([name.partition(".")[0], *arguments])]
     return [Opaque("runs a script that the command does not show"), *fixing_flags(arguments)]
 
 
@@ -59,7 +59,11 @@ def _is_tool(module: str) -> bool:
     """Whether `python -m NAME` is the tool of that name. `python -m test` is not `test`."""
     from seams_gate._programs.index import module_of
 
-    return module_of(module) in ("python_tools", "python_packages") or module in ("tox", "nox")
+    return module_of(module) in ("python_tools", "python_packages") or module in (
+        "gzip",
+        "tox",
+        "nox",
+    )
 
 
 def _node(call: Call) -> Effects:

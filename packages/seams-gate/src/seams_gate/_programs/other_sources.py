@@ -14,84 +14,92 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from seams_gate._programs.rule import Effects
 
-_STRING = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`(?:[^`\\]|\\.)*`"""
-_COMMENT = {"javascript": r"(?<![:\\])//[^\n]*", "php": r"(?<![:\\])//[^\n]*"}
-_HASH_COMMENT = r"(?<!\S)# [^\n]*"
-# In the patterns below each string literal has become «its number».
-_LITERAL = r"«(\d+)»"
-_WRITES = {
-    "javascript": r"""\b(?:(?:writeFile|appendFile|copyFile|unlink|rmdir|mkdir|symlink|chmod|ftruncate
-        |writeTextFile|outputFile|writeJson|outputJson|ensureDir|ensureFile|emptyDir)(?:Sync)?
-        |(?:rm|cp|rename|truncate|link|remove|move|copy)Sync|createWriteStream
-        |(?:fs|fsp|fse|promises|Deno|«\d+»\))\.(?:rm|cp|rename|truncate|link|remove|create)|Bun\.write)
-        \s*\(|(?<![.\w])(?:rm|cp|rename)\s*\(|»\)\.(?:rm|cp|rename|truncate)\s*\(""",
-    "ruby": r"""\b(?:(?:File|IO)\.(?:(?:bin)?write|delete|unlink|rename|symlink|link|chmod|truncate)
-        |Dir\.(?:mkdir|rmdir|delete|unlink)|FileUtils\.(?!pwd|compare|identical|uptodate|cd|chdir)\w+
-        |Pathname(?:\.new)?\([^()]{0,80}\)\.(?:write|delete|unlink|rename|mkpath|rmtree))\b\s*\(?""",
-    "perl": r"""(?<![$@%\w/|{-])(?:unlink|rename|mkdir|rmdir|symlink|chmod|truncate|copy|move|make_path
-        |remove_tree|rmtree|mkpath|write_file)(?=\s*[(«$@]|\s+(?:glob|<|\d)|\s*;|\s+for)\s*\(?
-        |->spew\w*|\bO_(?:WRONLY|CREAT|RDWR)\b|\$\^I\s*=""",
-    "php": r"""(?<![$>:\w])(?:file_put_contents|unlink|rename|copy|mkdir|rmdir|touch|chmod|symlink
-        |link)\s*\(""",
-}
-_OPEN = r"\b(?:f?open(?:Sync)?|File\.new)\b([^;\n){]{0,200})"
-_COMMAND = r"""(?x)\b(?:exec(?:File)?(?:Sync)?|spawn(?:Sync)?|system|shell_exec|passthru|popen)
-    \s*\(?\s*((?:«\d+»[\s,\[]*)+)(\+|\.\s*\$)?"""
-_MODE = r"[wax][bt+x]{0,2}(?::.*)?|rb?\+b?|c\+?|\+?>>?(?::.*)?|\+<.*"
-_STREAMS = (
-    "/dev/stdout",
-    "/dev/stderr",
-    "/dev/null",
-    "php://stdout",
-    "php://stderr",
-    "php://output",
+# What is lifted out before searching. A string leaves «its number» behind, the rest nothing.
+_STRING = r"""(?P<quote>["'`])(?P<text>(?:(?!(?P=quote))[^\\]|\\.)*)(?P=quote)?"""
+_BODY = r"(?:[^/\\\n]|\\.){0,200}"
+_PATTERN = (
+    rf"(?P<lead>^|[(,=:!&|?;~{{]|\b(?:if|unless|and|or|return|split|grep)) {{0,3}}/(?![/*]){_BODY}/"
 )
+_SLASH_COMMENT = r"(?<![:\\])//[^\n]*"
+_HASH_COMMENT = r"(?<!\S)# [^\n]*"
+_NOT_CODE = {
+    "javascript": rf"{_SLASH_COMMENT}|/\*.*?(?:\*/|\Z)",
+    "perl": rf"{_HASH_COMMENT}|\b(?:s|y|tr)/{_BODY}/{_BODY}/|\$['\"`]",
+    "php": _SLASH_COMMENT,
+    "ruby": _HASH_COMMENT,
+}
+
+_JAVASCRIPT_NAMES = r"""(?:writeFile|appendFile|copyFile|unlink|rmdir|mkdir|symlink|chmod|ftruncate
+    |writeTextFile|outputFile|writeJson|outputJson|ensureDir|ensureFile|emptyDir)(?:Sync)?
+    |(?:rm|cp|rename|truncate|link|remove|move|copy)Sync|createWriteStream"""
+# Each ends where the first operand starts.
+_WRITES = {
+    "javascript": rf"""\b(?:{_JAVASCRIPT_NAMES}|Bun\.write)(?:\s?\(|\sas\b|:\s?\w+\s?[,}}])
+        |(?:\b(?:fs|fsp|fse|promises|Deno)|»\)\)?)\.(?:rm|cp|rename|truncate|link|remove|create)\(""",
+    "ruby": r"""\b(?:(?:File|IO)\.(?:(?:bin)?write|delete|unlink|rename|symlink|link|chmod|truncate)
+        |Dir\.(?:mkdir|rmdir|delete|unlink)|FileUtils\.(?!pwd|compare|identical|uptodate|cd)\w+
+        |Pathname(?:\.new)?\([^()]{0,80}\)\.(?:write|delete|unlink|rename|mkpath|rmtree))\b\s?\(?""",
+    "perl": r"""(?<![$@%\w/|-])(?:unlink|rename|mkdir|rmdir|symlink|chmod|truncate|copy|move
+        |make_path|remove_tree|rmtree|mkpath|write_file)(?=\s?[(«$@;<]|\s(?:glob|qw?\b|\d|for))\s?\(?
+        |->spew\w*|\bO_(?:WRONLY|CREAT|RDWR)\b|\$\^I\s?=""",
+    "php": r"""(?<![$>:\w])(?:file_put_contents|unlink|rename|copy|mkdir|rmdir|touch|chmod|symlink
+        |link)\s?\(""",
+}
+# These are common names, so alone they count only in a program that loads the module.
+_IMPORTED_FROM_FS = r"|(?<![.\w])(?<!function\s)(?:rm|cp|rename|truncate)\("
+_FIRST_OPERAND = r"\s?(?:«(?P<literal>\d+)»(?=\s?[,);]|$)|(?P<stream>[12],|process\.std))?"
+_OPEN = r"\b(?:f?open(?:Sync)?|File\.new)\b((?:[^;\n(){]|\((?:[^;\n(){]{0,80}\)(?=,))?){0,200})"
+_COMMAND = r"""(?x)\b(?:exec(?:File)?(?:Sync)?|spawn(?:Sync)?|system|shell_exec|passthru|popen|qx)
+    \s?\(?\s?((?:«\d+»[\s,\[]*)+)(\+|\.\s?\$)?"""
+_MODE = r"[wax][bt+x]{0,2}(?::.*)?|rb?\+b?|c\+?"
+_STREAMS = ("/dev/std", "/dev/null", "php://", ">&")
 
 
 def source_effects(language: str, source: str) -> Effects:
     yield Opaque("runs an inline program that may do more than its text shows")
-    literals: list[str] = []
-    backticks: list[str] = []
-
-    def lift(found: re.Match[str]) -> str:
-        if found[0][0] not in "\"'`":
-            return ""
-        text = re.sub(r"""\\(["'`\\])""", r"\1", found[0][1:-1])
-        if found[0][0] != "'":
-            text = re.sub(r"[#$]\{[^{}]*\}", UNKNOWN, text)
-        literals.append(text)
-        backticks.extend([text] if found[0][0] == "`" and language != "javascript" else [])
-        return f"«{len(literals) - 1}»"
-
-    comment = _COMMENT.get(language, _HASH_COMMENT)
-    code = re.sub(f"(?s){_STRING}|{comment}", lift, source.replace("«", " "))
+    code, literals = _without_text(language, source)
 
     def literals_in(text: str) -> list[str]:
-        return [literals[int(number)] for number in re.findall(_LITERAL, text)]
+        return [literals[int(number)] for number in re.findall(r"«(\d+)»", text)]
 
-    for write in re.finditer(
-        f"(?x)(?:{_WRITES[language]})\\s*(«\\d+»(?=\\s*[,);]|$)|\\d\\b|process)?", code
-    ):
-        paths = literals_in(write[1] or "")
-        is_descriptor = write[1] in ("1", "2", "process") and language == "javascript"
-        if not is_descriptor and not set(paths) & set(_STREAMS):
-            yield WritesInline(*paths if "cop" not in write[0] and "cp" not in write[0] else [])
+    loads_fs = language == "javascript" and any("fs" in text[:7] for text in literals)
+    writes = _WRITES[language] + _IMPORTED_FROM_FS * loads_fs
+    for write in re.finditer(f"(?x)(?:{writes}){_FIRST_OPERAND}", code):
+        path = literals[int(write["literal"])] if write["literal"] else ""
+        is_source = "cop" in write[0] or "cp" in write[0] or "symlink" in write[0]
+        if not write["stream"] and not path.startswith(_STREAMS):
+            yield WritesInline("" if is_source else path)
     for opened in re.finditer(_OPEN, code):
         yield from _open_effects(language, opened[1], literals_in(opened[1]))
-    for command in re.finditer(_COMMAND, code):
-        words = literals_in(command[1])
-        is_regex = language == "javascript" and "child_process" not in source
-        if len(words) > 1 and not is_regex:
-            yield Runs(words, keeps_status=False)
-        elif not is_regex:
-            yield Script(words[0] + UNKNOWN * bool(command[2]), keeps_status=False)
-    for script in backticks if language != "perl" or "s/" not in source else ():
-        yield Script(script, keeps_status=False)
+    if language != "javascript" or "child_process" in source:  # a pattern has `exec` too
+        for command in re.finditer(_COMMAND, code):
+            first, *others = literals_in(command[1])
+            script = Script(first + UNKNOWN * bool(command[2]), keeps_status=False)
+            yield Runs([first, *others], keeps_status=False) if others else script
+
+
+def _without_text(language: str, source: str) -> tuple[str, list[str]]:
+    """A program without its comments and patterns, and the strings lifted out of it."""
+    literals: list[str] = []
+
+    def lift(found: re.Match[str]) -> str:
+        if not found["quote"]:
+            return f"{found['lead'] or ''} "
+        text = re.sub(r"""\\(["'`\\])""", r"\1", found["text"])
+        is_key = found.string[found.start() - 1] == "[" and re.fullmatch(r"\w+Sync", text)
+        if is_key:  # fs["rmSync"](...)
+            return text
+        literals.append(text if found["quote"] == "'" else re.sub(r"[#$]\{[^{}]*\}", UNKNOWN, text))
+        is_command = found["quote"] == "`" and language != "javascript"
+        return f"{'qx ' * is_command}«{len(literals) - 1}»"
+
+    code = re.sub(f"(?s){_STRING}|{_NOT_CODE[language]}|{_PATTERN}", lift, source.replace("«", " "))
+    return re.sub(r"\(\s+", "(", code.replace("Sync](", "Sync(")), literals
 
 
 def _open_effects(language: str, operands: str, texts: list[str]) -> Effects:
     """An `open` whose mode writes: `open(path, "w")`, or Perl's `open(F, ">path")`."""
-    if any(text in _STREAMS or text.startswith((">&", "php://")) for text in texts):
+    if any(text.startswith(_STREAMS) for text in texts):
         return
     if language == "perl":
         if texts and texts[0].lstrip().startswith((">", "+<", "+>")):

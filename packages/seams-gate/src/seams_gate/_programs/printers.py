@@ -32,7 +32,7 @@ def formatted(args: list[str]) -> str | None:
     pieces = unescape(pattern).split("%s")
     if any("%" in piece for piece in pieces) or len(pattern) * len(values) > 1_000_000:
         return None
-    printed = []
+    printed: list[str] = []
     values.reverse()
     while not printed or (values and len(pieces) > 1):
         printed.append(pieces[0])

@@ -55,6 +55,9 @@ class Call:
     def _is_folder(self, path: str) -> bool:
         return self._disk.is_folder(path, self._state)
 
+    def _exists(self, path: str) -> bool:
+        return self._disk.exists(path, self._state)
+
     def _text_of(self, path: str) -> str | None:
         """A script's text, if it comes from the command line itself."""
         is_input = path in ("-", "/dev/stdin", "/dev/fd/0")

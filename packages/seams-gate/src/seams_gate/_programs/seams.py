@@ -22,19 +22,15 @@ _RUN_CODE = ("pr checks", "pr compare", "pr try", "review second")
 
 
 def _seams(call: Call) -> Effects:
-    """`progress`, `ticket`, `worktree`, `findings` and `pr open` write, but for their views; `verify` and `pr try` wrap"""
+    """`progress`, `ticket`, `worktree`, `findings` and `pr open` write, but for their views"""
     options = Options(call.args, valued("-C --red --with --timeout"))
     command = options.after_dashes or []
     group, verb, *_ = [*options.operands[: len(options.operands) - len(command)], "", ""]
     directory = "."
     for step in options.values("-C"):
         directory = joined(directory, step)
-    if (
-        call.args[-1:] in (["--help"], ["-h"])
-        and not command
-        and len(call.args) <= 5
-        and len(options.given) == 1 + len(options.values("-C"))
-    ):
+    # After another option, `--help` may be that option's value.
+    if [name for name, _ in options.given if name != "-C"][:1] in (["--help"], ["-h"]):
         return
     if group in _STATE and verb and verb not in _STATE[group][1]:
         kind = Housekeeping if group == "worktree" else Writes

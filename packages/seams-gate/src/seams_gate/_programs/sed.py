@@ -6,6 +6,7 @@ import re
 
 from seams_gate._programs.options import Options
 from seams_gate._programs.rule import Opaque, Script, Writes
+from seams_gate._shell.nodes import limited
 from seams_gate._shell.state import UNKNOWN
 
 TYPE_CHECKING = False
@@ -27,7 +28,7 @@ def _sed(call: Call) -> Effects:
     if options.has("-i -I --in-place"):
         yield Writes(*operands, verb="edits")
     if not options.has("--sandbox"):
-        yield from _script_effects("\n".join(scripts))
+        yield from _script_effects(limited("\n".join(scripts)))
 
 
 def _without_bsd_suffix(args: list[str]) -> list[str]:

@@ -14,12 +14,19 @@ from seams_gate._programs.rows import (
     writer,
 )
 from seams_gate._programs.rule import Opaque, Writes
+from seams_gate._shell.nodes import names
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from seams_gate._programs.rule import Call, Effects, Rule
 
-_WRITING_GOALS = ["spotless:apply", "fmt:format", "formatter:format", "versions:set", "versions:use-latest-versions", "versions:use-latest-releases", "versions:update-properties", "archetype:generate", "release:prepare", "rewrite:run", "wrapper:wrapper", "spring-javaformat:apply", "license:format", "spotlessApply", "ktlintFormat", "ktfmtFormat", "googleJavaFormat", "rewriteRun", "init", "wrapper", "--write-locks", "scalafmt", "scalafmtAll"]
+_WRITING_GOALS = names(
+    """spotless:apply fmt:format formatter:format versions:set versions:use-latest-versions
+    versions:use-latest-releases versions:update-properties archetype:generate
+    release:prepare rewrite:run wrapper:wrapper spring-javaformat:apply license:format
+    spotlessApply ktlintFormat ktfmtFormat googleJavaFormat rewriteRun init wrapper
+    --write-locks scalafmt scalafmtAll"""
+)
 
 
 def _cargo_fmt(call: Call) -> Effects:

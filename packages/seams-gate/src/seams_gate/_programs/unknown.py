@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from seams_gate._programs.index import known_name
 from seams_gate._programs.rule import Opaque, Runs, Writes
+from seams_gate._shell.nodes import names
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,38 +15,22 @@ if TYPE_CHECKING:
 _FIXING = ("--fix", "--write", "--in-place", "--inplace", "--autofix", "--auto-correct")
 _CHECKING = ("--dry-run", "--check", "--diff", "--help")
 # As a first operand, each of these is more often a subcommand than the program of that name.
-_ALSO_SUBCOMMANDS = frozenset(
-    [
-        "bundle",
-        "compress",
-        "convert",
-        "env",
-        "find",
-        "format",
-        "install",
-        "link",
-        "patch",
-        "rename",
-        "run",
-        "script",
-        "serve",
-        "sort",
-        "split",
-        "task",
-        "test",
-        "time",
-        "truncate",
-        "unlink",
-        "watch",
-        "zip",
-    ]
+_ALSO_SUBCOMMANDS = names(
+    """bundle compress convert env find format install link patch rename run script serve sort
+    split task test time truncate unlink watch zip"""
 )
-_FILE_VERBS = ("rm", "mv", "cp", "mkdir", "rmdir", "touch", "ln", "chmod", "chown", "tee")
 _FURTHEST_START = 8
 
 
 def unknown_program(call: Call, own_rules: Mapping[str, Rule]) -> Effects:
     is_script = "/" in call._path
+    text = call._text_of(call._path) if is_script else None
+    if text is not None:  # written earlier in the line
+        first_line = text[:200].partition("\n")[0]
+        interpreter = first_line[2:].split() if first_line.startswith("#!") else ["sh"]
+        if interpreter:
+            yield Runs([*interpreter, call._path, *call.args])
+            return
     yield Opaque() if is_script else Opaque("is not a program that the gate knows")
     start = _wrapped_at(call.args, own_rules)
     if start is not None:
@@ -68,12 +53,11 @@ def _wrapped_at(args: list[str], own_rules: Mapping[str, Rule]) -> int | None:
     for position, word in enumerate(args[:_FURTHEST_START]):
         previous = args[position - 1] if position else ""
         name = word.rpartition("/")[2] if "bin/" in word else word
-        is_announced = previous in ("--", "exec", "run")
-        is_doubtful = name in _ALSO_SUBCOMMANDS or (has_subcommand and name in _FILE_VERBS)
-        has_arguments = position + 1 < len(args)
+        is_announced = previous in ("--", "exec", "run", "proxy")
+        is_plain = not has_subcommand and name not in _ALSO_SUBCOMMANDS
         is_known = name in own_rules or known_name(name)
-        if is_known and (previous == "--" or (has_arguments and (is_announced or not is_doubtful))):
+        if is_known and (previous == "--" or (args[position + 1 :] and (is_announced or is_plain))):
             return position
         is_setting = word.startswith("-") or previous.startswith("-") or not word[:1].isalpha()
-        has_subcommand = has_subcommand or not (is_setting or "=" in word or word == "proxy")
+        has_subcommand = has_subcommand or not (is_setting or "=" in word)
     return None

@@ -70,7 +70,7 @@ def _command_option(call: Call) -> Effects:
         script = rest[rest.index("-c") + 1] if "-c" in rest[:-1] else "".join(rest[1:2])
     if call.name == "script":
         yield Writes(first or "typescript")
-    elif call.name == "flock" and not first.isdigit() and not call._disk.exists(first, call._state):
+    elif call.name == "flock" and not first.isdigit() and not call._exists(first):
         yield Writes(first)
     if script:
         yield Script(script)
@@ -143,6 +143,7 @@ RULES: dict[str, Rule] = {
     **dict.fromkeys(("asdf", "pyenv", "rbenv", "nodenv"), _EXEC_ONLY),
     **dict.fromkeys(("nix", "op", "doppler", "devbox", "aws-vault", "fnm"), _after_dashes),
     **dict.fromkeys(("make", "just", "task", "ninja", "rake", "turbo", "tox", "nox"), _task),
+    **dict.fromkeys(("gosu", "su-exec", "taskset", "faketime"), wrapper("-f", skip=1)),
     "alias": _alias,
     "caffeinate": wrapper("-t -w"),
     "direnv": subcommands({"exec": wrapper(skip=1, runs_code=True)}),
@@ -158,7 +159,6 @@ RULES: dict[str, Rule] = {
     "setsid": _setsid,
     "stdbuf": wrapper("-i -o -e"),
     "strace": wrapper("-e -p -s -P", outputs="-o"),
-    "taskset": wrapper(skip=1),
     "time": wrapper("-f --format", outputs="-o --output"),
     "timeout": wrapper("-s -k --signal --kill-after", skip=1),
     "watch": _watch,

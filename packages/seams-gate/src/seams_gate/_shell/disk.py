@@ -105,7 +105,15 @@ class Disk:
 
     def text_of(self, path: str, state: State) -> str | None:
         """What the command line itself has put in a file."""
-        return self.texts.get(self.resolve(self.absolute(path, state))) if self.texts else None
+        if not self.texts or is_device(path):
+            return self.texts.get(path)
+        return self.texts.get(self.resolve(self.absolute(path, state)))
+
+    def pipe_holding(self, text: str) -> str:
+        """The path that `<(...)` stands for."""
+        path = f"/dev/fd/{63 + len(self.texts)}"
+        self.texts[path] = text
+        return path
 
     def written(self, absolute: str, follow: bool, whole_tree: bool) -> list[str | None]:
         """What a write to one path changes outside scratch. None is a place that is not shown."""

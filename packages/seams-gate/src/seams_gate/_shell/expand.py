@@ -89,7 +89,7 @@ def _fields(parts: list[Part], state: State, walker: Walker) -> list[str]:
 def _values(part: Parameter | Substitution, state: State, walker: Walker) -> list[str]:
     if isinstance(part, Substitution):
         printed = walker.substitute(part.body, state)
-        values = ["/dev/fd/63" if part.is_file else printed]
+        values = [walker.disk.pipe_holding(printed) if part.is_file else printed]
     else:
         values = _parameter(part, state, walker)
     # A variable that doubles itself twenty times would otherwise fill the memory.

@@ -10,6 +10,7 @@ from seams_gate._shell.nodes import (
     Redirect,
     Simple,
     Word,
+    names,
     syntax_error,
 )
 
@@ -161,8 +162,8 @@ def _coprocess(values: Values) -> Compound:
     return Compound("background", [command])
 
 
-_SAME_WHEN_ALONE = frozenset(
-    "command compound_list function_body list1 pipeline pipeline_command shell_command".split()  # noqa: SIM905
+_SAME_WHEN_ALONE = names(
+    "command compound_list function_body list1 pipeline pipeline_command shell_command"
 )
 _BUILD: dict[str, Callable[[Values], Any]] = {
     "arith_command": _compound("test"),

@@ -193,7 +193,7 @@ class Lexer(WordReader):
 
     def _condition(self) -> list[Word]:
         """The words of `[[ ... ]]`, where `<`, `>` and `(` compare and group."""
-        words = []
+        words: list[Word] = []
         while self._next_character():
             word = self.word()
             if word.source == "]]":

@@ -28,6 +28,18 @@ def past_limit(limit: int, unit: str) -> UnreadableError:
     return UnreadableError(f"is past the limit of {limit:,} {unit}")
 
 
+def limited(program: str) -> str:
+    """An inline program, if it is short enough to be read in time."""
+    if len(program) > MAX_PROGRAM:
+        raise past_limit(MAX_PROGRAM, "characters in an inline program")
+    return program
+
+
+def names(text: str) -> frozenset[str]:
+    """The words of a table that is written as text, which is shorter and loads faster."""
+    return frozenset(text.split())
+
+
 class Quoted(str):
     """Text that was quoted. A plain `str` among a word's parts was not."""
 

@@ -8,7 +8,7 @@ from seams_gate._programs.rule import Call, Prints, Succeeds, Writes
 from seams_gate._shell import expand
 from seams_gate._shell.classify import classify
 from seams_gate._shell.disk import is_device
-from seams_gate._shell.nodes import Simple, UnreadableError
+from seams_gate._shell.nodes import Simple, UnreadableError, names
 from seams_gate._shell.simple import assigned_name
 from seams_gate._shell.state import State
 from seams_gate._shell.walk import Walker, displayed
@@ -20,99 +20,15 @@ if TYPE_CHECKING:
     from seams_gate._shell.nodes import Node, Word
 
 # Each one's rule says which of its options write or run something.
-_FILE_READERS = frozenset(
-    [
-        "[",
-        "ag",
-        "awk",
-        "b2sum",
-        "base32",
-        "base64",
-        "basename",
-        "bat",
-        "bzcat",
-        "cat",
-        "cd",
-        "cksum",
-        "cmp",
-        "column",
-        "comm",
-        "cut",
-        "date",
-        "df",
-        "diff",
-        "diff3",
-        "dirname",
-        "du",
-        "echo",
-        "egrep",
-        "expand",
-        "false",
-        "fd",
-        "fdfind",
-        "fgrep",
-        "file",
-        "find",
-        "fmt",
-        "fold",
-        "gawk",
-        "grep",
-        "gzcat",
-        "head",
-        "hexdump",
-        "join",
-        "jq",
-        "ls",
-        "md5",
-        "md5sum",
-        "nl",
-        "od",
-        "paste",
-        "printf",
-        "pwd",
-        "readlink",
-        "realpath",
-        "rev",
-        "rg",
-        "sed",
-        "sha1sum",
-        "sha256sum",
-        "sha512sum",
-        "shasum",
-        "sort",
-        "stat",
-        "strings",
-        "tac",
-        "tail",
-        "test",
-        "tr",
-        "tree",
-        "true",
-        "unexpand",
-        "uniq",
-        "wc",
-        "which",
-        "xxd",
-        "xzcat",
-        "yq",
-        "zcat",
-        "zgrep",
-        "zipinfo",
-    ]
+_FILE_READERS = names(
+    """[ ag awk b2sum base32 base64 basename bat bzcat cat cd cksum cmp column comm cut date df
+    diff diff3 dirname du echo egrep expand false fd fdfind fgrep file find fmt fold gawk
+    grep gzcat head hexdump join jq ls md5 md5sum nl od paste printf pwd readlink realpath
+    rev rg sed sha1sum sha256sum sha512sum shasum sort stat strings tac tail test tr tree
+    true unexpand uniq wc which xxd xzcat yq zcat zgrep zipinfo"""
 )
 # These list or show in some forms, and git's rule knows which.
-_GIT_LISTINGS = [
-    "branch",
-    "config",
-    "notes",
-    "reflog",
-    "remote",
-    "stash",
-    "submodule",
-    "symbolic-ref",
-    "tag",
-    "worktree",
-]
+_GIT_LISTINGS = names("branch config notes reflog remote stash submodule symbolic-ref tag worktree")
 _GIT_GLOBALS = (
     "-C -P --no-pager --no-optional-locks --literal-pathspecs --no-replace-objects --version"
 )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from seams_gate._shell.nodes import names
 from seams_gate._shell.outward import DEPLOY, PUBLISH
 
 TYPE_CHECKING = False
@@ -55,54 +56,15 @@ _DEPLOYS = {
     "ansible-playbook gh-pages": "",
 }
 _TASK_RUNNERS = ("npm", "pnpm", "yarn", "bun", "make", "just", "task", "mise", "rake", "turbo")
-_VALUED = [
-    "-n",
-    "--namespace",
-    "--context",
-    "--kube-context",
-    "--kubeconfig",
-    "--profile",
-    "--region",
-    "--project",
-    "-C",
-    "-w",
-    "--prefix",
-    "--filter",
-    "-F",
-    "--workspace",
-    "--cwd",
-    "--dir",
-    "-f",
-    "--file",
-    "-c",
-    "--config",
-    "-H",
-    "--host",
-    "-P",
-    "-pl",
-]
-_REHEARSALS = [
-    "--dry-run",
-    "--dryrun",
-    "--dry",
-    "--noop",
-    "--help",
-    "-h",
-    "--version",
-    "--check",
-    "--syntax-check",
-    "--snapshot",
-    "--list-tasks",
-    "--list-hosts",
-    "--preview-only",
-    "--no-execute-changeset",
-    "--what-if",
-    "--skip=publish",
-    "--skip-publish",
-    "--local",
-    "--no-publish",
-    "--just-print",
-]
+_VALUED = names(
+    """-n --namespace --context --kube-context --kubeconfig --profile --region --project -C -w
+    --prefix --filter -F --workspace --cwd --dir -f --file -c --config -H --host -P -pl"""
+)
+_REHEARSALS = names(
+    """--dry-run --dryrun --dry --noop --help -h --version --check --syntax-check --snapshot
+    --list-tasks --list-hosts --preview-only --no-execute-changeset --what-if
+    --skip=publish --skip-publish --local --no-publish --just-print"""
+)
 _LOCAL = r"localhost|127\.0\.0\.1|\b(?:kind-|k3d-|minikube|docker-desktop|rancher-desktop|orbstack)"
 
 

@@ -117,6 +117,9 @@ def run_simple(node: Simple, state: State, frame: Frame, walker: Walker) -> Outc
         write.invocation = next(iter(walker.invocations[listed : listed + 1]), None)
     if saved_to:
         _remember_text(saved_to, state, walker)
+    if walker.uses_last_argument and argv:
+        succeeded, failed = (end and end.assign("_", (argv[-1],)) for end in outcome)
+        return succeeded, failed
     return outcome
 
 
@@ -153,7 +156,7 @@ def note_opaque(reason: str, frame: Frame, walker: Walker) -> None:
 def apply_redirects(
     redirects: list[Redirect], state: State, frame: Frame, walker: Walker
 ) -> tuple[Frame, tuple[str, str] | None]:
-    """Judge redirects. Returns the frame with its input, and the operator and file of its output."""
+    """Judge redirects. Returns the frame with its input, and its output's operator and file."""
     saved_to = None
     for redirect in redirects:
         operator, word = redirect.operator, redirect.target
@@ -164,7 +167,11 @@ def apply_redirects(
             frame = frame.fed(given) if redirect.descriptor in ("", "0") else frame
             continue
         for target in expand.arguments([word], state, walker):
-            is_descriptor = operator[-1] == "&" and (target.rstrip("-").isdigit() or target == "-")
+            is_descriptor = operator[-1] == "&" and (
+                target.rstrip("-").isdigit() or target in ("-", NAME, UNKNOWN)
+            )
+            if is_descriptor and target == UNKNOWN:
+                note_opaque("the redirect's target is not shown", frame, walker)
             if operator in ("<", "<&"):
                 frame = frame.fed(walker.disk.text_of(target, state))
             elif not is_descriptor:
@@ -201,7 +208,19 @@ def run(argv: list[str], state: State, frame: Frame, walker: Walker) -> Outcome:
         from seams_gate._shell.builtins import run_builtin
 
         return run_builtin(argv, state, frame, walker)
+    if name in ("[", "test"):
+        return tested(argv[1:-1] if name == "[" else argv[1:], state, walker)
     return _run_program(invocation, argv, state, frame, walker)
+
+
+def tested(expression: list[str], state: State, walker: Walker) -> Outcome:
+    """The outcomes of a test. `-d` shows that a folder is there, so that `cd` will succeed."""
+    negated = expression[:1] == ["!"]
+    operator, *operands = expression[negated:] or [""]
+    if operator != "-d" or len(operands) != 1:
+        return state, state
+    found = state.knowing(walker.disk.resolve(walker.disk.absolute(operands[0], state)))
+    return (state, found) if negated else (found, state)
 
 
 def _list_invocation(argv: list[str], state: State, frame: Frame, walker: Walker) -> Invocation:

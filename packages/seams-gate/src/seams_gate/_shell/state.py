@@ -94,13 +94,18 @@ def either(first: State | None, second: State | None) -> State | None:
         other = second.variables
         variables = {**other, **variables}
         for name in variables:
-            if first.variables.get(name) != other.get(name):
-                variables[name] = (UNKNOWN,)
+            mine, theirs = first.variables.get(name), other.get(name)
+            if mine != theirs:
+                variables[name] = (NAME if _is_number(mine) and _is_number(theirs) else UNKNOWN,)
     return State(
         directories if len(directories) <= _MAX_DIRECTORIES else (UNKNOWN,),
         variables,
         first.facts if first.facts is second.facts else first.facts & second.facts,
     )
+
+
+def _is_number(values: tuple[str, ...] | None) -> bool:
+    return values is not None and len(values) == 1 and (values[0] == NAME or values[0].isdigit())
 
 
 def _tidy(directory: str) -> str:

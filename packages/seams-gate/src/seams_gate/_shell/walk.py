@@ -15,7 +15,7 @@ from seams_gate._shell.nodes import (
     Simple,
     past_limit,
 )
-from seams_gate._shell.simple import Frame, apply_redirects, displayed, run_simple
+from seams_gate._shell.simple import Frame, apply_redirects, displayed, run_simple, tested
 from seams_gate._shell.state import NAME, UNKNOWN, State, either, is_shown
 from seams_gate._shell.words import Budget
 
@@ -46,6 +46,7 @@ class Walker:
         self.budget = Budget()
         self.characters = 0
         self.commands = 0
+        self.uses_last_argument = False
 
         self.writes: list[Write] = []
         self.opaque: tuple[str, str] | None = None
@@ -61,6 +62,7 @@ class Walker:
 
     def read(self, command: str) -> None:
         """Walk a whole command line. Raises UnreadableError."""
+        self.uses_last_argument = "$_" in command
         state = State((".",), {}, frozenset())
         if self.context:
             state = state.export({"HOME": self.context.home, "TMPDIR": self.context.temp})
@@ -207,9 +209,7 @@ class Walker:
         return state, state
 
     def _test(self, node: Compound, state: State, frame: Frame) -> Outcome:
-        for word in node.words:
-            expand.text(word.parts, state, self)
-        return state, state
+        return tested([expand.text(word.parts, state, self) for word in node.words], state, self)
 
     def _function(self, node: Compound, state: State, frame: Frame) -> Outcome:
         name = node.words[0].source
