@@ -118,6 +118,12 @@ def test_a_rejected_token_names_the_login_command(forge, monkeypatch):
         pin(pull)
 
 
+def test_a_pull_request_that_is_not_there_says_what_to_check(forge, seams_pr):
+    done = seams_pr("threads", a_pull(forge).url + "0")
+    assert done.status == 1
+    assert done.err.endswith("Not Found. Check the name, and that your login can see it.\n")
+
+
 def test_a_missing_program_is_named(hub, monkeypatch, tmp_path):
     pull = a_pull(hub)
     monkeypatch.setenv("PATH", str(tmp_path))

@@ -3,7 +3,8 @@ import pytest
 from seams_ledger import WrongUseError
 from seams_prreview._forge.model import Project, Target
 from seams_prreview._forge.remotes import default_project
-from seams_prreview._forge.targets import resolve_targets
+from seams_prreview._forge.targets import forge_for, resolve_targets
+from seams_testing.forge_server import TOKEN
 from seams_testing.repos import git, make_repository
 
 SHOP = Project("github", "github.com", "acme/shop")
@@ -61,9 +62,26 @@ def test_nonsense_is_refused_by_name(clone_of):
         resolve_targets(["12"], None)
 
 
-def test_a_link_to_a_host_that_the_user_has_not_set_up_is_not_followed(clone_of):
-    with pytest.raises(WrongUseError, match=r"gh auth login --hostname github\.example\.test"):
-        resolve_targets(["https://github.example.test/acme/shop/pull/1"], clone_of())
+def test_a_link_is_followed_only_to_a_host_that_the_user_has_set_up(lab, monkeypatch):
+    pull = lab.repository("acme/shop", {"a.py": ""}).pull({"a.py": "1"})
+    monkeypatch.setenv("USER", "me")
+    monkeypatch.delenv("GITLAB_HOST")
+    with pytest.raises(WrongUseError, match=f"glab auth login --hostname {lab.host}"):
+        resolve_targets([pull.url], None)
+    assert lab.requests == []
+
+    config = lab.folder / "glab/config.yml"
+    config.write_text(f"hosts:\n  {lab.host}:\n    user: me\n    token: {TOKEN}\n")
+    config.chmod(0o600)
+    monkeypatch.delenv("GITLAB_TOKEN")
+    (target,) = resolve_targets([pull.url], None)
+    assert forge_for(target.project).pin(target).url == pull.url
+
+
+def test_an_ssh_remote_finds_a_forge_on_a_port_of_its_own(clone_of, monkeypatch):
+    monkeypatch.setenv("GITLAB_HOST", "https://code.example.test:8443/")
+    project = default_project(clone_of(origin="git@code.example.test:a/b.git"))
+    assert project == Project("gitlab", "code.example.test:8443", "a/b")
 
 
 def test_each_form_of_remote(clone_of):

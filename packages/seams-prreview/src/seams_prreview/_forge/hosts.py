@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import subprocess
 from functools import cache
 
 from seams_prreview._forge.client import run_program
@@ -41,19 +42,24 @@ def configured_hosts() -> dict[str, Kind]:
 
 def known_kind(host: str) -> Kind | None:
     """None for a host that the user has not set up, to which their token must not be sent."""
-    if kind := configured_hosts().get(host):
-        return kind
-    return next((kind for kind, argv in _LOGIN_QUERIES.items() if _prints(*argv, host)), None)
+    if host in configured_hosts():
+        return configured_hosts()[host]
+    for kind, argv in _LOGIN_QUERIES.items():
+        # glab would answer with $USER, whatever the host.
+        if _prints([*argv, host], {"USER": ""}):
+            return kind
+    return None
 
 
 def ssh_host(alias: str) -> str:
     """The forge behind the host of an ssh remote, which may be an alias or a door for ssh alone."""
-    named = re.search(r"(?m)^hostname (\S+)", _prints("ssh", "-G", "--", alias))
-    return re.sub(r"^(alt)?ssh\.", "", named[1] if named else alias)
+    named = re.search(r"(?m)^hostname (\S+)", _prints(["ssh", "-G", "--", alias]))
+    name = re.sub(r"^(alt)?ssh\.", "", named[1] if named else alias)
+    return next((host for host in configured_hosts() if host.partition(":")[0] == name), name)
 
 
-def _prints(*argv: str) -> str:
+def _prints(argv: list[str], env: dict[str, str] | None = None) -> str:
     try:
-        return run_program(argv).stdout.decode(errors="replace").strip()
-    except FileNotFoundError:
+        return run_program(argv, env=env).stdout.decode(errors="replace").strip()
+    except (FileNotFoundError, subprocess.TimeoutExpired):
         return ""

@@ -13,6 +13,10 @@ from seams_prreview._forge.errors import NoAnswerError, RateLimitError, RefusedE
 
 _LIMIT_WORDING = re.compile(r"rate.limit|submitted too quickly|\babuse\b", re.IGNORECASE)
 _REASON_FIELDS = ("message", "error", "errors", "field", "code", "type")
+_CURES = {
+    403: "Check your login's rights and scopes.",
+    404: "Check the name, and that your login can see it.",
+}
 
 
 @dataclass(frozen=True)
@@ -60,7 +64,8 @@ def check_response(response: Response, host: str, request: str) -> None:
         raise RateLimitError(f"{host} is limiting requests (HTTP {status}).", seconds)
     if status == 200 and "something went wrong" in reason.lower():
         raise NoAnswerError(f"{host} failed while answering {request}.")
-    raise RefusedError(f"{host} refused {request} (HTTP {status}): {reason}.", status, reason)
+    message = f"{host} refused {request} (HTTP {status}): {reason}. {_CURES.get(status, '')}"
+    raise RefusedError(message.rstrip(), status, reason)
 
 
 def _stated_wait(headers: dict[str, str]) -> float | None:
