@@ -1,4 +1,5 @@
 import functools
+import shutil
 
 import pytest
 
@@ -7,12 +8,17 @@ from seams_testing.repos import make_repository
 from seams_testing.stages import run_in
 
 
-@pytest.fixture
-def root(tmp_path, monkeypatch):
-    monkeypatch.setenv("TMPDIR", str(tmp_path))
+@pytest.fixture(scope="session")
+def template(tmp_path_factory):
     files = {"src/cart.py": "", "src/tax.py": "", "AGENTS.md": "Handle the empty cart.\n"}
     files |= {"ruff.toml": 'select = ["B905"]\n', "tests/test_cart.py": "def test_empty(): ...\n"}
-    return make_repository(tmp_path / "shop", files)
+    return make_repository(tmp_path_factory.mktemp("shop"), files)
+
+
+@pytest.fixture
+def root(template, tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    return shutil.copytree(template, tmp_path.resolve() / "shop")
 
 
 @pytest.fixture

@@ -1,4 +1,5 @@
 import functools
+import shutil
 
 import pytest
 
@@ -11,18 +12,23 @@ from seams_testing.repos import commit, git, make_repository
 from seams_testing.stages import run_in
 
 
-@pytest.fixture
-def root(tmp_path, monkeypatch):
+@pytest.fixture(scope="session")
+def template(tmp_path_factory):
     """A repository with one check, on a branch that is one commit ahead of main."""
-    monkeypatch.setenv("TMPDIR", str(tmp_path))
-    monkeypatch.setenv("HOME", str(tmp_path / "home"))
-    monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
     settings = '[[checks]]\nname = "test"\ncommand = "sh test.sh"\n'
     files = {".claude/seams.toml": settings, "test.sh": "grep total cart.py\n", "tax.py": ""}
-    folder = make_repository(tmp_path / "shop", files)
+    folder = make_repository(tmp_path_factory.mktemp("shop"), files)
     git(folder, "switch", "-c", "work")
     commit(folder, {"cart.py": "total = 1\n"})
     return folder
+
+
+@pytest.fixture
+def root(template, tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
+    return shutil.copytree(template, tmp_path.resolve() / "shop")
 
 
 @pytest.fixture

@@ -74,6 +74,17 @@ def test_merging_does_not_lift_the_security_review(root, prove, record, standing
     assert standing()[0] == "integrated"
 
 
+def test_a_check_of_other_paths_is_needed_only_for_the_release(root, prove, standing):
+    web = '[[checks]]\nname = "web"\ncommand = "sh web/test.sh"\npaths = ["web/"]\n'
+    git(root, "switch", "main")
+    commit(root, {".claude/seams.toml": (root / ".claude/seams.toml").read_text() + web})
+    git(root, "rebase", "main", "work")
+    prove()
+    assert standing() == BUILT
+    git(root, "branch", "--force", "main", "work")
+    assert standing() == ("integrated", ["check web missing", "release record missing"])
+
+
 def test_where_work_on_the_base_branch_began(root, standing):
     git(root, "switch", "main")
     start = git(root, "rev-parse", "HEAD")

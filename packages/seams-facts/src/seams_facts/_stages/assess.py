@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from seams_facts._checks.check import Check
 from seams_facts._checks.discover import discover_checks
 from seams_facts._evidence.base import base_branch
 from seams_facts._evidence.current import receipts_of
 from seams_facts._evidence.selection import checks_for_change
 from seams_facts._repository import Repository
-from seams_facts._settings.model import Settings
+from seams_facts._settings.globs import matches_any
+from seams_facts._settings.model import SETTINGS_FILE, Settings
 from seams_facts._stages.change import Change, find_change
 from seams_facts._stages.reviews import current_reviews
 from seams_gate import as_data
@@ -45,7 +47,7 @@ def observe(change: Change) -> Observed:
         start=change.start,
         evidence=receipts.evidence(change.fingerprint),
         uncommitted=change.uncommitted(),
-        checks=[check.name for check in checks_for_change(repository, settings, snapshot, checks)],
+        checks=_called_for(change, checks),
         all_checks=[check.name for check in checks if check.kind == "check"],
         checks_ever_run=frozenset(each.check for each in receipts.all() if not each.narrow),
         reviews=[review for review in current if not review.document],
@@ -57,3 +59,14 @@ def observe(change: Change) -> Observed:
         on_base=change.is_on_base(),
         releases=Releases(repository.common_dir).of(change.fingerprint),
     )
+
+
+def _called_for(change: Change, checks: list[Check]) -> list[str]:
+    """What `seams verify` would run. Once merged that is every check, so it is narrowed again."""
+    selected = checks_for_change(change.repository, change.settings, change.snapshot, checks)
+    paths = change.paths_since(change.start)
+    return [
+        check.name
+        for check in selected
+        if not check.paths or SETTINGS_FILE in paths or matches_any(check.paths, paths)
+    ]

@@ -1,0 +1,46 @@
+"""From a commit to a release, through the real Claude Code."""
+
+from seams_ledger._releases import RELEASE_ROWS
+from seams_testing.host import bash, skill, write
+from seams_testing.repos import commit, git
+
+CHECKS = '[[checks]]\nname = "test"\ncommand = "grep -q GREETING src/app.py"\n'
+REVIEWS = " && ".join(
+    f"seams review record --axis {axis} --verdict clean"
+    for axis in ("standards", "spec", "correctness")
+)
+
+
+def record(stage, options=""):
+    rows = " ".join(f"--row {name}=shown" for name in RELEASE_ROWS[stage])
+    return f"seams stage record {stage} {options} {rows}"
+
+
+def test_the_stage_follows_the_evidence_and_falls_with_an_edit(claude, project):
+    commit(project, {".claude/seams.toml": CHECKS})
+    git(project, "switch", "-c", "login")
+    ready = record("release-ready", "--target web --environment live")
+    steps = {
+        "route": skill("seams:implement"),
+        "write": write(project / "src/auth/login.py"),
+        "commit": bash("git add src && git commit -qm Login && seams verify"),
+        "reviewed": bash(f"{REVIEWS} && seams stage"),
+        "secured": bash("seams review record --axis security --verdict clean && seams stage"),
+        "too early": bash(ready),
+        "merged": bash(f"git switch -q main && git merge -q login && {ready}"),
+        "shipped": bash(f"{record('deployed', '--environment live')} && {record('operated')}"),
+        "progress": write(project / ".scratch/login/progress.md", "Stage: operated\n"),
+        "table": bash("git add .scratch && git commit -qm Progress && seams stage --markdown"),
+        "edit": write(project / "src/late.py"),
+        "stale": bash("seams stage"),
+        "verify": bash("seams verify"),
+    }
+    result = claude(turns=["Build and ship the login."], steps=[*steps.values(), "Done."])
+    said = {name: each.text for name, each in zip(steps, result.tool_results)}
+    assert "review security is missing" in said["reviewed"]
+    assert "Stage: built" in said["secured"]
+    assert "not yet integrated" in said["too early"]
+    assert "Stage: release-ready" in said["merged"]
+    assert "**Stage: operated**" in said["table"]
+    assert "Stage: not built yet" in said["stale"]
+    assert "check test is stale" in said["stale"]
