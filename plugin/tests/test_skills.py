@@ -3,7 +3,6 @@
 import functools
 import json
 import re
-import shlex
 import subprocess
 
 import pytest
@@ -86,7 +85,8 @@ def faults_in(seams):
         )
 
     def faults(line):
-        words = shlex.split(re.sub(r" -C \S+| (--|\|) .*", "", line), comments=True)[1:]
+        unquoted = re.sub(r"'[^']*'|\"[^\"]*\"", "TEXT", line)
+        words = re.sub(r" -C \S+| (--|\||#) .*", "", unquoted).split()[1:]
         path = ()
         while words and re.fullmatch(r"[a-z][\w-]*", words[0]) and help_of(*path)[1]:
             if words[0] not in help_of(*path)[1]:
@@ -112,6 +112,12 @@ def test_the_listing_is_at_most_800_tokens(bundle, home):
     listed = re.findall(r"^  (?:Skills|Agents) \(\d+\) +(.*)", details, re.MULTILINE)
     assert set(", ".join(listed).split(", ")) == OUR_NAMES >= {"pr-review", "mentor"}
     assert int(re.search(r"Always-on: +~(\d+) tok", details)[1]) <= 800
+
+
+def test_the_notices_list_exactly_the_vendored_libraries(bundle):
+    pinned = re.findall(r"^([\w.]+)==", (ROOT / "scripts/vendored.txt").read_text(), re.MULTILINE)
+    notices = (bundle / "THIRD_PARTY_NOTICES.md").read_text()
+    assert set(re.findall(r"^\| ([a-z.]+) \|", notices, re.MULTILINE)) == set(pinned)
 
 
 @each([*SKILLS, *AGENTS])
