@@ -92,15 +92,16 @@ def test_a_read_only_git_directory_sends_receipts_to_where_a_hook_finds_them(
     assert not receipts.evidence("f1").satisfied
 
 
-def test_a_newer_format_is_left_alone_and_a_damaged_one_is_set_aside(receipts):
+def test_a_newer_format_is_left_alone_and_damage_blocks_nothing(receipts):
     stored = Path(receipts.writable_folder(), "receipts.json")
     stored.write_text('{"version": 2}')
     with pytest.raises(NewerFormatError):
         receipts.add(receipt())
     assert stored.read_text() == '{"version": 2}'
-    stored.write_text("{")
-    receipts.add(receipt())
-    assert receipts.evidence("f1").satisfied
+    for damaged in ("{", '{"version": 1, "receipts": [1, {}]}'):
+        stored.write_text(damaged)
+        receipts.add(receipt())
+        assert receipts.evidence("f1").satisfied
 
 
 def test_a_check_is_running_only_while_its_lock_is_held(receipts):

@@ -14,7 +14,7 @@ from seams_facts._evidence.content import content_id
 from seams_facts._evidence.fingerprint import counts_as_code, fingerprint, fingerprint_of_commit
 from seams_facts._evidence.snapshot import Snapshot, changed_between, take_snapshot
 from seams_facts._settings.load import load_settings
-from seams_ledger import WrongUseError
+from seams_ledger import SeamsError, WrongUseError
 from seams_testing.repos import commit, git, make_repository, write_files
 
 SETTINGS = ".claude/seams.toml"
@@ -320,6 +320,14 @@ def test_a_large_file_is_never_held_in_memory_and_a_pipe_is_not_opened(root):
     assert peak < 4 << 20
 
 
+def test_more_than_can_be_read_in_time_is_refused_by_name(root):
+    with open(root / "dump.sql", "wb") as stream:
+        stream.truncate(9 << 30)
+    with pytest.raises(SeamsError, match=r"Over 8 GiB .* dump\.sql"):
+        now(root)
+    (root / "dump.sql").unlink()
+
+
 def test_the_base_is_the_named_branch_else_origins_default_else_a_usual_one(root, tmp_path):
     def base(tree):
         repository, settings = find_repository(tree), load_settings(tree)
@@ -330,6 +338,7 @@ def test_the_base_is_the_named_branch_else_origins_default_else_a_usual_one(root
     tip = commit(root, {"a.py": "1"})
     assert base(root) == ("main", start)
     git(tmp_path, "clone", root, "clone")
+    commit(tmp_path / "clone", {"unpushed.py": "1"})
     assert base(tmp_path / "clone") == ("stable", tip)
     git(root, "branch", "-m", "main", "old")
     assert base(root) == (None, None)

@@ -1,11 +1,14 @@
 import os
+import re
 import subprocess
 import sys
 
 import pytest
 
 from seams_facts._settings.load import load_settings, parse_settings
+from seams_facts._settings.schema import SCHEMA
 from seams_ledger import SeamsError
+from seams_testing.programs import ROOT
 from seams_testing.repos import write_files
 
 SETTINGS = ".claude/seams.toml"
@@ -111,6 +114,7 @@ def test_loosened_names_what_asks_less_and_nothing_that_asks_more():
         ('command = "make deploy"', 'comand = "x"', "did you mean 'command'?"),
         ('name = "deploy"', 'name = "test"', "two checks are named 'test'"),
         ('[[checks]]\nname = "deploy"', "[[checks]]", "has no 'name'"),
+        ('name = "deploy"', 'name = "--fresh"', "not starting with a dash"),
         ('kind = "never"', 'kind = "nevr"', "did you mean 'never'?"),
         ('directory = "api"', 'directory = "a/../.."', "in the repository"),
         ('paths = [\n  "src/",', 'paths = [\n  "src/",\n  3,', "list of text"),
@@ -131,6 +135,11 @@ def test_a_problem_gets_its_line_and_the_defaults_apply(right, wrong, advice):
     assert plain(settings) == {**plain(parse_settings(b"")), "problems": [problem]}
     with pytest.raises(SeamsError):
         settings.require_valid()
+
+
+def test_a_checks_name_may_have_spaces_and_any_alphabet():
+    settings = parse_settings(EVERY_KEY.replace('"test"', '"все unit tests"').encode())
+    assert settings.checks[0].name == "все unit tests"
 
 
 def test_a_file_saved_on_windows_reads_the_same():
@@ -179,3 +188,13 @@ def test_a_cached_file_needs_neither_parser(tmp_path):
         "print(*{'tomli', 'pathspec', 'subprocess', 'hashlib'}.intersection(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script, tmp_path]).strip() == b""
+
+
+def test_the_settings_page_has_a_valid_example_and_every_key():
+    page = (ROOT / "docs/settings.md").read_text()
+    assert parse_settings(page.split("```")[1].removeprefix("toml").encode()).problems == []
+    keys = []
+    for name, rule in SCHEMA.items():
+        heading, table = (f"[[{name}]]", rule[0]) if isinstance(rule, list) else (f"[{name}]", rule)
+        keys += [name] if callable(rule) else [f"{heading} {key}" for key in table]
+    assert re.findall(r"^\| `(.+?)` \|", page, re.MULTILINE) == keys

@@ -247,6 +247,14 @@ def test_a_failure_that_the_base_shares_is_already_failing_once_asked_about(root
     assert "test_old" not in result["detail"]
 
 
+def test_a_test_that_only_the_scratch_checkout_fails_excuses_nothing_later(root, seams):
+    tests = unit_tests(old="False", local="open('build/x') and a < 5")
+    commit(root, {**checks(test=UNITTEST), **tests, "build/x": ""})
+    assert seams("--base", "HEAD").outcomes == {"test": "already-failing"}
+    write_files(root, {"src/app.py": "a = 9\n"})
+    assert seams().outcomes == {"test": "failed"}
+
+
 def test_work_committed_to_the_base_branch_does_not_excuse_itself(root, seams):
     commit(root, {**checks(test=UNITTEST, lint="false"), **unit_tests(sum="a < 5")})
     commit(root, {"src/app.py": "a = 9\n"})
@@ -326,7 +334,7 @@ def run_directly(root, command):
         ("sh check.sh | tail", "exit 1", []),
         ("false && sh check.sh", "exit 0", []),
         ("sh check.sh", "no-such-tool", []),
-        ("sh check.sh typo", "echo 'no tests ran in 0.01s'; exit 4", []),
+        ("sh check.sh typo", "echo 'no tests ran in 0s'; echo ERROR: no file; exit 4", []),
     ],
 )
 def test_a_check_run_directly_earns_what_its_status_shows(root, command, script, earned):

@@ -85,6 +85,7 @@ class Receipts:
             Receipt(*map(stored.get, Receipt._fields))
             for folder in self._folders()
             for stored in _document(folder, "receipts").read().get("receipts", [])
+            if isinstance(stored, dict) and stored.keys() >= set(Receipt._fields)
         ]
         return _standing(sorted(found, key=lambda receipt: receipt.time))
 

@@ -16,7 +16,7 @@ _USUAL_NAMES = ("main", "master", "trunk", "develop")
 def base_branch(repository: Repository, settings: Settings) -> str | None:
     """The branch that the settings name, else origin's default, else a usual one that exists."""
     if settings.base_branch:
-        return settings.base_branch
+        return settings.base_branch.removeprefix("origin/")
     found = _branches(repository, "%(symref)", "HEAD", *_USUAL_NAMES)
     if default := found.get(_REMOTE + "HEAD"):
         return default.removeprefix(_REMOTE)

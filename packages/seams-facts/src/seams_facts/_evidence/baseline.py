@@ -63,15 +63,22 @@ class Baseline:
             return FAILED, f"it passes on {commit[:12]}"
         if cause := "it ran out of time" if run.timed_out else could_not_run(run):
             return FAILED, f"it could not run on {commit[:12]}: {cause}"
-        if there.complete and len(there.names) <= _MOST_NAMES_KEPT:
-            with contextlib.suppress(OSError):  # Storing the receipt says so next.
-                receipts_of(self.repository).set_baseline(check.name, fork, sorted(there.names))
+        if there.complete:
+            # A test that fails only there may be failing on the scratch checkout itself.
+            self._remember(check.name, fork, there.names & here.names)
         new = here.beyond(there)
         if new is None:
             return FAILED, f"it fails on {commit[:12]} too, but not every failing test is named"
         if new:
             return FAILED, f"new since {commit[:12]}: {listed(new)}"
         return ALREADY_FAILING, f"these fail on {commit[:12]} too: {listed(sorted(here.names))}"
+
+    def _remember(self, name: str, fork: str | None, failing: frozenset[str]) -> None:
+        receipts = receipts_of(self.repository)
+        with contextlib.suppress(OSError):  # Storing the receipt says so next.
+            earlier_fork, earlier = receipts.baseline(name) or (fork, [])
+            known = failing.union(earlier if earlier_fork == fork else ())
+            receipts.set_baseline(name, fork, sorted(known)[:_MOST_NAMES_KEPT])
 
     def _before_the_work(self, fork: str | None, snapshot: Snapshot) -> str:
         advice = "name the commit before this work with --base."

@@ -57,8 +57,8 @@ def says_nothing(outcome: Outcome, narrow: bool) -> str | None:
     from seams_facts._checks.output import could_not_run, telling_lines
 
     if narrow and not outcome.passed:
-        last = "".join(telling_lines(outcome.log_path)[-1:])
-        if re.search(_NO_TEST_SELECTED, last):
+        ending = telling_lines(outcome.log_path)[-3:]
+        if any(re.search(_NO_TEST_SELECTED, line) for line in ending):
             return "it selected no test"
     return could_not_run(outcome)
 

@@ -14,6 +14,8 @@ from seams_facts._evidence.snapshot import FileState, Snapshot
 from seams_facts._evidence.trees import entry, tree_entries
 from seams_facts._git import git_text, run_git
 from seams_facts._repository import Repository, find_repository
+from seams_gate import as_data
+from seams_ledger import SeamsError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,6 +27,8 @@ _STATUS = (
 )
 # A second write this soon after the first may leave a file's times as they were.
 _SETTLED_NANOSECONDS = 2 * 10**9
+_MOST_GIB_TO_READ = 8
+_ABSENT = (None, None)
 
 
 class Scan:
@@ -60,8 +64,9 @@ class Scan:
         for path, old in sorted(self._in_head.items()):
             new = (on_disk if path in self._to_read else self._in_index).get(path)
             if new != old or path in self._unmerged:
-                entries = (*(new or (None, None)), *(old or (None, None)))
-                files[path] = FileState(*entries, path in self._unmerged)
+                (mode_now, id_now), (head_mode, head_id) = new or _ABSENT, old or _ABSENT
+                unmerged = path in self._unmerged
+                files[path] = FileState(mode_now, id_now, head_mode, head_id, unmerged)
         return Snapshot(head, None if branch == "(detached)" else branch, files)
 
     def _read_status(self) -> None:
@@ -136,6 +141,7 @@ class Scan:
             elif is_storable(found):
                 unread[path] = found
         if unread:
+            _refuse_too_much(unread)
             algorithm = self._algorithm(head)
             read = stored_forms(self._repository, unread, self._in_index, algorithm, self._timeout)
             entries.update(read)
@@ -168,6 +174,15 @@ class Scan:
     @staticmethod
     def _stamp(found: os.stat_result) -> list[int]:
         return [found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns]
+
+
+def _refuse_too_much(files: dict[str, os.stat_result]) -> None:
+    if sum(found.st_size for found in files.values()) > _MOST_GIB_TO_READ << 30:
+        largest = as_data(max(files, key=lambda path: files[path].st_size))
+        raise SeamsError(
+            f"Over {_MOST_GIB_TO_READ} GiB of files are new or changed, the largest being "
+            f"{largest}: have git ignore what is not code."
+        )
 
 
 def _is_sandbox_mount_point(path: str, found: os.stat_result) -> bool:

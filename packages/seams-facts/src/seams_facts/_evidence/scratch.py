@@ -60,6 +60,7 @@ class Scratch:
             for entry in filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
         ]
         files = [f":(glob)**/{name}" for name in _PYTHON_PROJECT_FILES]
+        files += [f":(glob,exclude)**/{name}/**" for name in ("test*", "example*", "fixtures")]
         found = os.fsdecode(run_git(self.root, "ls-files", "-z", "--", *files).stdout)
         for project in sorted({Path(self.root, path).parent for path in found.split("\0")[:-1]}):
             entries.append(str(project / "src" if (project / "src").is_dir() else project))

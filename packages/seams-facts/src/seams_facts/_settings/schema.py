@@ -31,6 +31,11 @@ def _name(value: Any) -> str | None:
     return None if is_name and value.isprintable() else "must be one word in quotes."
 
 
+def _check_name(value: Any) -> str | None:
+    is_name = isinstance(value, str) and re.fullmatch(r"[^\s-].{0,99}", value)
+    return None if is_name else "must be one short line in quotes, not starting with a dash."
+
+
 def _count(value: Any) -> str | None:
     return None if type(value) is int and value >= 0 else "must be a whole number, 0 or more."
 
@@ -41,7 +46,7 @@ def _seconds(value: Any) -> str | None:
 
 
 def _version(value: Any) -> str | None:
-    return None if type(value) is int and value == _VERSION else f"must be {_VERSION}."
+    return None if type(value) is int and value == _VERSION else f"must be the number {_VERSION}."
 
 
 def _kind(value: Any) -> str | None:
@@ -93,7 +98,7 @@ SCHEMA: dict[str, Any] = {
     "paths": dict.fromkeys(("sensitive", "documentation", "generated"), _list_of(_glob)),
     "checks": [
         {
-            "name": _name,
+            "name": _check_name,
             "command": _text,
             "kind": _kind,
             "paths": _list_of(_glob),
