@@ -21,6 +21,7 @@ from hatchling.builders.wheel import WheelBuilder
 PLUGIN_PARTS = (".claude-plugin", "agents", "bin", "evals", "skills")
 NOTICES = ("LICENSE", "THIRD_PARTY_NOTICES.md")
 LEFT_OUT = shutil.ignore_patterns("__pycache__", ".DS_Store", "results")
+INSTALLERS_FILES = (".dist-info/WHEEL", ".dist-info/RECORD")
 ZIP_TIME = (2020, 1, 1, 0, 0, 0)
 
 
@@ -67,7 +68,9 @@ def _assemble_plugin(root: Path, plugin: Path, wheels: Path) -> None:
     shutil.copytree(source / "src", plugin / "lib", ignore=LEFT_OUT)
     for wheel in (*_own_wheels(root, wheels), *_vendored_wheels(root)):
         with zipfile.ZipFile(wheel) as unpacked:
-            unpacked.extractall(plugin / "lib")
+            # These two name the version of the tool that built the wheel, and only pip reads them.
+            kept = (name for name in unpacked.namelist() if not name.endswith(INSTALLERS_FILES))
+            unpacked.extractall(plugin / "lib", kept)
 
 
 def _own_wheels(root: Path, folder: Path) -> Iterator[Path]:

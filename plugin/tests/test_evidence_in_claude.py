@@ -9,7 +9,7 @@ import pytest
 from seams_testing.host import DEFAULT_ALLOWED_TOOLS, Call, bash, skill, write
 from seams_testing.repos import commit, git, write_files
 
-ASKED = "before this turn ends"
+ASKED = "this turn needs evidence"
 MCP_SERVER = """
 import json, sys
 for line in sys.stdin:

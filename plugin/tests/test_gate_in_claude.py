@@ -9,7 +9,7 @@ from seams_testing.host import Call, Pause, agent, bash, claude_command, skill, 
 from seams_testing.repos import write_files
 
 VERIFY = bash("seams verify -- python3 -B src/app.py")
-ASKED = "before this turn ends"
+ASKED = "this turn needs evidence"
 
 
 def refusals(result):

@@ -23,9 +23,7 @@ def describe_candidate(repository: Repository, settings: Settings) -> str:
         present = fingerprint(repository, settings, snapshot)
         receipts = receipts_of(repository)
         if snapshot.head is None:
-            return (
-                f"There is no commit yet; on the code here {_outcome(receipts.evidence(present))}."
-            )
+            return f"With no commit yet, on this code {_outcome(receipts.evidence(present))}."
         committed = fingerprint_of_commit(repository, settings, snapshot.head)
         branch = f" ({as_data(snapshot.branch, 80)})" if snapshot.branch else ""
         told = f"On commit {snapshot.head[:7]}{branch} {_outcome(receipts.evidence(committed))}."

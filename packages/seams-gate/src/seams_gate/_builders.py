@@ -75,7 +75,8 @@ def outside_worktree(call: ToolCall, standing: Standing) -> str | None:
             place = f"its worktree, {as_data(own, 400)}," if own else "the worktree in its brief"
             return (
                 f"{refused(call, write)}: a builder writes only in {place} and in scratch. Your "
-                "`cd` does not last: use absolute paths, `git -C`, `seams -C`, or `cd WORKTREE && …`."
+                "`cd` does not last: use absolute paths, `git -C`, `seams -C`, or "
+                "`cd WORKTREE && …`."
             )
     return None
 

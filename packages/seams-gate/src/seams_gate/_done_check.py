@@ -92,11 +92,12 @@ def finish_turn(
     return None, f"Seams: {' '.join(told)}" if told else None
 
 
-def _summary(lacking: Sequence[tuple[ChangedTree, str]], more: bool) -> str:
+def _summary(lacking: Sequence[tuple[ChangedTree, str]], more: int) -> str:
     files = [name for tree, _ in lacking for name in tree.files]
-    count = f"{'at least ' * more}{len(files)} file{'s' * (len(files) != 1)}"
+    # Past the files that are remembered one by one, a file changed twice is counted twice.
+    count = f"about {len(files) + more}" if more else len(files)
     example = as_data(files[0]) + (" among them" if len(files) > 1 else "")
-    return f"it changed {count} ({example}), and {lacking[0][1]}"
+    return f"it changed {count} file{'s' * (count != 1)} ({example}), and {lacking[0][1]}"
 
 
 def _question(summary: str, in_git: bool) -> str:
@@ -107,7 +108,7 @@ def _question(summary: str, in_git: bool) -> str:
         else f"Invoke {_SKILL} and run the check that would prove your claim."
     )
     return (
-        f"Seams: before this turn ends: {summary}. {how} If a check fails or none can run, say so "
+        f"Seams: this turn needs evidence before it ends: {summary}. {how} If a check fails or none can run, say so "
         "plainly. Then give your full final answer again, because only your last message is the "
         "result. You are asked only once."
     )

@@ -23,7 +23,7 @@ class Turn:
 
     def __init__(self, state: dict[str, Any]) -> None:
         shaped(state, id="", trees={}, expected={}, unattributed=[], mentioned=[], background=[])
-        self._state = shaped(state, open=False, asked=False, held=False, more=False, verified=False)
+        self._state = shaped(state, open=False, asked=False, held=False, more=0, verified=False)
 
     @property
     def trees(self) -> dict[str, dict[str, list[Any]]]:
@@ -69,7 +69,7 @@ class Turn:
         elif relative in files or sum(map(len, self.trees.values())) < _FILES_KEPT:
             files[relative] = [first, after, marks]
         else:
-            self._state["more"] = True
+            self._state["more"] += 1
         if not files:
             del self.trees[tree]
 
@@ -102,4 +102,4 @@ class Turn:
         return taken
 
     def _settle(self) -> None:
-        self._state.update(trees={}, expected={}, open=False, held=False, more=False)
+        self._state.update(trees={}, expected={}, open=False, held=False, more=0)

@@ -5,6 +5,7 @@ The names in `__all__` are the public ones. Each loads on first use, which keeps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from seams_ledger._crashes import recent_crashes
     from seams_ledger._documents import Document
     from seams_ledger._errors import NewerFormatError, SeamsError, WrongUseError
     from seams_ledger._files import (
@@ -27,6 +28,7 @@ _MODULE_OF = {
     "Session": "_session",
     "WrongUseError": "_errors",
     "private_folder": "_files",
+    "recent_crashes": "_crashes",
     "state_folder": "_files",
     "write_atomic": "_files",
 }
@@ -41,6 +43,7 @@ __all__ = [
     "Session",
     "WrongUseError",
     "private_folder",
+    "recent_crashes",
     "state_folder",
     "write_atomic",
 ]

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import os
 
-from seams_facts import config_folder, find_upstream
+from seams_facts import ClaudeSetup, Upstream, config_folder
 from seams_facts._work.resume import resume_note
 from seams_gate import as_data
 from seams_ledger import Learner
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from seams_facts._upstream import Upstream
     from seams_plugin.hooks.hook import Hook
 
 _POLICY = "skills/routing/references/policy.md"
@@ -44,7 +43,7 @@ def _policy(hook: Hook) -> str:
         lines = [stream.read().strip()]
     if hook.repository and not os.path.exists(f"{hook.project}/docs/agents/issue-tracker.md"):
         lines.append("This repository is not set up yet: offer seams:foundations before real work.")
-    upstream = find_upstream(config_folder(), hook.launch_folder)
+    upstream = Upstream(ClaudeSetup(hook.launch_folder))
     whole = "\n".join([*lines, _upstream_line(upstream, with_place=True)])
     if len(whole.encode()) <= _POLICY_BYTES:
         return whole
@@ -60,6 +59,6 @@ def _upstream_line(upstream: Upstream, with_place: bool) -> str:
     if upstream.missing:
         sentences.append(
             f"Matt Pocock's skills that are missing: {', '.join(upstream.missing)}. Use Seams' "
-            f"fallbacks; the user can run `{' '.join(upstream.install_arguments())}`."
+            f"fallbacks; the user can run `{' '.join(upstream.adding(upstream.missing))}`."
         )
     return " ".join(sentences)

@@ -22,10 +22,10 @@ class SessionStanding:
         self.settings: Settings = hook.settings
 
     def offered_routes(self) -> list[Route]:
-        from seams_facts import config_folder, find_upstream
+        from seams_facts import ClaudeSetup, Upstream
         from seams_gate._routes import seams_routes
 
-        upstream = find_upstream(config_folder(), self._hook.launch_folder)
+        upstream = Upstream(ClaudeSetup(self._hook.launch_folder))
         return seams_routes(upstream.invoked_as("diagnosing-bugs"), upstream.invoked_as("tdd"))
 
     def builder_worktree(self, writing_in: str | None) -> str | None:

@@ -1,0 +1,72 @@
+"""`seams-install`, and `seams doctor`."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+import os
+
+import click
+
+from seams_facts import ClaudeSetup, find_repository, run_command_line
+from seams_install._programs import StepError
+
+
+@click.command()
+@click.option("--try", "try_it", is_flag=True, help="Play a short session; install nothing.")
+@click.option("--dry-run", is_flag=True, help="Print the plan, and change nothing.")
+@click.option("--uninstall", is_flag=True, help="Remove all that the installer added.")
+@click.option(
+    "--disable-superpowers",
+    is_flag=True,
+    envvar="MPW_DISABLE_SUPERPOWERS",
+    help="Turn the Superpowers plugin off. MPW_DISABLE_SUPERPOWERS=1 does the same.",
+)
+def install(try_it: bool, dry_run: bool, uninstall: bool, disable_superpowers: bool) -> int:
+    """Install or update the Seams plugin for Claude Code. It is safe to repeat.
+
+    The source is SEAMS_SOURCE (a folder, a git URL, or a release zip by path or URL), or else the
+    clone that the installer sits in. CLAUDE_CONFIG_DIR is honoured.
+
+    \b
+    Example:
+      SEAMS_SOURCE=seams-0.1.0.zip seams-install --dry-run
+    """
+    from seams_install import _installing
+
+    if try_it and (dry_run or uninstall):
+        raise click.UsageError("--try goes with neither --dry-run nor --uninstall.")
+    try:
+        if try_it:
+            return _installing.tour()
+        if uninstall:
+            return _installing.uninstall(dry_run)
+        return _installing.install(dry_run, disable_superpowers)
+    except StepError as error:
+        click.echo(error.output.rstrip(), err=True)
+        raise
+
+
+@click.command()
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def doctor(as_json: bool) -> int:
+    """Show that the gate is on here, or why it is not. Exits 1 when it would not hold.
+
+    \b
+    Example:
+      seams doctor
+    """
+    from seams_install._doctor.report import examine, gate_holds, print_report
+
+    repository = find_repository(os.getcwd())
+    findings = examine(ClaudeSetup(repository.root if repository else os.getcwd()))
+    if as_json:
+        rows = [dataclasses.asdict(finding) for finding in findings]
+        click.echo(json.dumps({"gate_holds": gate_holds(findings), "findings": rows}, indent=2))
+    else:
+        print_report(findings)
+    return 0 if gate_holds(findings) else 1
+
+
+def main() -> int:
+    return run_command_line(install, "seams-install")
