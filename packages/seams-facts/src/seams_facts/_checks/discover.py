@@ -33,7 +33,11 @@ _TASKS: tuple[_Source, ...] = (
     (task_files.find_folder, task_files.read_mise),
     (task_files.find_folder, task_files.read_tox),
 )
-_DEFAULTS: tuple[_Source, ...] = ((task_files.find_folder, defaults.read),)
+_DEFAULTS: tuple[_Source, ...] = (
+    (task_files.find_folder, defaults.read_by_file),
+    (task_files.find_folder, defaults.read_node),
+    (task_files.find_folder, defaults.read_python),
+)
 _PROJECT_FOLDERS = ("*", "apps/*", "packages/*", "services/*")
 _NOT_A_PROJECT = re.compile(
     r"(?i)(?:tests?|docs?|examples?|samples?|fixtures|third.party|templates?)$"

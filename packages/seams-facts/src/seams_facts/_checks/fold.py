@@ -35,7 +35,7 @@ def fold_exact(steps: Iterable[Judged]) -> list[Judged]:
     return [
         step
         for step in kept.values()
-        if step.check.kind in _RUNNABLE
+        if step.check.kind != "unsupported"
         or (step.check.command, step.check.directory) not in runnable
     ]
 
@@ -100,7 +100,7 @@ def adds_to(default: Judged, kept: Sequence[Judged]) -> bool:
     if family_of(tool_of(program) or "") in tools:
         return False
     if not runs_tests(program):
-        return not checks
+        return not any(step.job for step in checks)  # a linter that CI does not run is no rule
     # Tests that go by a runner of the project's own are most likely these same tests.
     return not any(
         re.search(r"(?i)test|spec|nox", f"{step.check.name} {step.check.command}")

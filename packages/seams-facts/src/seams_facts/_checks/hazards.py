@@ -155,7 +155,7 @@ def _rewrites(call: Call, root: str) -> str | None:
     context = Context(posixpath.join(root, call.directory), project=root)
     verdict = classify(shlex.join(call.invocation.argv), context)
     if verdict.effect == "write" and is_git:
-        return "changes the clone"
+        return "changes a git repository"
     # A report that an option asks for is no rewrite, and a fixer that the gate does not know is.
     changes = verdict.effect == "write" and not verdict.reason.startswith(f"{call.program} writes ")
     is_told_to = call.program not in _TAKE_ANY_WORDS and {"--fix", "--write"} & set(call.arguments)

@@ -12,7 +12,7 @@ from seams_facts._checks.hazards import hazard_in
 from seams_facts._checks.tools import tool_of
 from seams_facts._checks.trace import Trace, trace
 from seams_facts._checks.tree import Tree, is_inside
-from seams_facts._checks.vacuous import why_vacuous
+from seams_facts._checks.vacuous import why_vacuous, work_in
 
 IDLE = "idle"
 """The kind of a step that only prints or passes values on, and is not listed."""
@@ -105,8 +105,10 @@ def _kind(step: Step, found: Trace, tree: Tree) -> tuple[str, str]:
         return "never", hazard
     working = [call for call in found.programs if roles.prepares(call) or not roles.is_idle(call)]
     installs = [call for call in found.calls if roles.is_install(call) and not call.inner]
-    vacuous = None if installs or not check.command else why_vacuous(found)
-    if vacuous and not found.tasks and (not working or "GITHUB_" in check.command):
+    vacuous = why_vacuous(found)
+    only_shows = not work_in(found) or "GITHUB_" in check.command
+    is_an_action = not check.command and check.kind != "check"
+    if vacuous and only_shows and not (found.tasks or installs or is_an_action):
         return IDLE, ""
     if check.kind in ("never", "unsupported"):
         return check.kind, check.reason
@@ -115,7 +117,6 @@ def _kind(step: Step, found: Trace, tree: Tree) -> tuple[str, str]:
     outer = [call for call in working if not (call.inner and any(c.opened for c in installs))]
     if check.kind == "setup" or ((outer or installs) and all(map(roles.prepares, outer))):
         return "setup", check.reason if check.kind == "setup" else "it prepares for the checks"
-    vacuous = why_vacuous(found)
     return ("unsupported", f"it cannot fail: {vacuous}") if vacuous else ("check", check.reason)
 
 

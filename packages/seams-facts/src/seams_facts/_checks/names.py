@@ -10,7 +10,7 @@ from itertools import chain
 
 from seams_facts._checks import roles
 from seams_facts._checks.check import Check
-from seams_facts._checks.judge import Judged
+from seams_facts._checks.judge import CHECK_WORDS, Judged
 from seams_facts._checks.tools import tool_of
 
 _FIRST_CHOICE = ("check", "setup", "unsupported", "never")
@@ -45,7 +45,7 @@ def _choices(step: Judged) -> list[str]:
         name = found.tasks[0]
     elif name in (job, "pre-commit", "pre-push") and check.kind == "setup":
         name = "install" if any(map(roles.is_install, found.calls)) else "setup"
-    elif name in ("pre-commit", "pre-push") and tools:
+    elif name in (job, "pre-commit", "pre-push") and tools and not CHECK_WORDS.match(name):
         name = tools[0]
     folder = posixpath.basename(check.directory).strip(".")
     program = "".join(tools[:1]) or next(
@@ -54,7 +54,11 @@ def _choices(step: Judged) -> list[str]:
     return [
         name,
         *([f"{name}-{step.variant}"] if step.variant else []),
-        *(f"{prefix}-{name}" for prefix in (folder, job, program) if prefix and prefix not in name),
+        *(
+            p if name in p.split() else f"{p}-{name}"
+            for p in (folder, job, program)
+            if p and p not in name
+        ),
     ]
 
 

@@ -19,7 +19,7 @@ _TROUBLE = re.compile(
 )
 _PASSING = re.compile(r"^\s*(?:[✓✔] |ok |--- PASS|PASS\b)|\bPASSED\b|\.\.\. ok$")
 _FOREIGN_FRAME = re.compile(
-    r"^\s+(?:at )?.*(?:node:\w|node_modules/.*:\d+:\d+|/rustc/\w+/library)|^\s+\d+: +(?:core|std)::"
+    r"^\s.*(?:node:\w|node_modules/.*:\d+:\d+|/rustc/\w+/library)|^\s+\d+: +(?:core|std)::"
 )
 
 _SHELL_MISSED = (

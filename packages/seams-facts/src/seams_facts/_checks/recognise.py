@@ -73,7 +73,9 @@ def recognise(
         is_spent = any(call.top is each.top for calls in full.values() for each in calls)
         if call.decides and not is_spent and (name := _nearest(work, checks)) and name not in full:
             narrow.setdefault(name, []).append(call)
-    if _moves_on(found, [call for calls in (*full.values(), *narrow.values()) for call in calls]):
+    if _is_bracketed(
+        found, [call for calls in (*full.values(), *narrow.values()) for call in calls]
+    ):
         return []
     return [
         (name, name in narrow, _owns_failure(found, calls))
@@ -120,7 +122,7 @@ def _in_full(units: Sequence[Any], typed: Sequence[tuple[Call, Work]]) -> list[C
 
 def _nearest(work: Work, checks: Mapping[str, Any]) -> str | None:
     """Of the checks that run the same tool, the one that is most like this call."""
-    scores = {}
+    scores: dict[str, tuple[int, ...]] = {}
     for name, check in checks.items():
         own = [(Work(*stored), True) for stored, _ in check["units"]]
         for other, is_own in (*own, *((Work(*stored), False) for stored in check["tools"])):
@@ -136,26 +138,23 @@ def _nearest(work: Work, checks: Mapping[str, Any]) -> str | None:
     return max(scores, key=scores.__getitem__, default=None)
 
 
-def _moves_on(found: Trace, matched: Sequence[Call]) -> bool:
-    """Whether something follows that may put other code in place, as `git stash pop` does."""
+def _is_bracketed(found: Trace, matched: Sequence[Call]) -> bool:
+    """Whether a check may have run on other code, as between `git stash` and `git stash pop`."""
     tops = [call.top for call in matched]
-    first = next((i for i, call in enumerate(found.calls) if call.top in tops), len(found.calls))
-    return any(
-        not (call.top in tops or call.hands_on or roles.is_idle(call))
-        and not _LEAVES_THE_CODE.match(call.line)
-        for call in found.calls[first:]
+    marks = "".join(
+        "c" if call.top in tops else "x"
+        for call in found.calls
+        if call.top in tops
+        or not (call.hands_on or roles.is_idle(call) or _LEAVES_THE_CODE.match(call.line))
     )
+    return bool(re.search("xc+x", marks))
 
 
 def _owns_failure(found: Trace, own: Sequence[Call]) -> bool:
-    return all(
-        call.hands_on
-        or call.inner
-        or call.program in _CANNOT_FAIL_FIRST
-        or any(
-            call is each
-            or (call.top is each.top and (each.inner or call not in roles.units_of(found)))
-            for each in own
-        )
+    """Whether nothing but these calls, and the tasks around them, could have failed."""
+    tops = [call.top for call in own]
+    rivals = [unit for unit in roles.units_of(found) if unit not in own and not unit.opened]
+    return not rivals and all(
+        call.top in tops or call.hands_on or call.program in _CANNOT_FAIL_FIRST
         for call in found.calls
     )

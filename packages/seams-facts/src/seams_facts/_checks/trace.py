@@ -113,7 +113,7 @@ class _Tracer:
             return
         env = {**(caller.env if caller else {}), **body.env}
         self._under_way.append((body.command, body.directory))
-        wrapper, followed = "", None
+        wrapper, followed, sourced_in = "", None, None
         for invocation in self._read(body, env):
             if (
                 followed
@@ -124,7 +124,7 @@ class _Tracer:
             call = Call(
                 invocation,
                 caller.top if caller else invocation,
-                self._directory(body.directory, invocation.directory),
+                self._directory(body.directory, invocation.directory or sourced_in),
                 {**env, **invocation.environment},
                 (*(caller.via if caller else ()), *filter(None, [body.label])),
                 decides=invocation.decides_status and (not caller or caller.decides),
@@ -133,6 +133,11 @@ class _Tracer:
                 wrapped_in=wrapper if invocation.wrappers else "",
             )
             wrapper = call.line.partition(" -- ")[0] if invocation.wraps else wrapper
+            # The gate must allow that a sourced file moves, but `activate` and its kin do not.
+            if call.program in ("source", ".", "eval"):
+                sourced_in = invocation.directory or sourced_in
+            elif call.program in ("cd", "pushd", "popd"):
+                sourced_in = None
             try:
                 followed = invocation if self._add(call) else None
             except UnresolvedError as error:
@@ -182,7 +187,8 @@ class _Tracer:
 
     def _expand(self, call: Call) -> Expansion | None:
         argv = call.invocation.argv
-        if re.search(r"[$`]", call.program):
+        # What an inline program starts is its own affair, as it would be in a file.
+        if re.search(r"[$`)]", call.program) and (call.decides or not call.invocation.wrappers):
             where = call.via[-1] if call.via else "it"
             raise UnresolvedError(f"the program that {where} runs is named by a variable")
         expander = RUNNERS.get(call.program)

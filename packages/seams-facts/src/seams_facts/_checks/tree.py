@@ -136,6 +136,7 @@ def _load_yaml(text: str) -> object:
 
     yaml = YAML(typ="safe", pure=True)
     yaml.Constructor = _constructor()
+    yaml.max_depth = 40
     yaml.allow_duplicate_keys = True
     yaml.composer.warn_double_anchors = False
     try:

@@ -36,11 +36,7 @@ def why_vacuous(found: Trace) -> str | None:
     for call in found.calls:
         if call.decides and not call.via and only_talks(call) and len(found.tasks) == 1:
             return f"`{call.line[:60]}` runs no check"
-    # A condition only steers: an `exit 1` under it is a call of its own.
-    steering = [c for c in found.programs[:-1] if c.program in _CONDITIONS and not c.decides]
-    working = [call for call in found.programs if _does_work(call) and call not in steering]
-    opened = [call for call in found.calls if call.opened and not only_talks(call)]
-    working += [call for call in opened if call.program not in _SEEN_THROUGH]
+    working = work_in(found)
     text = "\n".join(found.texts)
     if any(call.decides for call in working) or found.unresolved or re.search(r"\[\[|\(\(", text):
         return None
@@ -57,5 +53,16 @@ def why_vacuous(found: Trace) -> str | None:
     return f"its exit status is that of `{last.program}`, not of `{working[0].line[:60]}`"
 
 
-def _does_work(call: Call) -> bool:
-    return not is_idle(call) and bool(call.via or not _EMPTY_PROGRAM.fullmatch(call.line))
+def work_in(found: Trace) -> list[Call]:
+    """The calls that could fail because of the code."""
+    # A condition only steers: an `exit 1` under it is a call of its own.
+    steering = [c for c in found.programs[:-1] if c.program in _CONDITIONS and not c.decides]
+    return [
+        call
+        for call in found.calls
+        if not (
+            call.hands_on or call in steering or (call.opened and call.program in _SEEN_THROUGH)
+        )
+        and not (only_talks(call) if call.opened else is_idle(call))
+        and (call.via or not _EMPTY_PROGRAM.fullmatch(call.line))
+    ]

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterator
+import shlex
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from seams_facts._checks.check import Check
 from seams_facts._checks.judge import Step
-from seams_facts._checks.tasks.package_scripts import LOCK_FILES, package_manager
+from seams_facts._checks.tasks.package_scripts import LOCK_FILES, package_manager, workspace_globs
 from seams_facts._checks.tree import Tree, as_table, joined
 
 # The file that marks a project, a file that must be there too, and its steps by name.
@@ -29,81 +31,73 @@ _BY_FILE: tuple[tuple[str, str, dict[str, str]], ...] = (
     ("uv.lock", "", {"install": "uv sync --locked"}),
     ("poetry.lock", "", {"install": "poetry install"}),
 )
-_NODE_INSTALLS = {"npm": "npm ci", "pnpm": "pnpm install --frozen-lockfile"}
+_NODE_TESTS = ("*.test.*js", "test*/*js")
 _PYTHON_FILES = ("pyproject.toml", "setup.cfg", "tox.ini", "requirements*.txt")
 _PYTHON_TESTS = ("test_*.py", "*_test.py", "test*/test*.py", "test*/*_test.py", "test*/*/test*.py")
 
 
-def read(tree: Tree, folder: str) -> Iterator[Step]:
-    for marker, name, command in (
-        *_by_file(tree, folder),
-        *_node(tree, folder),
-        *_python(tree, folder),
-    ):
-        kind, source = "setup" if name == "install" else "check", f"default for {marker}"
-        reason = "the usual command for such a project"
-        yield Step(Check(name, command, kind, reason, source, folder))
-
-
-def _by_file(tree: Tree, folder: str) -> Iterator[tuple[str, str, str]]:
+def read_by_file(tree: Tree, folder: str) -> Iterator[Step]:
     for marker, also, steps in _BY_FILE:
         found = tree.glob(joined(folder, marker))
         if found and tree.glob(joined(folder, also or marker)):
             for name, command in steps.items():
-                wrapper = re.sub(r"^(mvn|gradle) .*", r"\1w", command)
-                has_wrapper = wrapper != command and tree.first(folder, wrapper)
-                yield (
-                    found[0],
-                    name,
-                    f"./{wrapper} {command.partition(' ')[2]}" if has_wrapper else command,
+                program, _, rest = command.partition(" ")
+                has_wrapper = program in ("mvn", "gradle") and tree.first(folder, f"{program}w")
+                yield _step(
+                    found[0], name, f"./{program}w {rest}" if has_wrapper else command, folder
                 )
 
 
-def _node(tree: Tree, folder: str) -> Iterator[tuple[str, str, str]]:
+def read_node(tree: Tree, folder: str) -> Iterator[Step]:
     if not (path := tree.first(folder, "package.json")):
         return
     manifest, manager = tree.data(path), package_manager(tree, folder)
     wanted = ("dependencies", "devDependencies", "workspaces")
-    if any(manifest.get(key) for key in wanted) or tree.first(folder, "pnpm-workspace.yaml"):
-        if tree.first(folder, *LOCK_FILES):
-            yield (
-                path,
-                "install",
-                _NODE_INSTALLS.get(manager, f"{manager} install --frozen-lockfile"),
-            )
-        else:
-            yield path, "install", f"{manager} install{' --no-package-lock' * (manager == 'npm')}"
-    if "test" not in as_table(manifest.get("scripts")):
-        tests = [t for p in ("*.test.*js", "test/*js") for t in tree.glob(joined(folder, p))]
-        if any("node:test" in tree.text(test, limit=4096) for test in tests[:5]):
-            yield path, "test", "node --test"
+    is_installed_from_root = folder != "." and workspace_globs(tree, ".")
+    if not is_installed_from_root and (
+        any(map(manifest.get, wanted)) or workspace_globs(tree, folder)
+    ):
+        locked = "npm ci" if manager == "npm" else f"{manager} install --frozen-lockfile"
+        unlocked = "npm install --no-package-lock" if manager == "npm" else f"{manager} install"
+        yield _step(
+            path, "install", locked if tree.first(folder, *LOCK_FILES) else unlocked, folder
+        )
+    has_script = "test" in as_table(manifest.get("scripts"))
+    if not has_script and "node:test" in "".join(_heads(tree, folder, _NODE_TESTS).values()):
+        yield _step(path, "test", "node --test", folder)
 
 
-def _python(tree: Tree, folder: str) -> Iterator[tuple[str, str, str]]:
-    files = [path for name in _PYTHON_FILES for path in tree.glob(joined(folder, name))]
-    settings = "\n".join(tree.text(path, limit=100_000) for path in files if tree.is_file(path))
-    lock = tree.first(folder, "uv.lock", "poetry.lock")
-    python = f"{posixpath.basename(lock)[:-5]} run python" if lock else "python3"
-    tests = [
-        t for name in _PYTHON_TESTS for t in tree.glob(joined(folder, name)) if tree.is_file(t)
-    ]
+def read_python(tree: Tree, folder: str) -> Iterator[Step]:
+    files = _heads(tree, folder, _PYTHON_FILES, limit=100_000)
+    settings, source = "\n".join(files.values()), next(iter(files), "")
+    lock = tree.first(folder, "uv.lock", "poetry.lock") or tree.first(".", "uv.lock")
+    prefix = f"{posixpath.basename(lock).removesuffix('.lock')} run " if lock else ""
+    python = f"{prefix}python" if lock else "python3"
     marker = tree.first(folder, "pytest.ini", "conftest.py", "tests/conftest.py")
     if marker or re.search(r"^\[tool[.:]pytest|^\[pytest", settings, re.MULTILINE):
-        yield marker or files[0], "test", f"{python} -m pytest"
+        yield _step(marker or source, "test", f"{python} -m pytest", folder)
     elif "pytest" not in settings and (manage := tree.first(folder, "manage.py")):
-        yield manage, "test", f"{python} manage.py test"
-    elif tests:
-        heads = [tree.text(test, limit=4096) for test in tests[:10]]
-        is_unittest = all("TestCase" in head and "pytest" not in head for head in heads)
-        start = posixpath.relpath(tests[0], folder).partition("/")
-        is_package = not start[1] or tree.first(folder, f"{start[0]}/__init__.py")
-        unittest = "unittest" if is_package else f"unittest discover -s {start[0]}"
-        runner = unittest if is_unittest and "pytest" not in settings else "pytest"
-        yield tests[0], "test", f"{python} -m {runner}"
-    ruff = tree.first(folder, "ruff.toml", ".ruff.toml")
-    if ruff or "[tool.ruff" in settings:
-        yield (
-            ruff or files[0],
-            "lint",
-            f"{python.removesuffix('python3').removesuffix('python')}ruff check .",
-        )
+        yield _step(manage, "test", f"{python} manage.py test", folder)
+    elif tests := _heads(tree, folder, _PYTHON_TESTS):
+        first = next(iter(tests))
+        top, is_nested, _ = posixpath.relpath(first, folder).partition("/")
+        if not all("TestCase" in h and "pytest" not in h + settings for h in tests.values()):
+            runner = "pytest"
+        elif is_nested and not tree.first(folder, f"{top}/__init__.py"):
+            runner = f"unittest discover -s {shlex.quote(top)}"
+        else:
+            runner = "unittest"
+        yield _step(first, "test", f"{python} -m {runner}", folder)
+    if (ruff := tree.first(folder, "ruff.toml", ".ruff.toml")) or "[tool.ruff" in settings:
+        yield _step(ruff or source, "lint", f"{prefix}ruff check .", folder)
+
+
+def _heads(tree: Tree, folder: str, patterns: Sequence[str], limit: int = 4096) -> dict[str, str]:
+    """How the first few files that match begin."""
+    paths = (path for pattern in patterns for path in tree.glob(joined(folder, pattern)))
+    return {path: tree.text(path, limit=limit) for path in islice(filter(tree.is_file, paths), 8)}
+
+
+def _step(marker: str, name: str, command: str, folder: str) -> Step:
+    kind, reason = "setup" if name == "install" else "check", "the usual command for such a project"
+    return Step(Check(name, command, kind, reason, f"default for {marker}", folder))

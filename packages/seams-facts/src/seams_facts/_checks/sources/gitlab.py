@@ -79,7 +79,8 @@ def _extended(pipeline: Mapping[str, Any], name: str, path: tuple[str, ...] = ()
 
 def _flattened(pipeline: Mapping[str, Any], written: object) -> list[Any]:
     """A list with its nested lists and `!reference`s spelled out."""
-    items, waiting = [], [written]
+    items: list[Any] = []
+    waiting = [written]
     for _ in range(_MOST_LINES):
         if not waiting:
             return items

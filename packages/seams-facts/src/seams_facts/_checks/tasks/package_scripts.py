@@ -170,10 +170,10 @@ def _in_workspaces(
     tree: Tree, folder: str, chosen: Sequence[str], names: Sequence[str], arguments: Sequence[str]
 ) -> Expansion:
     """The scripts in the chosen packages: in all, where the choice is more than plain names."""
-    top = folder if _workspace_globs(tree, folder) else "."
+    top = folder if workspace_globs(tree, folder) else "."
     manifests = [
         manifest
-        for pattern in _workspace_globs(tree, top)
+        for pattern in workspace_globs(tree, top)
         for manifest in tree.glob(joined(top, pattern, "package.json"))
     ]
     named = [
@@ -192,7 +192,7 @@ def _in_workspaces(
     return Expansion(bodies, exact=False, name=names[0] if len(names) == 1 else "")
 
 
-def _workspace_globs(tree: Tree, folder: str) -> list[str]:
+def workspace_globs(tree: Tree, folder: str) -> list[str]:
     path = tree.first(folder, "pnpm-workspace.yaml", "package.json")
     data = tree.data(path) if path else {}
     listed = data.get("workspaces", data)
