@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from seams_ledger._reviews import Reviews
 from seams_testing.codex import HANG, ScriptedCodex, runs, says
 from seams_testing.host import bash, isolated_env, skill
 from seams_testing.repos import commit, git
@@ -76,7 +77,7 @@ def test_a_broken_answer_is_no_review(project, review_with, reply, cause):
     assert (done.returncode, done.stdout) == (1, "")
     assert "No review" in done.stderr
     assert cause in done.stderr
-    assert not (project / ".git/seams/reviews.json").exists()
+    assert not Reviews(str(project / ".git")).all()
 
 
 def test_claude_gets_a_second_opinion_and_is_held_to_it(claude, home):

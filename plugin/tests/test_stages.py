@@ -1,7 +1,10 @@
 """From a commit to a release, through the real Claude Code."""
 
+import json
+
 from seams_ledger._releases import RELEASE_ROWS
 from seams_testing.host import bash, skill, write
+from seams_testing.programs import program
 from seams_testing.repos import commit, git
 
 CHECKS = '[[checks]]\nname = "test"\ncommand = "grep -q GREETING src/app.py"\n'
@@ -44,3 +47,17 @@ def test_the_stage_follows_the_evidence_and_falls_with_an_edit(claude, project):
     assert "**Stage: operated**" in said["table"]
     assert "Stage: not built yet" in said["stale"]
     assert "check test is stale" in said["stale"]
+
+
+def test_a_review_is_kept_where_the_sandbox_makes_the_git_directory_read_only(claude, project):
+    program("bwrap")
+    sandbox = {"enabled": True, "failIfUnavailable": True, "allowUnsandboxedCommands": False}
+    steps = [bash("seams review record --axis spec --verdict clean"), bash("seams review list")]
+    result = claude(
+        turns=["Record the review."],
+        steps=[*steps, "Done."],
+        workspace=project / "src",
+        args=["--settings", json.dumps({"sandbox": sandbox})],
+    )
+    assert result.tool_results[1].text.startswith("current  spec review")
+    assert not list(project.glob(".git/**/reviews.json"))

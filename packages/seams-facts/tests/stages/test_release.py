@@ -50,7 +50,7 @@ def test_an_already_failing_check_blocks_only_the_release(root, prove, store, st
     assert standing()[0] == "integrated"
     refused = store("release-ready", *PLAN)
     assert (refused.status, "which blocks a release" in refused.err) == (1, True)
-    assert not (root / ".git/seams/releases.json").exists()
+    assert "release record missing" in standing()[1]
 
 
 @pytest.mark.parametrize(

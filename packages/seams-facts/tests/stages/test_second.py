@@ -3,6 +3,7 @@ import os
 
 import pytest
 
+from seams_ledger._reviews import Reviews
 from seams_testing.repos import commit, git, write_files
 
 CLEAN = {"verdict": "clean", "summary": "Fine.", "findings": []}
@@ -106,13 +107,13 @@ def test_no_review_is_never_clean(root, reviewer, second, answer, then, cause):
     assert (ran.status, ran.out) == (1, "")
     assert "No review" in ran.err
     assert cause in ran.err
-    assert not (root / ".git/seams/reviews.json").exists()
+    assert not Reviews(str(root / ".git")).all()
 
 
 def test_an_answer_past_the_time_limit_is_no_review(root, reviewer, second):
     reviewer(CLEAN, "sleep 60", "timeout = 0.2")
     assert "no answer in 0.2 s" in second().err
-    assert not (root / ".git/seams/reviews.json").exists()
+    assert not Reviews(str(root / ".git")).all()
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 import pytest
 
+from seams_ledger._reviews import Reviews
 from seams_testing.repos import commit, git, make_repository, write_files
 
 BUILT = ("built", ["base main missing"])
@@ -152,4 +153,4 @@ def test_the_table_keeps_a_findings_text_inert(seams, prove, record):
 def test_a_wrong_record_stores_nothing(root, record, arguments, cause):
     ran = record(*arguments)
     assert (ran.status, cause in ran.err) == (2, True)
-    assert not (root / ".git/seams/reviews.json").exists()
+    assert not Reviews(str(root / ".git")).all()

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import os
 import re
 from dataclasses import asdict, dataclass, field
 
-from seams_ledger._documents import Document
+from seams_ledger._journal import Journal
 
 RELEASE_ROWS = {
     "release-ready": {
@@ -64,16 +63,15 @@ class ReleaseRecord:
 
 class Releases:
     def __init__(self, common_dir: str) -> None:
-        self._document = Document(os.path.join(common_dir, "seams", "releases.json"))
+        self._journal = Journal(common_dir, "releases", _KEPT)
 
     def of(self, fingerprint: str) -> list[ReleaseRecord]:
         """Oldest first."""
-        stored = self._document.read().get("records", [])
+        stored = self._journal.read()
         return [ReleaseRecord(**each) for each in stored if each["fingerprint"] == fingerprint]
 
     def add(self, record: ReleaseRecord) -> None:
-        with self._document as data:
-            data["records"] = [*data.get("records", []), asdict(record)][-_KEPT:]
+        self._journal.append(asdict(record))
 
 
 def latest_record(

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import os
 from dataclasses import asdict, dataclass, field
 
-from seams_ledger._documents import Document
+from seams_ledger._journal import Journal
 
 SECURITY = "security"
 SECOND = "second"
@@ -40,12 +39,11 @@ class Review:
 
 class Reviews:
     def __init__(self, common_dir: str) -> None:
-        self._document = Document(os.path.join(common_dir, "seams", "reviews.json"))
+        self._journal = Journal(common_dir, "reviews", _KEPT)
 
     def all(self) -> list[Review]:
         """Oldest first."""
-        return [Review(**stored) for stored in self._document.read().get("reviews", [])]
+        return [Review(**stored) for stored in self._journal.read()]
 
     def add(self, review: Review) -> None:
-        with self._document as data:
-            data["reviews"] = [*data.get("reviews", []), asdict(review)][-_KEPT:]
+        self._journal.append(asdict(review))
