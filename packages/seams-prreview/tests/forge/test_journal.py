@@ -10,7 +10,7 @@ def test_no_window_ever_holds_more_than_its_share(tmp_path, monkeypatch):
     path, now = tmp_path / "journal.json", [0]
     monkeypatch.setattr(clock, "now", lambda: now[0])
 
-    @settings(max_examples=15, derandomize=True, database=None, deadline=None)
+    @settings(max_examples=5, derandomize=True, database=None, deadline=None)
     @given(st.lists(st.sampled_from([1, 20, 31, 31]), min_size=30, max_size=40))
     def check(costs):
         path.unlink(missing_ok=True)

@@ -3,6 +3,7 @@ import copy
 import pytest
 
 from seams_prreview._posting.record import posted_url
+from seams_testing.forge_server import Answer
 
 INLINE = {"path": "a.py", "line": 5}
 
@@ -114,6 +115,28 @@ def test_two_processes_at_once_post_one_review(hub, shop, ready, spawn):
     pick = ready(pull, INLINE)
     assert [process.wait() for process in [spawn(hub, "post", pick) for _ in range(2)]] == [0, 0]
     assert posts(pull) == ONE_REVIEW
+
+
+def test_the_forge_is_looked_at_before_a_retry_even_after_a_limit(hub, shop, ready, seams_pr):
+    pull = shop(hub)
+    hub.fail("POST", "/reviews", lambda _, serve: serve() and Answer(429))
+    assert seams_pr("post", ready(pull, INLINE)).status == 0
+    assert posts(pull) == ONE_REVIEW
+
+
+def test_a_change_between_our_check_and_our_write_is_caught(forge, shop, ready, seams_pr):
+    pull = shop(forge)
+    pick = ready(pull, event="approve")
+
+    def slip_in(_, serve):
+        pull.review("me", "PENDING", "Half written")
+        pull.push({"b.py": "later\n"})
+        return serve()
+
+    forge.fail("POST", "/reviews|/approve", slip_in)
+    cause = {"github": "Seams leaves alone", "gitlab": "not the approval: its head has moved"}
+    assert cause[forge.kind] in seams_pr("post", pick).out
+    assert (len(pull.reviews), pull.approvers) == (1, [])
 
 
 def test_a_head_that_moves_while_we_wait_gets_nothing(forge, shop, ready, seams_pr):

@@ -6,7 +6,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from seams_facts._git import git_text, resolve_commit
+from seams_facts import resolve_commit
+from seams_facts._git import git_text
 from seams_ledger import SeamsError, WrongUseError
 from seams_prreview._forge.hosts import forge_for
 from seams_prreview._forge.model import Project, PullRequest, Target

@@ -5,7 +5,7 @@ from __future__ import annotations
 import shlex
 from pathlib import Path
 
-from seams_facts._settings.load import load_settings
+from seams_facts import load_settings
 from seams_ledger import SeamsError, WrongUseError
 from seams_prreview._forge.hosts import forge_for
 from seams_prreview._forge.interface import Forge
