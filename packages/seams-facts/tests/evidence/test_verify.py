@@ -217,6 +217,13 @@ def test_wrong_use_is_named_and_earns_nothing(root, seams, arguments, said):
     assert evidence(root).latest is None
 
 
+def test_a_narrow_check_that_selects_no_test_earns_nothing(root, seams):
+    write_files(root, unit_tests(sum="a == 1"))
+    answer = seams("--", f"{UNITTEST} -k typo")
+    assert (answer.status, [*answer.outcomes.values()]) == (1, ["could-not-run"])
+    assert evidence(root).latest is None
+
+
 def test_with_no_checks_or_broken_settings_it_says_so(root, seams):
     answer = seams()
     assert answer.status == 1 and "seams verify -- COMMAND" in answer.shown
@@ -334,6 +341,8 @@ def run_directly(root, command):
         ("sh check.sh | tail", "exit 1", []),
         ("false && sh check.sh", "exit 0", []),
         ("sh check.sh", "no-such-tool", []),
+        ("sh check.sh typo", "echo 'NO TESTS RAN'; exit 5", []),
+        ("sh check.sh typo", "echo 'ok  shop 0.002s [no tests to run]'", []),
         ("sh check.sh typo", "echo 'no tests ran in 0s'; echo ERROR: no file; exit 4", []),
     ],
 )

@@ -49,9 +49,7 @@ def record_direct_check(
         )
     code = fingerprint(repository, settings, after)
     for match in matches:
-        outcome = (
-            _failure(repository, settings, match, exit_status, output) if exit_status else PASSED
-        )
+        outcome = _outcome(repository, settings, match, exit_status, output)
         if outcome is None:
             continue
         narrow = narrow_id(repository, command, cwd) if match.narrow else ""
@@ -62,10 +60,12 @@ def record_direct_check(
     return None
 
 
-def _failure(
+def _outcome(
     repository: Repository, settings: Settings, match: Match, exit_status: int, output: str
 ) -> str | None:
-    """The outcome of a check that exited non-zero, or None when it could not run."""
+    """How a check ended, or None when that says nothing about the code."""
+    if exit_status == 0 and not match.narrow:
+        return PASSED
     import tempfile
 
     from seams_facts._checks.failures import read_failures
@@ -75,5 +75,7 @@ def _failure(
         log.write(output.encode(errors="replace"))
         if says_nothing(Outcome(exit_status, 0, log.name), match.narrow):
             return None
+        if exit_status == 0:
+            return PASSED
         failures = read_failures(log.name)
     return ALREADY_FAILING if known_to_fail(repository, settings, match.name, failures) else FAILED

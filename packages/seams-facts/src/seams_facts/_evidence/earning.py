@@ -24,8 +24,10 @@ if TYPE_CHECKING:
     from seams_ledger._receipts import Receipt
 
 _NAMES_SHOWN = 5
+_LONGEST_EMPTY_RUN_BYTES = 1 << 20
 _NO_TEST_SELECTED = (
     r"^(?:=+ )?no tests ran in |^No test(?: file)?s found|^(?:=+ )?\d+ deselected in "
+    r"|^NO TESTS RAN$"
 )
 
 
@@ -53,12 +55,18 @@ def moved_code(
 
 
 def says_nothing(outcome: Outcome, narrow: bool) -> str | None:
-    """Why a failure is not the code's, such as a missing tool or a mistyped test name."""
-    from seams_facts._checks.output import could_not_run, telling_lines
+    """Why a run is no verdict on the code, such as a missing tool or a mistyped test name."""
+    from seams_facts._checks.log import log_lines
+    from seams_facts._checks.output import could_not_run
+    from seams_facts._checks.recognise import ran_no_tests
 
-    if narrow and not outcome.passed:
-        ending = telling_lines(outcome.log_path)[-3:]
-        if any(re.search(_NO_TEST_SELECTED, line) for line in ending):
+    if narrow and os.path.getsize(outcome.log_path) < _LONGEST_EMPTY_RUN_BYTES:
+        lines = list(filter(None, log_lines(outcome.log_path)))
+        if outcome.passed:
+            is_empty = ran_no_tests("\n".join(lines))
+        else:
+            is_empty = any(re.search(_NO_TEST_SELECTED, line) for line in lines[-3:])
+        if is_empty:
             return "it selected no test"
     return could_not_run(outcome)
 

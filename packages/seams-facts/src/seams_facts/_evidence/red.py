@@ -54,10 +54,10 @@ def _try_on_base(scratch: Scratch, check: Check, red: Red, changed: list[str]) -
     scratch.carry_over(red.tests)
     run = scratch.run(check, f" on {red.base[:12]} with this work's tests")
     red.failing_on_base = sorted(read_failures(run.log_path).names)
-    if run.passed:
-        return "it passes on the base's code too, so it does not test this change."
     if cause := says_nothing(run, narrow=True):
         return f"it could not run on the base ({cause}). Name what it needs with --with."
+    if run.passed:
+        return "it passes on the base's code too, so it does not test this change."
     if not red.tests and not red.failing_on_base:
         return "no test file changed, and no test failed by name. Name the tests with --with."
     # The checkout itself may be what fails, so the rest of the work must mend it.

@@ -34,10 +34,6 @@ from seams_ledger._receipts import FAILED, PASSED, Receipt
 from seams_ledger._runs import Run
 
 
-class NoChecksError(SeamsError):
-    """The repository has no check that can be run."""
-
-
 def verify_checks(
     repository: Repository,
     settings: Settings,
@@ -61,7 +57,7 @@ def verify_checks(
         left = [c for c in checks if c.kind in ("check", "unsupported") and c not in chosen]
         skipped = [Result(check.name, SKIPPED, _why_skipped(check)) for check in left]
     else:
-        raise NoChecksError(
+        raise SeamsError(
             f"No check that can run was found: name them in {SETTINGS_FILE}, "
             "or run one with `seams verify -- COMMAND`."
         )
