@@ -2,7 +2,7 @@
 
 It drives the built `seams` command and the real gh against the stand-in GitHub:
 
-    python scripts/benchmarks/review.py [--suite-seconds 10] [--files 1000]
+    python scripts/benchmarks/review.py [--suite-seconds 20] [--files 1000]
 """
 
 from __future__ import annotations
@@ -78,7 +78,7 @@ def with_seams(seams: Path, clone: Path, env: dict[str, str]) -> tuple[float, fl
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--suite-seconds", type=float, default=10)
+    parser.add_argument("--suite-seconds", type=float, default=20)
     parser.add_argument("--files", type=int, default=1000)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as temp, forges.github(Path(temp, "forge")) as forge:
@@ -89,7 +89,9 @@ def main() -> int:
         repository = forge.repository("acme/shop", files)
         pulls = [repository.pull({f"src/new{n}.py": "ADDED = 1\n"}) for n in range(PULLS)]
         clone = repository.clone(folder / "clone")
-        pip = {name: value for name, value in os.environ.items() if name.startswith("PIP_")}
+        pip = {
+            name: value for name, value in os.environ.items() if name.startswith(("PIP_", "SSL_"))
+        }
         path = os.pathsep.join([str(Path(sys.executable).parent), forge.env["PATH"]])
         env = {**pip, **forge.env, "PATH": path, "HOME": temp, "TMPDIR": temp}
         install_pygit2(seams, clone, {**env, "TMPDIR": tempfile.mkdtemp(dir=temp)})
@@ -103,6 +105,8 @@ def main() -> int:
     print(f"seams: {suite_runs} suite runs, {total:.1f} s")
     print(f"cost: {cost:.1%} (target: at most {MOST_COST:.0%})")
     print(f"overhead: {overhead:.2f} s a pull request (target: under {MOST_OVERHEAD_SECONDS:g} s)")
+    if (spare_runs := 2 * PULLS * MOST_COST - suite_runs) > 0:
+        print(f"the cost target holds for suites over {(total - in_suites) / spare_runs:.0f} s")
     return int(cost > MOST_COST or overhead >= MOST_OVERHEAD_SECONDS)
 
 

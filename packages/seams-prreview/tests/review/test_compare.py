@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from seams_testing.programs import program
-from seams_testing.repos import commit, git, make_repository
+from seams_testing.repos import commit, git, make_repository, write_files
 from seams_testing.reviews import PYTEST, SETTINGS, counted, files_of, runs_in, settings
 
 GOOD = {"state": "good\n"}
@@ -214,10 +214,10 @@ def test_unreadable_settings_on_the_baseline_stop_everything(compare, tally):
     assert SETTINGS in done.err
 
 
-def test_no_checks_is_no_success(compare):
-    done = compare(GOOD, BAD)
-    assert done.status == 1
-    assert "Neither commit declares a check" in done.err
+def test_no_checks_says_so(compare):
+    done = compare(GOOD, BAD, "--slots", "1")
+    assert (done.status, done.out) == (0, "No check ran.\n")
+    assert "Neither commit has a check" in done.err
 
 
 def test_unknown_commit(pr, tmp_path):
@@ -240,6 +240,28 @@ def test_thin_clone_is_compared_and_left_as_it_was(pr, tmp_path, flag):
     done = pr("compare", "-C", "clone", "HEAD~", "HEAD", "--json")
     assert done.verdicts == {"test": "broken", "hooks": "ok"}
     assert files_of(tmp_path / "clone") == before
+
+
+def test_checkout_with_files_missing_is_an_error(pr, tmp_path):
+    project = make_repository(tmp_path / "project", {**GOOD, **settings(test=IS_GOOD)})
+    commit(project, BAD)
+    blob = git(project, "rev-parse", "HEAD~:state")
+    (project / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    done = pr("compare", "-C", project, "HEAD~", "HEAD")
+    assert (done.status, done.out) == (1, "")
+    assert "state" in done.err
+
+
+def test_submodule_stays_empty_and_line_endings_are_no_edit(pr, tmp_path):
+    checks = settings(test='test -z "$(ls vendor)" && grep -q "$(printf "\\r")" run.bat')
+    project = make_repository(
+        tmp_path / "project", {"run.bat": "echo\n", "crlf": "a\r\n", **checks}
+    )
+    write_files(project, {".gitattributes": "run.bat eol=crlf\ncrlf text\n"})
+    git(project, "add", ".gitattributes")
+    git(project, "update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},vendor")
+    git(project, "commit", "--message", "Add a submodule")
+    assert pr("compare", "-C", project, "HEAD", "HEAD", "--json").verdicts == {"test": "ok"}
 
 
 def test_sha256_repository(pr, tmp_path):

@@ -102,8 +102,8 @@ def test_cleaned_baseline_is_built_again_before_its_second_run(hub, shop, pr, dr
     assert pr("checks", 2, "--json").verdicts == {"build": "ok", "test": "broken"}
 
 
-def test_summary_of_a_batch(forge, shop, pr, draft):
-    repository = shop(forge, {**GOOD, "shared": "one\n", **settings(test=IS_GOOD)})
+def test_summary_of_a_batch(lab, shop, pr, draft):
+    repository = shop(lab, {**GOOD, "shared": "one\n", **settings(test=IS_GOOD)})
     repository.rights["sam"] = "write"
     repository.pull({"a": ""}, author="me")
     repository.pull({"b": "import os\n"}, author="kim", fork=True)

@@ -1,4 +1,5 @@
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -40,6 +41,12 @@ def bubblewrap():
 def start(*arguments):
     argv = [sys.executable, "-m", "seams_prreview", *map(str, arguments)]
     return subprocess.Popen(argv, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+
+
+def wait_for(path, process):
+    while not path.exists():
+        assert process.poll() is None
+        time.sleep(0.02)
 
 
 def test_untrusted_code_waits_for_a_yes_that_covers_one_head(hub, shop, pr, tally, monkeypatch):
@@ -113,18 +120,17 @@ def test_services_wait_for_a_yes(hub, shop, pr, tally):
     assert list(pr("checks", 1, "--start-services", "--json").verdicts.values()) == ["ok"]
 
 
-@pytest.mark.parametrize(
-    ("side", "stray"),
-    [("head", "probe.py"), ("head", "ignored/conftest.py"), ("base", SETTINGS)],
-)
-def test_checkout_that_is_not_its_commit_is_refused(hub, shop, pr, tally, side, stray):
+def test_checkout_that_is_not_its_commit_is_refused(hub, shop, pr, tally):
     shop(hub, {".gitignore": "ignored/\n", **GOOD, **settings(test=IS_GOOD)}).pull(BAD)
-    checkout = Path(pr("prepare", 1, "--json").pull["folder"], side)
-    write_files(checkout, {stray: settings(test=counted(tally, "true"))[SETTINGS]})
-    refused = pr("checks", 1)
-    assert (refused.status, runs_in(tally)) == (1, [])
-    assert stray.split("/")[0] in refused.err
-    assert (checkout / stray).exists()
+    folder = Path(pr("prepare", 1, "--json").pull["folder"])
+    for side, stray in (("head", "probe.py"), ("head", "ignored/conftest.py"), ("base", SETTINGS)):
+        write_files(folder / side, {stray: settings(test=counted(tally, "true"))[SETTINGS]})
+        refused = pr("checks", 1)
+        assert (refused.status, runs_in(tally)) == (1, [])
+        assert stray.split("/")[0] in refused.err
+        assert (folder / side / stray).exists()
+        shutil.rmtree(folder / side)
+        assert pr("checks", 1, "--plan").status == 0
 
 
 def test_batch_shares_its_baseline_and_confirms_alone(hub, shop, pr, tally, tmp_path):
@@ -164,15 +170,28 @@ def test_processes_share_slots_and_one_baseline_run(hub, shop, pr, tally, tmp_pa
     assert sorted(runs_in(tally)) == sorted([repository.tip(), *heads])
 
 
+def test_starting_over_leaves_a_baseline_that_another_run_is_reading(hub, shop, pr, tmp_path):
+    waiting, go = tmp_path / "waiting", tmp_path / "go"
+    waits = f"test ! -f a || {{ touch {waiting}; until test -f {go}; do sleep 0.02; done; }}"
+    repository = shop(hub, settings(test=waits))
+    repository.pull({"a": ""})
+    repository.pull({"b": ""})
+    pr("prepare", 1)
+    process = start("checks", 1)
+    wait_for(waiting, process)
+    assert "Another Seams process" in pr("prepare", 1, "afresh").err
+    assert pr("prepare", 2, "afresh").status == 0
+    go.touch()
+    assert process.wait() == 0
+
+
 def test_killed_run_frees_its_slot_and_goes_on_where_it_stopped(hub, shop, pr, tally, tmp_path):
     stuck = tmp_path / "stuck"
     hangs_once = f"test -f {stuck} || test ! -f changed || {{ touch left {stuck}; sleep 60; }}"
     shop(hub, settings(first=counted(tally, "true"), second=hangs_once)).pull({"changed": ""})
     pr("prepare", 1)
     process = start("checks", 1, "--slots", 1)
-    while not stuck.exists():
-        assert process.poll() is None
-        time.sleep(0.02)
+    wait_for(stuck, process)
     os.kill(process.pid, signal.SIGKILL)
     process.wait()
     assert pr("checks", 1, "--slots", 1, "--json").verdicts == {"first": "ok", "second": "ok"}

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from seams_facts import Repository
 from seams_facts._git import resolve_commit, run_git
-from seams_ledger import SeamsError, WrongUseError
+from seams_ledger import WrongUseError
 from seams_prreview._checks.both_sides import run_both_sides
 from seams_prreview._checks.conditions import Conditions
 from seams_prreview._checks.plan import make_plan
@@ -44,17 +44,14 @@ def compare_commits(
     services: bool,
 ) -> Results:
     """Nothing is left afterwards but the logs."""
-    folder = Path(tempfile.mkdtemp(prefix="compare-", dir=reviews_folder()))
+    # One level down, where no file of a commit can be taken for a review's record.
+    (reviews_folder() / "compare").mkdir(exist_ok=True)
+    folder = Path(tempfile.mkdtemp(prefix="", dir=reviews_folder() / "compare"))
     try:
         repository = _borrowing_repository(clone, folder / "repository.git", head)
         for name, commit in (("base", base), ("head", head)):
             Checkout(repository, commit, folder / name, symlinks=False).make()
         plan = make_plan(folder / "base", folder / "head", services=services)
-        if not plan.pairs:
-            raise SeamsError(
-                "Neither commit declares a check that can run here: see 'seams checks --all', "
-                "or commit [[checks]] in .claude/seams.toml."
-            )
         say("\n".join(plan_lines(plan, f"{base[:12]}..{head[:12]}")))
         sides = [
             Side(name, folder / "work" / name, repository, commit, steps, conditions, say)

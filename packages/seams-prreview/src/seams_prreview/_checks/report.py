@@ -29,7 +29,11 @@ def plan_lines(plan: Plan, heading: str) -> list[str]:
         shown = command if len(command) <= _LONGEST_COMMAND else f"{command[:_LONGEST_COMMAND]}…"
         note = f" ({as_data(row['note'])})" if row["note"] else ""
         lines.append(f"  {row['kind']:<11} {as_data(row['name'])}: {shown}{note}")
-    return lines if plan.pairs else [*lines, "  No check was found."]
+    if not plan.pairs:
+        lines.append(
+            "  Neither commit has a check. [[checks]] in .claude/seams.toml can name them."
+        )
+    return lines
 
 
 def _pair_note(pair: Pair) -> str:

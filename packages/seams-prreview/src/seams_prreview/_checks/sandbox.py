@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from seams_ledger import state_folder
+from seams_prreview._checks.environment import CERTIFICATES
 
 _ISOLATION = ("--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL")
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/opt", "/nix/store")
@@ -42,8 +43,10 @@ def sandbox_works() -> bool:
 def sandbox(tree: Path, home: Path, objects: Path, *, network: bool) -> list[str]:
     """The arguments to put before a command. It can write to `tree` and `home` alone."""
     arguments = _bare_sandbox()
+    if _is_system(Path.home()):
+        arguments += ["--tmpfs", str(Path.home())]
     if network:
-        arguments += ["--share-net", *_read_only([os.path.realpath("/etc/resolv.conf")])]
+        arguments += ["--share-net", *_read_only(_network_files())]
     for name in _HIDDEN:
         arguments += ["--unsetenv", name]
     for name, usual in _MANAGERS.items():
@@ -62,6 +65,12 @@ def _bare_sandbox() -> list[str]:
 
 def _read_only(paths: Sequence[str]) -> list[str]:
     return [word for path in paths for word in ("--ro-bind-try", path, path)]
+
+
+def _network_files() -> list[str]:
+    certificates = (value for name, value in os.environ.items() if CERTIFICATES.fullmatch(name))
+    paths = [Path(os.path.realpath("/etc/resolv.conf")), *map(Path, certificates)]
+    return [str(path) for path in paths if path.is_absolute() and not _is_system_or_private(path)]
 
 
 def _toolchains() -> Iterator[Path]:
@@ -84,4 +93,8 @@ def _is_system_or_private(folder: Path) -> bool:
     resolved = folder.resolve()
     private = (Path.home(), Path(state_folder()))
     holds_private = any(path.resolve().is_relative_to(resolved) for path in private)
-    return holds_private or any(folder.is_relative_to(system) for system in _SYSTEM)
+    return holds_private or (_is_system(folder) and not folder.is_relative_to(Path.home()))
+
+
+def _is_system(folder: Path) -> bool:
+    return any(folder.is_relative_to(system) for system in _SYSTEM)

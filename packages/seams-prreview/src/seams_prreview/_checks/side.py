@@ -69,11 +69,7 @@ class Side:
         return [Run(**run) for run in self._record.read().get("runs", {}).get(check.name, [])]
 
     def is_busy(self) -> bool:
-        try:
-            with _lock(self.folder, 0):
-                return False
-        except LockBusyError:
-            return True
+        return self.folder.exists() and is_locked(self.folder / "lock")
 
     @contextmanager
     def held(self, *, strays_allowed: bool = False) -> Iterator[None]:
@@ -212,6 +208,14 @@ def clear_side(folder: Path, *, forget: bool = False) -> None:
                 (folder / "runs.json").unlink(missing_ok=True)
     except LockBusyError:
         pass
+
+
+def is_locked(path: Path) -> bool:
+    try:
+        with FileLock(path, 0):
+            return False
+    except LockBusyError:
+        return True
 
 
 def _lock(folder: Path, timeout: float) -> FileLock:

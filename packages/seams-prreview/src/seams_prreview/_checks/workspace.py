@@ -13,8 +13,8 @@ from seams_prreview._checks.conditions import Conditions
 from seams_prreview._checks.permits import read_permits
 from seams_prreview._checks.plan import Plan, make_plan
 from seams_prreview._checks.sandbox import sandbox_works
-from seams_prreview._checks.side import Side, clear_side
-from seams_prreview._evidence.review import Review
+from seams_prreview._checks.side import Side, clear_side, is_locked
+from seams_prreview._evidence.review import Review, prepared_reviews
 from seams_prreview._git.checkout import Checkout, remove_checkout
 from seams_prreview._git.private import PrivateRepository
 
@@ -89,6 +89,9 @@ def shared_baselines(review: Review) -> list[Path]:
 
 def expire_baselines(review: Review, *, afresh: bool) -> None:
     """Forget shared results that are old, or that a tool installed since might change."""
+    sharing = [other for other in prepared_reviews() if other.baseline == review.baseline]
+    if any(is_locked(other.folder / "checks.lock") for other in sharing):
+        return  # they are being read
     for side in shared_baselines(review):
         record = side / "runs.json"
         runs = [run for runs in Document(record).read().get("runs", {}).values() for run in runs]

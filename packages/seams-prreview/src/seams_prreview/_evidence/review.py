@@ -103,7 +103,10 @@ def find_review(reference: str) -> Review:
     else:
         matches = [review for review in reviews if _is_named(review, wanted)]
     if not matches:
-        raise WrongUseError(f"{reference} is not prepared: run 'seams pr prepare' on it first.")
+        raise WrongUseError(
+            f"{reference} is not prepared: run 'seams pr prepare' on it first, "
+            "and use the name that it prints."
+        )
     if len(matches) > 1:
         urls = ", ".join(review.url for review in matches)
         raise WrongUseError(f"{reference} could be any of {urls}: give its URL.")
