@@ -252,7 +252,7 @@ def test_evidence_is_per_work_tree(hooks, project):
     git(project, "worktree", "add", "-q", linked)
     hooks.bash(f"cd {linked} && sh fmt.sh")
     hooks.bash("seams verify")
-    assert "src/app.py" in hooks.stop().context
+    assert f"src/app.py, in the work tree {linked}" in hooks.stop().context
     hooks.bash(f"seams -C {linked} verify")
     assert is_silent(hooks.stop(active=True))
 

@@ -84,7 +84,7 @@ def test_another_plugins_skill_of_the_same_name_declares_nothing(claude, bundle,
         other,
         {
             ".claude-plugin/plugin.json": json.dumps({"name": "superpowers"}),
-            "skills/tdd/SKILL.md": "---\ndescription: A stand-in.\n---\nTest first.\n",
+            "skills/tdd/SKILL.md": "---\nname: tdd\ndescription: A stand-in.\n---\nTest first.\n",
         },
     )
     edit = write(project / "a.md")

@@ -43,8 +43,8 @@ def setup(tmp_path, monkeypatch):
         ),
         ({PROJECT: OFF}, "enabledPlugins", "fail"),
         ({MANAGED: OFF}, "enabledPlugins", "fail"),
-        ({LOCAL: {"env": {"CLAUDE_CODE_SIMPLE": "1"}}}, "bare mode", "fail"),
-        ({PROJECT: {"env": {"CLAUDE_CODE_SAFE_MODE": "true"}}}, "safe mode", "fail"),
+        ({USER: {**ON, "env": {"CLAUDE_CODE_SIMPLE": "1"}}}, "bare mode", "fail"),
+        ({MANAGED: {"env": {"CLAUDE_CODE_SAFE_MODE": "true"}}}, "safe mode", "fail"),
     ],
 )
 def test_a_switch_is_named_with_the_file_that_sets_it(setup, tmp_path, files, name, status):
@@ -64,7 +64,9 @@ def test_a_switch_is_named_with_the_file_that_sets_it(setup, tmp_path, files, na
         {PROJECT: {"allowManagedHooksOnly": True}},
         {MANAGED: {"allowManagedHooksOnly": True, **ON}},
         {MANAGED: {"strictPluginOnlyCustomization": ["mcp"]}},
-        {LOCAL: {"env": {"CLAUDE_CODE_SIMPLE": "0"}}},
+        {USER: {**ON, "env": {"CLAUDE_CODE_SIMPLE": "0"}}},
+        {PROJECT: {"env": {"CLAUDE_CODE_SIMPLE": "1"}}},
+        {PROJECT: {"disableAllHooks": True}, MANAGED: ON},
     ],
 )
 def test_a_switch_that_is_not_in_force_is_no_fault(setup, tmp_path, files):

@@ -30,6 +30,9 @@ class ClaudeSetup:
         self.config = config or config_folder()
         self._managed = managed
 
+    def without_project(self) -> ClaudeSetup:
+        return ClaudeSetup(None, self.config, self._managed)
+
     def setting(self, *keys: str, managed_only: bool = False) -> tuple[Any, str | None]:
         """The value in force under nested keys, and the file that sets it; else (None, None)."""
         for path in self._settings_files(managed_only):

@@ -101,14 +101,14 @@ class Builders:
 
     def launched(self, call: ToolCall, agent: str) -> None:
         if worktree := briefed_worktree(call):
-            self._claim(agent, worktree)
+            self.claim(agent, worktree)
 
     def worktree_of(self, agent: str, writing_in: str | None) -> str | None:
         if agent not in self._claimed and writing_in in self._unclaimed:
-            self._claim(agent, str(writing_in))
+            self.claim(agent, str(writing_in))
         return self._claimed.get(agent)
 
-    def _claim(self, agent: str, worktree: str) -> None:
+    def claim(self, agent: str, worktree: str) -> None:
         self._claimed[agent] = worktree
         self._unclaimed[:] = [other for other in self._unclaimed if other != worktree]
         keep_newest(self._claimed, _BUILDERS_KEPT)

@@ -106,6 +106,13 @@ class Declarations:
         holder["routes"] = self.routes(agent)
         holder["reviewing"] = holder["reviewing"] or self._request["reviewing"]
 
+    def knows(self, agent: str) -> bool:
+        return agent in self._state["agents"]
+
+    def adopt(self, agent: str, earlier: Declarations) -> None:
+        """Take over a subagent from the session that it was started in."""
+        self._agent(agent).update(earlier._agent(agent))
+
     def _agent(self, agent: str | None) -> dict[str, Any]:
         agents = self._state["agents"]
         if not isinstance(agents.get(agent), dict):

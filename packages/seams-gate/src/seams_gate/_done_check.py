@@ -21,6 +21,7 @@ class ChangedTree:
 
     passing, failing: the checks with a receipt for the code as it stands.
     earlier: the last check that ran on other code, if none ran on this.
+    elsewhere: the work tree's path, when it is not the one that the session is in.
     weakened: the deleted tests, added skips and edited check settings.
     """
 
@@ -34,7 +35,9 @@ class ChangedTree:
         earlier: str | None = None,
         running: bool = False,
         weakened: Sequence[str] = (),
+        elsewhere: str | None = None,
     ) -> None:
+        self.elsewhere = elsewhere
         self.files, self.in_git, self.running, self.weakened = files, in_git, running, weakened
         self._passing, self._failing, self._earlier = passing, failing, earlier
 
@@ -78,7 +81,7 @@ def finish_turn(
     lacking = [(tree, lack) for tree in trees if (lack := tree._lack(state["verified"]))]
     if lacking and not continued and not state["asked"]:
         state["asked"] = True
-        return _question(_summary(lacking, state["more"]), lacking[0][0].in_git), None
+        return _question(_summary(lacking, state["more"]), lacking[0][0]), None
     lines = [f"ended unverified: {_summary(lacking, state['more'])}"] if lacking else []
     if weakened := [note for tree in trees for note in tree.weakened]:
         lines.append(_some(weakened, 6, "; "))
@@ -97,14 +100,17 @@ def _summary(lacking: Sequence[tuple[ChangedTree, str]], more: int) -> str:
     # Past the files that are remembered one by one, a file changed twice is counted twice.
     count = f"about {len(files) + more}" if more else len(files)
     example = as_data(files[0]) + (" among them" if len(files) > 1 else "")
+    if elsewhere := lacking[0][0].elsewhere:
+        example += f", in the work tree {as_data(elsewhere)}"
     return f"it changed {count} file{'s' * (count != 1)} ({example}), and {lacking[0][1]}"
 
 
-def _question(summary: str, in_git: bool) -> str:
+def _question(summary: str, tree: ChangedTree) -> str:
+    where = " Pass `-C` with that work tree's path." if tree.elsewhere else ""
     how = (
         f"Follow {_SKILL}: `seams verify` runs the repository's checks, and `seams verify -- "
-        "COMMAND` records a narrow one, which is enough."
-        if in_git
+        f"COMMAND` records a narrow one, which is enough.{where}"
+        if tree.in_git
         else f"Invoke {_SKILL} and run the check that would prove your claim."
     )
     return (

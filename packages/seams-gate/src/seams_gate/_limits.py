@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 # Names that stand for the content of a folder that is written whole.
 _INSIDE = ("/_", "/workflows/_", "/seams.toml")
+_UNDOING = ("restore", "checkout", "clean")
 _RECORD_KEEPING = ("add", "commit", "push", "tag", "branch")
 
 
@@ -60,7 +61,9 @@ def _too_large(call: ToolCall, write: Write, standing: Standing) -> str | None:
     lines = sum(sizes.values())
     if lines <= settings.trivial_max_lines and len(sizes) <= settings.trivial_max_files:
         return None
-    if _is_prose(call, write, standing):
+    from seams_gate._git_commands import git_subcommand
+
+    if _is_prose(call, write, standing) or git_subcommand(write.invocation) in _UNDOING:
         return None
     return (
         f"this request has changed {lines} lines of code in {len(sizes)} "

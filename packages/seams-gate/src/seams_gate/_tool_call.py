@@ -70,7 +70,8 @@ class ToolCall:
             self._read_powershell(command)
 
     def _read_edit(self, path: str) -> None:
-        self.target = self.context._resolve(path)
+        # JSON can carry half of a surrogate pair, which no file system call accepts.
+        self.target = self.context._resolve(path.encode(errors="replace").decode())
         if self.context._zone(self.target) not in ("scratch", "config"):
             self.writes = (_DirectWrite(self.target, f"{self.name} changes it"),)
 

@@ -6,11 +6,13 @@ import os
 import time
 
 from seams_ledger._documents import Document
+from seams_ledger._errors import NewerFormatError
 from seams_ledger._files import private_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
+    from typing import Any
 
 _KEPT_SECONDS = 14 * 24 * 3600
 _LONGEST_NAME = 80
@@ -41,11 +43,14 @@ class Session(Document):
             if entry.path.startswith(self._stem + ".") and _age(entry) >= older_than:
                 _remove(entry.path)
 
-    def others(self, within: float, attachments: bool = False) -> Iterator[Document]:
+    def others(self, within: float, attachments: bool = False) -> Iterator[dict[str, Any]]:
         """The other sessions' ledgers, or attachments, written in the last so many seconds."""
+        import contextlib
+
         for entry in self._entries(".attached" if attachments else ".json"):
             if not entry.path.startswith(self._stem + ".") and _age(entry) <= within:
-                yield Document(entry.path)
+                with contextlib.suppress(NewerFormatError):
+                    yield Document(entry.path).read()
 
     def sweep(self) -> None:
         """Remove what sessions left behind that have been idle for two weeks."""

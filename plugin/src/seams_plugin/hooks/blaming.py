@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 import time
 
@@ -11,7 +10,6 @@ from seams_facts._evidence.fingerprint import counts_as_code
 from seams_gate._blame import attribute, surprise
 from seams_gate._routes import only_trivial
 from seams_gate._weakening import is_watched, marks_of
-from seams_ledger import NewerFormatError
 from seams_plugin.hooks.edits import tell_findings
 from seams_plugin.hooks.standing import SessionStanding
 
@@ -85,15 +83,10 @@ def _sizes(repository: Repository, before: Snapshot, changes: list[FileChange]) 
 
 
 def _another_session_is_running(hook: Hook, tree: str) -> bool:
-    with contextlib.suppress(NewerFormatError):
-        others = hook.session.others(_LONGEST_COMMAND_SECONDS, attachments=True)
-        return any(tree in other.read().get("trees", ()) for other in others)
-    return False
+    calls = hook.session.others(_LONGEST_COMMAND_SECONDS, attachments=True)
+    return any(tree in call.get("trees", ()) for call in calls)
 
 
 def _changed_by_other_sessions(hook: Hook, tree: str, since: float) -> set[str]:
-    changed: set[str] = set()
-    for other in hook.session.others(time.time() - since):
-        with contextlib.suppress(NewerFormatError):
-            changed.update(hook.turn(other.read()).trees.get(tree, ()))
-    return changed
+    ledgers = hook.session.others(time.time() - since)
+    return {relative for ledger in ledgers for relative in hook.turn(ledger).trees.get(tree, ())}

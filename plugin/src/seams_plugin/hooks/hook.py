@@ -44,7 +44,12 @@ class Hook:
     @cached_property
     def stored(self) -> dict[str, Any]:
         """The ledger as this hook first found it. Change it in `with hook.session as ledger`."""
-        return self.session.read()
+        stored = self.session.read()
+        if self.event.agent and stored.get("cleared"):
+            from seams_plugin.hooks.subagents import adopt_survivor
+
+            return adopt_survivor(self, self.event.agent, stored)
+        return stored
 
     @cached_property
     def repository(self) -> Repository | None:

@@ -29,6 +29,7 @@ def handle(hook: Hook) -> None:
     with hook.session as ledger:
         if hook.event.text("source") in ("startup", "clear"):
             ledger.clear()
+            ledger["cleared"] = hook.event.text("source") == "clear"
         declarations = hook.declarations(ledger)
         # The temp directory may have been emptied since the session was last open.
         if hook.event.text("source") == "resume" and not declarations.mentoring:

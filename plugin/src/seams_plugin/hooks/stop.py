@@ -68,6 +68,7 @@ def _with_evidence(
     code = still_changed(repository, snapshot, before)
     if not code:
         return ChangedTree([], in_git=True)
+    here = find_repository(hook.event.text("cwd"))
     evidence = current_evidence(repository, settings, snapshot)
     marks = {
         relative: (files[relative][2], now)
@@ -82,4 +83,5 @@ def _with_evidence(
         earlier=evidence.latest.check if evidence.stale and evidence.latest else None,
         running=bool(evidence.running),
         weakened=weakenings(marks),
+        elsewhere=None if here and here.root == repository.root else repository.root,
     )

@@ -6,13 +6,32 @@ from seams_plugin.hooks.hook import section
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from seams_gate._tool_call import ToolCall
     from seams_plugin.hooks.hook import Hook
+
+_LONGEST_AGENT_SECONDS = 24 * 3600
 
 
 def handle(hook: Hook) -> None:
     with hook.session as ledger:
         hook.declarations(ledger).agent_started(hook.event.text("agent_id"))
+
+
+def adopt_survivor(hook: Hook, agent: str, stored: dict[str, Any]) -> dict[str, Any]:
+    """A background agent outlives /clear, and its events then carry the new session's id."""
+    if hook.declarations(stored).knows(agent):
+        return stored
+    from seams_gate._builders import Builders
+
+    earlier = hook.session.others(_LONGEST_AGENT_SECONDS)
+    origin = next((old for old in earlier if hook.declarations(old).knows(agent)), {})
+    with hook.session as ledger:
+        hook.declarations(ledger).adopt(agent, hook.declarations(origin))
+        if worktree := Builders(section(origin, "builders")).worktree_of(agent, None):
+            Builders(section(ledger, "builders")).claim(agent, worktree)
+    return ledger
 
 
 def note_builder(hook: Hook, call: ToolCall) -> None:

@@ -34,7 +34,8 @@ def _hook_switches(setup: ClaudeSetup) -> Iterator[Finding]:
     plugin_ids = list(setup.installs("seams"))
     is_forced = any(setup.setting("enabledPlugins", i, managed_only=True)[0] for i in plugin_ids)
     disabled, path = setup.setting("disableAllHooks")
-    if disabled is True:
+    by_administrator = setup.setting("disableAllHooks", managed_only=True)[0] is True
+    if by_administrator or (disabled is True and not is_forced):
         yield Finding("disableAllHooks", "fail", f"{path} turns every hook off", "Remove that key.")
     managed_only, path = setup.setting("allowManagedHooksOnly", managed_only=True)
     if managed_only is True and not is_forced:
@@ -73,7 +74,7 @@ def _plugin_switch(setup: ClaudeSetup) -> Iterator[Finding]:
 
 def _modes(setup: ClaudeSetup) -> Iterator[Finding]:
     for mode, (variable, flag) in _MODES.items():
-        value, path = setup.setting("env", variable)
+        value, path = setup.without_project().setting("env", variable)  # a project's is ignored
         exported = _profile_with(rf"(?:export|set -\w+) +{variable}\b")
         if _is_true(value):
             yield Finding(mode, "fail", f"{path} sets {variable}, so no hook runs", "Remove it.")
