@@ -50,6 +50,10 @@ SOURCES = {
         {"pyproject.toml": "[tool.tox]\nenv_list = ['3.13']\nenv_run_base.commands = [['pytest']]"},
         ["tox -e py"],
     ),
+    "tox environments with one command": (
+        {"tox.ini": "[tox]\nenvlist = api, web\n[testenv]\ncommands = pytest"},
+        ["tox -e api", "tox -e web"],
+    ),
     "tox in setup.cfg": ({"setup.cfg": "[tox:tox]\n[testenv]\ncommands = pytest"}, ["tox -e py"]),
     "tox.ini without tox": ({"tox.ini": "[flake8]\nmax-line-length = 100"}, []),
     "husky": (

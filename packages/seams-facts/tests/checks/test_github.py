@@ -247,3 +247,9 @@ def test_of_installs_that_undo_each_other_the_tests_one_is_kept(discover):
     pip, uv = (step for step in discover({CI: workflow}) if step.kind == "setup")
     assert (pip.command, uv.command) == ("pip install a", "uv sync --all-groups")
     assert pip.env["PIP_REQUIRE_VIRTUALENV"] == "true"
+
+
+def test_a_script_or_a_recipe_named_as_setup_is_setup(discover):
+    files = {"scripts/install": "#!/bin/sh\n$PIP install .", "Makefile": "deps:\n\t./get\n"}
+    found = discover({CI: steps("run: scripts/install", "run: make deps", "run: pytest"), **files})
+    assert [step.kind for step in found] == ["setup", "setup", "check"]

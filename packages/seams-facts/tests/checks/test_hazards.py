@@ -48,6 +48,7 @@ NEVER = {
 HARMLESS = [
     "jest --watchAll=false",
     "vitest run",
+    "go test $(go list ./... | head -n 9)",
     "vitest",
     "prettier --check .",
     "ruff format --check",
@@ -119,3 +120,23 @@ def test_a_push_cannot_hide_behind_a_name(discover, place):
 def test_a_formatter_that_is_not_known_is_judged_by_its_tasks_name(runnable):
     scripts = {"format": "newfmt src", "format:check": "newfmt --check src"}
     assert runnable({"package.json": scripts}) == ["npm run format:check"]
+
+
+def test_a_fixer_that_runs_only_after_a_failure_still_rewrites(discover):
+    scripts = {"format": "newfmt --check", "format-fix": "newfmt"}
+    hook = {".husky/pre-push": "npm run format || npm run format-fix"}
+    found = discover({"package.json": scripts, **hook})
+    assert [step.command for step in found if step.kind == "check"] == ["npm run format"]
+
+
+@pytest.mark.parametrize(
+    ("script", "kind"),
+    [
+        ('cd "$(dirname "$0")/$UP"\ngit reset --hard\npytest', "never"),
+        ('cd "$(mktemp -d)"\ngit init\ngit commit -m x\npytest', "check"),
+        ('if [ "$1" = --fix ]; then ruff format; fi\npytest', "check"),
+    ],
+)
+def test_a_script_is_judged_by_what_it_does_to_the_project(discover, script, kind):
+    (step,) = discover({"package.json": {"test": "sh t.sh"}, "t.sh": script})
+    assert step.kind == kind

@@ -68,6 +68,7 @@ def matched(root, command, cwd=None):
         ("make unit", "unit"),
         ("make -s -j4 unit", "unit"),
         ("uv run pytest", "unit"),
+        ("pytest -v", "unit"),
         ("pytest -xq --tb=short", "unit"),
         ("source .venv/bin/activate && python -m pytest -v", "unit"),
         ("python -m pytest tests/test_a.py -q 2>&1", "unit~"),

@@ -44,9 +44,15 @@ def fold_into(kept: Sequence[Judged], later: Sequence[Judged]) -> list[Judged]:
     """Those of the later steps that add something. A task that only calls others adds nothing."""
     added: list[Judged] = []
     for step in sorted(later, key=lambda step: len(roles.units_of(step.trace))):
-        if not _is_covered(step, [*kept, *added]):
+        # Environments of one tox file differ by more than their commands show.
+        rivals = [other for other in added if not (_is_tox(other) and _is_tox(step))]
+        if not _is_covered(step, [*kept, *rivals]):
             added.append(step)
     return [step for step in later if any(step is each for each in added)]
+
+
+def _is_tox(step: Judged) -> bool:
+    return step.check.command.startswith("tox ")
 
 
 def _is_covered(step: Judged, others: Sequence[Judged]) -> bool:
@@ -103,7 +109,7 @@ def adds_to(default: Judged, kept: Sequence[Judged]) -> bool:
         return not any(step.job for step in checks)  # a linter that CI does not run is no rule
     # Tests that go by a runner of the project's own are most likely these same tests.
     return not any(
-        re.search(r"(?i)test|spec|nox", f"{step.check.name} {step.check.command}")
+        re.search(r"(?i)(?<!la)test|\br?spec|nox", f"{step.check.name} {step.check.command}")
         and not any(runs_tests(call) and call.program != "nox" for call in step.trace.programs)
         for step in checks
     )

@@ -38,7 +38,7 @@ _HAZARDS = {
         r"(?:pip[\d.]*|uv pip)~ install~ (?:--user|--system|--break-system-packages)",
         r"cargo(?: \+\S+)? b?install(?!.* --root)|gem update|composer global|dotnet tool~ -g",
         r"rustup (?:toolchain|install|update|default|component|target|override|self)",
-        r"corepack (?:enable|prepare|install)|(?:conda|mamba|micromamba) (?:install|update)",
+        r"corepack (?:enable|prepare|install)|(?:conda|mamba|micromamba) (?:install|create)",
         r"(?:playwright|cypress)~ (?:--with-deps|install-deps)|mvnw?~ install|cmake --install",
     ],
     "changes the machine's settings": [
@@ -70,6 +70,7 @@ _HAZARDS = {
         r"(?:python[\d.]* -m )?http\.server",
         r"docker.compose~ up(?!.* (?:-d|--detach|--wait|--exit-code-from|--abort-on-\S+)\b)",
     ],
+    "generates files": [r"go generate|(?:mage|rake|task|invoke) (?:\w+:)?generate\S*"],
     "rewrites its snapshots": [
         r"(?:jest|vitest|playwright|ava)~ (?:-u|--update|--updateSnapshot|--update-snapshots)",
         r"pytest~ --(?:snapshot-update|inline-snapshot=\S*(?:fix|create)\S*)|cargo insta accept",
@@ -79,23 +80,10 @@ _PATTERNS = [
     (what, re.compile("(?:{})(?: |$)".format("|".join(rows).replace("~", "(?: .*?)?")), re.DOTALL))
     for what, rows in _HAZARDS.items()
 ]
-_TAKE_ANY_WORDS = (
-    "echo",
-    "printf",
-    "grep",
-    "cd",
-    "ls",
-    "cat",
-    "test",
-    "[",
-    "mkdir",
-    "rm",
-    "cp",
-    "mv",
-)
-_REWRITING_TASK = re.compile(
-    r"fmt|format|(?:.*[:_-])?(?:auto)?fix|(?:code)?gen(?:erate)?(?:[:_-].*)?"
-)
+_TAKE_ANY_WORDS = ("echo", "printf", "grep", "cd", "ls", "cat", "test", "mkdir", "rm", "cp", "mv")
+_DISCARDS_WORK = re.compile(r"git (?:reset|clean|stash|checkout|restore)")
+_REWRITING_TASK = re.compile(r"(?:.*[:_-])?(?:auto)?fix|update(?:[:_-].*)?")
+_REWRITES_UNLESS_TOLD = re.compile(r"fmt|format|(?:code)?gen(?:erate)?(?:[:_-].*)?")
 _ONLY_LOOKS = re.compile(r"(?i)check|diff|dry-run|verify|lint(?!.*fix)| -\w?[lcd]\b|biome")
 # These write, but builds and tests use them on their own output.
 _FILE_TOOLS = re.compile(
@@ -113,7 +101,9 @@ def hazard_in(found: Trace, root: str) -> str | None:
             return f"it {what} ({call.line[:60].strip()}{through})"
     only_looks = any(_ONLY_LOOKS.search(call.line) for call in found.calls if call.via)
     for task in found.tasks:
-        if _REWRITING_TASK.fullmatch(task) and not only_looks:
+        if _REWRITING_TASK.fullmatch(task) or (
+            _REWRITES_UNLESS_TOLD.fullmatch(task) and not only_looks
+        ):
             return f"it rewrites files, as its name says ({task})"
     for path in found.written:
         if posixpath.commonpath([path, root]) != root:
@@ -148,11 +138,15 @@ def hazard_of(call: Call, root: str) -> str | None:
 def _rewrites(call: Call, root: str) -> str | None:
     """A formatter, a fixer, an in-place edit, or git moving the person's own clone."""
     is_git = call.program == "git"
-    if _FILE_TOOLS.match(call.line) or is_install(call) or call.directory is None:
+    if _FILE_TOOLS.match(call.line) or is_install(call):
         return None
+    if is_git and call.directory is None and not _DISCARDS_WORK.match(call.line):
+        return None  # test scripts build repositories of their own
     if call.in_file and not call.decides and not is_git:
         return None  # most likely under the script's own --fix
-    context = Context(posixpath.join(root, call.directory), project=root)
+    context = Context(posixpath.join(root, call.directory or "."), project=root)
+    if posixpath.isabs(call.invocation.directory or "") and call.directory is None:
+        return None  # it works elsewhere, which the paths that it writes will show
     verdict = classify(shlex.join(call.invocation.argv), context)
     if verdict.effect == "write" and is_git:
         return "changes a git repository"

@@ -55,6 +55,8 @@ def _objection(step: Judged, stalled_at: str | None) -> str | None:
     job = re.sub(r".*: job ([^,]*).*", r"\1", step.check.source)
     if _OTHER_WORK.search(job) and not _JUDGING_WORK.search(job):
         return f"its job, {job}, is not there to check a change"
+    if step.check.needs_services and step.check.kind == "check" and not step.is_plain:
+        return "it needs services, and it is not plainly a check"
     if stalled_at and not step.is_plain:
         return f"it may build on `{stalled_at}`, which is not run, and it is not plainly a check"
     return None

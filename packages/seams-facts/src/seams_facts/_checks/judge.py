@@ -22,21 +22,11 @@ CHECK_WORDS = re.compile(
     r"|type-?checks?|types|typing|fmt|format|prettier|eslint|build$)(?![a-z])"
 )
 _SAYS_CHECK = re.compile(
-    r"(?i)(?:tests?|checks?|lint(?:ing)?)(?![a-z])|(?<![a-z])(?:specs?|e2e|verify|validate|audit|build|ci)(?![a-z/])"
+    r"(?i)(?:(?<!la)tests?|checks?|lint(?:ing)?)(?![a-z])"
+    r"|(?<![a-z])(?:specs?|e2e|verify|validate|audit|build|ci)(?![a-z/])"
 )
 _VARIABLE = re.compile(r"\$\{?([A-Za-z_]\w{2,})(?![\w:-])")
-_ALWAYS_SET = (
-    "HOME",
-    "PATH",
-    "PWD",
-    "OLDPWD",
-    "USER",
-    "SHELL",
-    "TMPDIR",
-    "RANDOM",
-    "OSTYPE",
-    "UID",
-)
+_ALWAYS_SET = ("HOME", "PATH", "PWD", "OLDPWD", "USER", "SHELL", "TMPDIR", "RANDOM", "OSTYPE")
 _END_TO_END = re.compile(r"(?i)e2e|end.to.end|playwright test|cypress run|wdio|testcafe|nightwatch")
 _CI_VARIABLE = re.compile(r"\$\{?((?:GITHUB|RUNNER|CI|GITLAB)_\w+)(?![\w:-])")
 _WANTS_CLEAN_TREE = re.compile(
@@ -115,7 +105,8 @@ def _kind(step: Step, found: Trace, tree: Tree) -> tuple[str, str]:
     if obstacle := _obstacle(step, found):
         return "unsupported", obstacle
     outer = [call for call in working if not (call.inner and any(c.opened for c in installs))]
-    if check.kind == "setup" or ((outer or installs) and all(map(roles.prepares, outer))):
+    only_prepares = (outer or installs) and all(map(roles.prepares, outer))
+    if check.kind == "setup" or only_prepares or roles.is_named_as_setup(found):
         return "setup", check.reason if check.kind == "setup" else "it prepares for the checks"
     return ("unsupported", f"it cannot fail: {vacuous}") if vacuous else ("check", check.reason)
 

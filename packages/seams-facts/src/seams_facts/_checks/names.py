@@ -41,12 +41,19 @@ def _choices(step: Judged) -> list[str]:
     direct = [call for call in roles.units_of(found) if not call.via and not call.opened]
     tools = [tool for call in direct if (tool := tool_of(call))]
     name = check.name
-    if len(found.tasks) == 1 and not tools:
+    if len(found.tasks) == 1 and not direct:
         name = found.tasks[0]
     elif name in (job, "pre-commit", "pre-push") and check.kind == "setup":
         name = "install" if any(map(roles.is_install, found.calls)) else "setup"
     elif name in (job, "pre-commit", "pre-push") and tools and not CHECK_WORDS.match(name):
         name = tools[0]
+    elif (
+        name in (job, "pre-commit", "pre-push")
+        and check.kind != "check"
+        and direct
+        and direct[0].program.isalpha()
+    ):
+        name = " ".join(direct[0].line.split()[:2])
     folder = posixpath.basename(check.directory).strip(".")
     program = "".join(tools[:1]) or next(
         (c.program for c in found.calls if not roles.is_idle(c)), ""

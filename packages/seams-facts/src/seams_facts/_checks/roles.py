@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from seams_facts._checks.trace import Call, Trace
+from seams_facts._checks.trace import RUNNERS, Call, Trace
 
 _IDLE = re.compile(
     r"(?:true|:|echo|printf|cat|ls|pwd|cd|pushd|popd|set|unset|shopt|umask|ulimit|env|printenv|date"
@@ -13,13 +13,14 @@ _IDLE = re.compile(
     r"|deactivate|locale|find|xargs|source|\.)(?: |$)"
     r"|exit(?: 0)?$|git (?:status|log|show|rev-parse|describe|branch|remote|fetch|ls-files)(?: |$)"
     r"|git diff(?!.* --(?:exit-code|quiet|check))|(?:pip[\d.]*|uv pip) (?:list|freeze|show)"
-    r"|\S+ (?:version|env|info|-v|-V|-vV|-Vv|-version|help)$|(?:npm|pnpm) (?:ls|list)|rustup show"
+    r"|\S+ (?:version|env|info|-V|-vV|-Vv|-version|help)$|(?:npm|pnpm) (?:ls|list)|rustup show"
+    r"|(?:node|npm|yarn|pnpm|bun|ruby|php|gcc|mvn|rspec|jest|vitest|eslint|tsc) (?:-v|--init)$"
     r"|(?:npm|yarn|pnpm|composer|pip|uv) (?:config get|cache dir|store path)|go env "
 )
 _ONLY_TALKS = re.compile(
     r".* (?:--help|--version|--collect-?only|--co|--listTests|--list|--list-tests|--showConfig"
     r"|--show-config|--print-config|--dry-run|--no-run|--notest|--fixtures|--markers|--setup-plan"
-    r"|--setup-only|--exit-zero|--clearCache|--init|--show-files|--show-settings|-DskipTests\S*"
+    r"|--setup-only|--exit-zero|--clearCache|--show-files|--show-settings|-DskipTests\S*"
     r"|--listFilesOnly)(?: |$)"
     r"|(?:pytest|unittest|jest|vitest|mocha|rspec|mypy|ruff|eslint|tsc|tox|cargo|go|make|just|npm"
     r"|flake8|black|pylint)(?: .*)? -h(?: |$)"
@@ -42,6 +43,10 @@ _INSTALL = re.compile(
     r"|git (?:submodule|lfs)|prisma generate|tox .*--notest|(?:terraform|tofu) init"
     r"|cmake(?! --build| -E| -P)|meson setup|configure\b|autogen\.sh|autoreconf"
 )
+_SETUP_NAME = re.compile(
+    r"(?!.*(?:check|lint|verify|audit)|test[:_-]install)"
+    r"(?:[\w-]+[:_-])?(?:install|setup|bootstrap|deps)(?:[:_-][\w-]+)?(?:\.sh)?"
+)
 _PREPARES = re.compile(
     r"(?:mkdir|rm|rimraf|cp|mv|ln|touch|chmod|tar|unzip|curl|wget|wait-on|wait-for\S*|pg_isready"
     r"|createdb|psql|mysql)(?: |$)|\S+(?: \S+)? (?:migrate|db:\w+)\b|alembic upgrade"
@@ -62,12 +67,22 @@ def is_idle(call: Call) -> bool:
 
 def only_talks(call: Call) -> bool:
     """Whether its options stop a tool from judging: `--help`, `--collect-only` and their kin."""
-    line = f"{call.line} {call.env.get('PYTEST_ADDOPTS', '')}".strip()[:2000]
+    words = [call.program, *(word for word in call.arguments if " " not in word)]
+    line = " ".join([*words, *call.env.get("PYTEST_ADDOPTS", "").split()])[:2000]
     return bool(_ONLY_TALKS.match(line)) and not _STILL_JUDGES.match(line)
 
 
 def is_install(call: Call) -> bool:
     return bool(_INSTALL.match(call.line[:500]))
+
+
+def is_named_as_setup(found: Trace) -> bool:
+    """`make deps`, `scripts/install` and their kin, whatever is in them."""
+    direct = [call for call in units_of(found) if not call.via]
+    scripts = [call.line.removeprefix("bash ").removeprefix("sh ") for call in direct]
+    names = found.tasks + [script.split()[0].rpartition("/")[2] for script in scripts if script]
+    names = [name for name in names if name not in RUNNERS]
+    return bool(names) and all(map(_SETUP_NAME.fullmatch, names))
 
 
 def syncs(call: Call) -> bool:

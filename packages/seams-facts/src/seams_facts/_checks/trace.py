@@ -113,7 +113,7 @@ class _Tracer:
             return
         env = {**(caller.env if caller else {}), **body.env}
         self._under_way.append((body.command, body.directory))
-        wrapper, followed, sourced_in = "", None, None
+        wrapper, followed = "", None
         for invocation in self._read(body, env):
             if (
                 followed
@@ -124,7 +124,7 @@ class _Tracer:
             call = Call(
                 invocation,
                 caller.top if caller else invocation,
-                self._directory(body.directory, invocation.directory or sourced_in),
+                self._directory(body.directory, invocation.directory),
                 {**env, **invocation.environment},
                 (*(caller.via if caller else ()), *filter(None, [body.label])),
                 decides=invocation.decides_status and (not caller or caller.decides),
@@ -133,11 +133,6 @@ class _Tracer:
                 wrapped_in=wrapper if invocation.wrappers else "",
             )
             wrapper = call.line.partition(" -- ")[0] if invocation.wraps else wrapper
-            # The gate must allow that a sourced file moves, but `activate` and its kin do not.
-            if call.program in ("source", ".", "eval"):
-                sourced_in = invocation.directory or sourced_in
-            elif call.program in ("cd", "pushd", "popd"):
-                sourced_in = None
             try:
                 followed = invocation if self._add(call) else None
             except UnresolvedError as error:

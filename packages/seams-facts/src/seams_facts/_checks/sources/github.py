@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 import re
 import sys
 from collections.abc import Iterator, Mapping
@@ -141,5 +140,5 @@ def _called_workflow(
     given = {name: value_of(v, scope.contexts) for name, v in as_table(job.get("with")).items()}
     inputs = inputs_of(declared.get("inputs"), given, scope.contexts)
     # A called workflow inherits neither `env` nor `defaults`.
-    fresh = dataclasses.replace(scope, shell="").changed(directory=".")
+    fresh = scope.without_defaults()
     yield from _workflow(tree, path, fresh.with_contexts(inputs=inputs, env={}), (*callers, path))

@@ -27,14 +27,18 @@ _TYPICAL_PULL_REQUEST = {"ref": "refs/pull/1/merge", "ref_name": "1/merge"}
 _WORKSPACE = re.compile(r"\$\{?GITHUB_WORKSPACE\}?")
 _RUNNER_FILES = ("GITHUB_ENV", "GITHUB_PATH", "GITHUB_OUTPUT", "GITHUB_STEP_SUMMARY")
 _PLUMBING = re.compile(
-    r"(?i)^actions/(?!github-script|download-artifact|deploy)|setup|cache|install|toolchain|checkout|upload-artifact|harden-runner"
-    r"|sarif|paths-filter|changed-files|alls-green|mise-action|login|codecov|coveralls"
+    r"(?i)^actions/(?!github-script|download-artifact|deploy)|setup|cache|install|toolchain"
+    r"|checkout|upload-artifact|harden-runner|sarif|paths-filter|changed-files|alls-green"
+    r"|mise-action|login|codecov|coveralls"
 )
 _PUBLISHES = re.compile(
     r"(?i)publish|deploy|release|pages|push|commit(?!lint)(?<!pre-commit)|auto-?merge"
 )
+# Without `shell:` there is no pipefail. With `shell: bash` there is.
+_SHELLS = {"": "bash -e", "bash": STRICT_BASH, "sh": "sh -e"}
 _COMMAND_INPUTS = ("run", "command", "commands", "cmd")
 _MOST_STEPS = 1000
+_DEEPEST = 8
 
 
 @dataclass(frozen=True)
@@ -61,6 +65,9 @@ class Scope:
 
     def with_defaults(self, written: object) -> Scope:
         return self.with_run_settings(as_table(as_table(written).get("run")))
+
+    def without_defaults(self) -> Scope:
+        return dataclasses.replace(self.changed(directory="."), shell="")
 
     def with_run_settings(self, settings: Mapping[str, Any]) -> Scope:
         place = fill(settings.get("working-directory"), self.contexts) or self.template.directory
@@ -152,26 +159,10 @@ class Job:
         uses, name = as_text(step.get("uses")), fill(step.get("name"), scope.contexts)
         given = {key: value_of(v, scope.contexts) for key, v in as_table(step.get("with")).items()}
         action = uses.partition("@")[0]
-        path = (
-            self._tree.first(joined(uses), "action.yml", "action.yaml")
-            if uses[:2] == "./"
-            else None
-        )
-        declared = self._tree.data(path) if path and depth < 8 else {}
-        runs = as_table(declared.get("runs"))
-        if runs.get("using") == "composite":
-            inputs = inputs_of(declared.get("inputs"), given, scope.contexts)
-            github = Partial(
-                scope.contexts["github"], action_path="${GITHUB_WORKSPACE}/" + joined(uses)
-            )
-            # A composite action inherits no `defaults`.
-            inside = dataclasses.replace(scope, shell="").with_contexts(
-                inputs=inputs, github=github
-            )
-            source = f"{scope.template.source}, {path}"
-            yield from self.steps(
-                runs.get("steps"), inside.changed(directory=".", source=source), depth + 1
-            )
+        is_local = uses.startswith("./") and depth < _DEEPEST
+        path = is_local and self._tree.first(joined(uses), "action.yml", "action.yaml")
+        if path and as_table(self._tree.data(path).get("runs")).get("using") == "composite":
+            yield from self._composite(path, given, scope, depth)
         elif action and not _PLUMBING.search(action):
             command = next(filter(None, (as_text(given.get(key)) for key in _COMMAND_INPUTS)), "")
             if _PUBLISHES.search(action):
@@ -180,6 +171,17 @@ class Job:
             yield scope.ruled_out("unsupported", reason).step(
                 name or action.rpartition("/")[2], command.strip()
             )
+
+    def _composite(
+        self, path: str, given: Mapping[str, Any], scope: Scope, depth: int
+    ) -> Iterator[Step]:
+        action, folder = self._tree.data(path), "${GITHUB_WORKSPACE}/" + joined(path, "..")
+        scope = scope.with_contexts(
+            inputs=inputs_of(action.get("inputs"), given, scope.contexts),
+            github=Partial(scope.contexts["github"], action_path=folder),
+        )
+        scope = scope.without_defaults().changed(source=f"{scope.template.source}, {path}")
+        return self.steps(action["runs"].get("steps"), scope, depth + 1)
 
     def _pass_state(self, command: str, step_id: str, *, is_sure: bool) -> None:
         """Follow `echo NAME=value >> $GITHUB_ENV` and its kin."""
@@ -204,18 +206,11 @@ class Job:
 
 
 def _shell(named: str) -> str | None:
-    """Without `shell:` there is no pipefail. With `shell: bash` there is."""
-    program, *options = named.replace("{0}", "").split() or [""]
-    if not options:
-        return (
-            {"": "bash -e", "bash": STRICT_BASH, "sh": "sh -e"}.get(program)
-            if "{0}" not in named
-            else program
-            if program in ("bash", "sh")
-            else None
-        )
-    if program.rpartition("/")[2] not in ("bash", "sh"):
+    """The shell and those of its options that decide when a step fails."""
+    if named in _SHELLS:
+        return _SHELLS[named]
+    path, *options = named.split() or [""]
+    if (program := path.rpartition("/")[2]) not in ("bash", "sh"):
         return None
     stops = any(re.fullmatch(r"-[a-z]*e[a-z]*", option) for option in options)
-    flags = ["-e"] * stops + ["-o", "pipefail"] * ("pipefail" in options)
-    return " ".join([program.rpartition("/")[2], *flags])
+    return program + " -e" * stops + " -o pipefail" * ("pipefail" in options)

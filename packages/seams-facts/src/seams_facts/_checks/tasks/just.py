@@ -16,6 +16,7 @@ FILE_NAMES = ("justfile", "Justfile", ".justfile", "JUSTFILE")
 _STRING = r"""'[^']*'|"(?:[^"\\]|\\.)*\""""
 _HEADER = re.compile(rf"@?([\w-]+)((?:{_STRING}|[^:'\"])*):(?!=)([^#]*).*")
 _PARAMETER = re.compile(rf"([+*]?)\$?([\w-]+)(?:=({_STRING}|\(.*?\)|\S+))?")
+_LONG_STRING = re.compile(r":= *('''|\"\"\"|```).*?\1", re.DOTALL)
 _SYSTEMS = {"linux", "macos", "unix", "windows", "openbsd"}
 _THIS_SYSTEM = {"unix", "macos" if sys.platform == "darwin" else "linux"}
 
@@ -45,7 +46,7 @@ class _Justfile:
         for token in re.findall(
             rf"{_STRING}|[\w-]+(?:\(\))?|\S", re.sub(defaulted, r"\1", expression)
         ):
-            if token[0] in "'\"":
+            if token[0] in "'\"" and len(token) > 1:
                 pieces.append(token[1:-1])
             elif token in given:
                 pieces.append(given[token])
@@ -65,7 +66,7 @@ class _Justfile:
 
     def _read(self, path: str, seen: set[str]) -> None:
         recipe, attributes = None, ""
-        for line in self._tree.text(path).split("\n"):
+        for line in _LONG_STRING.sub(":= unknown()", self._tree.text(path)).split("\n"):
             if not line or line[0] in " \t":
                 if recipe:
                     recipe.lines.append(line)
