@@ -187,3 +187,11 @@ def test_what_could_not_run_says_why(log, output, status, cause):
 )
 def test_a_filter_that_chose_no_test_is_noticed(output, is_empty):
     assert ran_no_tests(output) is is_empty
+
+
+def test_a_runner_told_to_stop_early_leaves_the_failures_unknown(project, log):
+    test = "import unittest\nclass T(unittest.TestCase):\n def test_a(self): self.fail()"
+    root = project({"test_a.py": test})
+    outcome = run_check(Check("test", f"{sys.executable} -m unittest -f"), root, root / "log")
+    assert read_failures(outcome.log_path) == Failures(frozenset({"test_a.T.test_a"}), stopped=True)
+    assert failing_tests(log(b"> mocha --bail\n" + (LOGS / "mocha.txt").read_bytes())) is None

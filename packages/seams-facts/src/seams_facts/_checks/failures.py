@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from seams_facts._checks.log import NOTE, log_lines
+from seams_facts._checks.log import FAILS_FAST, NOTE, log_lines
 from seams_facts._checks.runners import RUNNERS
 
 _MOST_NAMES = 10_000
@@ -55,7 +55,7 @@ def read_failures(
     runners = [runner() for runner in RUNNERS]
     cut = False
     for line in filter(None, log_lines(log_path)):
-        cut |= line.startswith(NOTE)
+        cut = cut or line.startswith(NOTE) or bool(FAILS_FAST.search(line))
         own = _TASK_PREFIX.sub("", line)
         for runner in runners:
             runner.read(own)

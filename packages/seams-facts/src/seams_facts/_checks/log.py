@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterator
 
 NOTE = "[seams] "
-LEFT_OUT = NOTE + "left out "
+# Most runners do not say that they stopped early. The command does, and npm and make echo theirs.
+FAILS_FAST = re.compile(r" (?:--bail|--fail-fast|--?failfast)\b|unittest\b.* -f\b")
 HEAD_BYTES = 64 << 20
 TAIL_BYTES = 1 << 20
 _LONGEST_LINE = 4096
@@ -43,7 +44,7 @@ class LogWriter:
     def __exit__(self, *_: object) -> None:
         with self._stream:
             if (lost := self._seen - HEAD_BYTES - TAIL_BYTES) > 0:
-                self._stream.write(f"\n{LEFT_OUT}{lost:,} bytes of output\n".encode())
+                self._stream.write(f"\n{NOTE}left out {lost:,} bytes of output\n".encode())
             self._stream.write(self._tail)
 
 

@@ -18,7 +18,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from seams_facts._checks.check import Check
-from seams_facts._checks.log import LogWriter
+from seams_facts._checks.log import FAILS_FAST, LogWriter
 from seams_ledger import SeamsError
 
 DEFAULT_TIMEOUT = 1800.0
@@ -72,6 +72,8 @@ def run_check(
         status = _supervise(order, root, log, clock + limit)
         if status is None:
             log.note(f"stopped at the time limit of {limit:g} s")
+        elif status and FAILS_FAST.search(check.command):
+            log.note("the command stops at its first failure, so there may be more")
     return Outcome(
         _TIMED_OUT if status is None else status,
         time.monotonic() - clock,
