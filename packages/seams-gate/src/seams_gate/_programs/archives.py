@@ -18,13 +18,12 @@ _TAR = valued(
     --strip-components --transform --to-command --owner --group --mode --mtime --index-file
     --listed-incremental --checkpoint-action"""
 )
-_CURL_OUTPUTS = (
-    "-o --output -D --dump-header -c --cookie-jar --trace --trace-ascii --stderr --etag-save"
-)
+_CURL_LOGS = "-D --dump-header -c --cookie-jar --trace --trace-ascii --stderr --etag-save"
 _CURL = valued(
-    f"""{_CURL_OUTPUTS} -A -b -C -d -e -E -F -H -K -m -P -Q -r -t -T -u -U -w -x -X -y -Y -z --header
-    --data --data-raw --data-binary --data-urlencode --json --form --request --user --user-agent
-    --write-out --max-time --connect-timeout --retry --output-dir --url --proxy --cookie --config"""
+    f"""{_CURL_LOGS} -o --output -A -b -C -d -e -E -F -H -K -m -P -Q -r -t -T -u -U -w -x -X -y -Y
+    -z --header --data --data-raw --data-binary --data-urlencode --json --form --request --user
+    --user-agent --write-out --max-time --connect-timeout --retry --output-dir --proxy --cookie
+    --config"""
 )
 
 
@@ -130,7 +129,7 @@ def _curl(call: Call) -> Effects:
     if options.has("-O --remote-name --remote-name-all"):
         saved.append(_downloaded_name(options.operands))
     yield from within(options.value("--output-dir", "."), [Writes(*saved)])
-    yield Writes(*options.outputs(_CURL_OUTPUTS.removeprefix("-o --output ")))
+    yield Writes(*options.outputs(_CURL_LOGS))
     if options.has("-T --upload-file"):
         yield Writes(*(url[7:] for url in options.operands if url.startswith("file://")))
     yield Opaque("makes a request, and a local server may act on it")

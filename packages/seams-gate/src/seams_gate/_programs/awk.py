@@ -6,8 +6,7 @@ import re
 
 from seams_gate._programs.options import Options
 from seams_gate._programs.rows import valued
-from seams_gate._programs.rule import Opaque, Script, Writes
-from seams_gate._shell.nodes import limited
+from seams_gate._programs.rule import Opaque, Prints, Script, Writes
 from seams_gate._shell.state import NAME, UNKNOWN
 from seams_gate._shell.words import unescape
 
@@ -32,12 +31,12 @@ def _awk(call: Call) -> Effects:
     libraries = options.values("-i -l --include --load")
     if any(library.startswith("inplace") for library in libraries):
         yield Writes(*(operand for operand in operands if "=" not in operand), verb="edits")
-    program = limited("\n".join(programs))
+    program = "\n".join(programs)
     if libraries or options.has("-o -p -d") or UNKNOWN in program:
         yield Opaque("runs a program that the command does not fully show")
-    if ">" in program or "|" in program or "system" in program or "@" in program:
+    if any(sign in program for sign in (">", "|", "system", "@", 'print "', 'print"')):
         variables = dict(value.partition("=")[::2] for value in options.values("-v --assign"))
-        yield from _program_effects(_tokens(program), variables)
+        yield from _program_effects(_tokens(call._program(program)), variables)
 
 
 def _tokens(program: str) -> list[str]:
@@ -58,9 +57,11 @@ def _tokens(program: str) -> list[str]:
 
 def _program_effects(tokens: list[str], variables: dict[str, str]) -> Effects:
     in_print, depth, start = False, 0, 0
+    printed = []
     for at, token in enumerate(tokens):
         if token in ("print", "printf"):
             in_print, depth = True, 0
+            printed.append(_text(tokens[at + 1 : at + 30], variables))
         elif token in _ENDS or token == "{":
             in_print, start = False, at + 1
         elif token in ("(", ")", "[", "]"):
@@ -75,9 +76,13 @@ def _program_effects(tokens: list[str], variables: dict[str, str]) -> Effects:
                 start += 1
             command = tokens[start:at][:30] if feeds_getline else tokens[at + 1 : at + 30]
             yield Opaque("runs a command")
-            yield Script(_text(command, variables).replace(NAME, UNKNOWN), keeps_status=False)
+            script = _text(command, variables)
+            is_shell = in_print and script.rpartition("/")[2] in ("sh", "bash")
+            yield Script(printed[-1] if is_shell else script, keeps_status=False)
         elif token == "@":
             yield Opaque("loads code that the command does not show")
+    # Good enough for a shell at the other end of a pipe, and no path can be made of it.
+    yield Prints("\n".join([UNKNOWN, *printed, UNKNOWN]))
 
 
 def _text(tokens: list[str], variables: dict[str, str]) -> str:
@@ -85,10 +90,12 @@ def _text(tokens: list[str], variables: dict[str, str]) -> str:
     pieces, depth = [], 0
     for token in tokens:
         depth += (token == "(") - (token == ")")
-        if token in _ENDS or depth < 0 or (token == ")" and depth == 0):
+        if token in (*_ENDS, "|", ">", ">>") or depth < 0 or (token == ")" and depth == 0):
             break
         if token.startswith('"'):
             pieces.append(unescape(token[1:-1]))
+        elif token == ",":
+            pieces.append(" ")
         elif token != "(":
             pieces.append(NAME if token in ("NR", "FNR") else variables.get(token, UNKNOWN))
     return "".join(pieces)

@@ -6,16 +6,18 @@ import re
 
 from seams_gate._programs.options import Options
 from seams_gate._programs.rows import fixer, subcommands, valued
-from seams_gate._programs.rule import Opaque, Rewrites, Script, Writes
+from seams_gate._programs.rule import Opaque, Rewrites, Script, Writes, WritesInline
 from seams_gate._shell.state import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from seams_gate._programs.rule import Call, Effects, Rule
 
-_SAVES = r"(?m)(?:^|\|)[ \t:]*[\d,$%.]*(?:wq?a?|W|xa?|xit|write|update|sav(?:eas)?)!?(?: +(\S+))? *(?:$|\|)"
-_SQL_CHANGES = r"""(?ix)(?:^|[;\n)])\s{0,80}(?:create(?!\s+temp)|insert|update|delete|drop|alter|replace
-    |vacuum|reindex|\.import|\.restore|pragma\s+(?:user_version|journal_mode)\s*=)"""
+_SAVES = r"""(?mx)(?:^|\|)[ \t:]{0,20}[\d,$%.]{0,20}(?:wq?a?|W|xa?|xit|write|update|sav(?:eas)?)!?
+    (?:[ ]+(\S+))?[ ]?(?:$|\|)"""
+_SQL_CHANGES = r"""(?ix)(?:^|[;\n)])[ \t]{0,20}(?:create(?!\s+temp)|insert|update|delete|drop|alter
+    |replace|vacuum|reindex|\.import|\.restore|pragma\s+(?:user_version|journal_mode)\s*=)"""
+_SQL_SHELL = r"(?m)^ {0,20}\.(output|once|backup|save|shell|system) +(.+)"
 
 
 def _line_editor(call: Call) -> Effects:
@@ -26,11 +28,22 @@ def _line_editor(call: Call) -> Effects:
     if options.has("--version --help"):
         return
     yield Opaque()
-    script = "\n".join([*commands, call.stdin or ""])
+    script = call._program("\n".join([*commands, call.stdin or ""]))
     if (call.stdin is None and not commands) or options.has("-S") or "ZZ" in script:
         yield Writes(*paths, verb="edits")
     for named in re.findall(_SAVES, script):
         yield Writes(*[named] if named else paths or [UNKNOWN], verb="edits")
+
+
+def _emacs(call: Call) -> Effects:
+    """writes when its Lisp saves a buffer"""
+    options = Options(call.args, valued("--eval -eval -f -l --funcall --load"), clusters=False)
+    lisp = " ".join(options.values("--eval -eval -f --funcall"))
+    yield Opaque()
+    if "save-buffer" in lisp:
+        yield Writes(*options.operands or [UNKNOWN], verb="edits")
+    elif "write-file" in lisp or "write-region" in lisp:
+        yield WritesInline()
 
 
 def _dos2unix(call: Call) -> Effects:
@@ -73,19 +86,17 @@ def _comby(call: Call) -> Effects:
 
 
 def _sqlite(call: Call) -> Effects:
-    """writes its database when its statements change it, and the files of `.output` and `.backup`"""
+    """writes its database when a statement changes it, and the files of `.output` and `.backup`"""
     options = Options(
         call.args, valued("-cmd -init -separator -newline -nullvalue"), clusters=False
     )
     database, *statements = options.operands or [""]
     script = "\n".join([*options.values("-cmd"), *statements]) or call.stdin or ""
-    unquoted = re.sub(r"'[^']*'", "''", script)
+    unquoted = re.sub(r"'[^']*'", "''", call._program(script))
     is_file = database != ":memory:" and not options.has("-readonly") and "mode=ro" not in database
     if is_file and re.search(_SQL_CHANGES, unquoted):
         yield Writes(database.removeprefix("file:"))
-    for command, operand in re.findall(
-        r"(?m)^ *\.(output|once|backup|save|shell|system) +(.+)", script
-    ):
+    for command, operand in re.findall(_SQL_SHELL, script):
         if command in ("shell", "system"):
             yield Script(operand, keeps_status=False)
         elif operand != "stdout":
@@ -104,6 +115,7 @@ RULES: dict[str, Rule] = {
     **dict.fromkeys(("ast-grep", "sg"), _AST_GREP),
     "comby": _comby,
     "dasel": subcommands({"put delete": fixer(known="-f -t -v -r -w", unless="-o --out")}),
+    "emacs": _emacs,
     "mogrify": fixer(clusters=False),
     "recode": _recode,
     "sd": _sd,

@@ -109,6 +109,8 @@ def _mv(call: Call) -> Effects:
     """removes each source, and writes where it lands"""
     for source, landing in landings(call, Options(call.args, _COPYING, abbreviates=True)):
         link = list(_carried_link(call, source, landing))
+        if not link and call._is_folder(source):  # so that links inside it are still followed
+            link = [Links(landing, call._absolute(source))]
         yield Removes(source, verb="moves")
         yield from link or [Writes(landing)]
 
@@ -161,8 +163,11 @@ def _touch(call: Call) -> Effects:
 
 def _tee(call: Call) -> Effects:
     """writes its operands"""
-    yield Writes(*Options(call.args).operands)
+    paths = Options(call.args).operands
+    yield Writes(*paths)
     if call.stdin is not None:
+        for path in paths:
+            call._disk.remember(path, call.stdin, call._state)
         yield Prints(call.stdin)
 
 

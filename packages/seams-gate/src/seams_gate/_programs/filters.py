@@ -50,7 +50,6 @@ RULES: dict[str, Rule] = {
     "ag": writer(runs="--pager"),
     "cloc": writer("--out --report-file"),
     "dot": writer("-o", "-T"),
-    "envsubst": writer(),
     "file": writer(known="-m -f -e -F", runs="-C --compile"),
     "gpg": writer("-o --output", "-r -u", runs_code=True),
     "iconv": writer("-o --output", "-f -t --from-code --to-code"),

@@ -45,6 +45,7 @@ def _find(call: Call) -> Effects:
     found = [UNKNOWN if follows_links else _found(root, tests) for root in roots or ["."]]
     if "-delete" in tests:
         yield Removes(*found)
+    call._disk.budget.spend(len(actions) * len(found))
     for action, *command in actions:
         for root, path in zip(roots or ["."], found):
             here = f"{root}/{BELOW}" if action.endswith("dir") else "."
@@ -94,15 +95,19 @@ def _xargs(call: Call) -> Effects:
     """wraps a command, whose extra operands are known only if its input is"""
     known = "-I -J -n -L -P -s -d -E -a -R -S --max-args --max-procs --delimiter --arg-file"
     options = Options(call.args, valued(known) + " -i? -l? -e? --replace", in_order=True)
-    is_shown = call.stdin is not None and not options.has("-a --arg-file -d --delimiter")
+    is_shown = not options.has("-a --arg-file -d --delimiter -L -l -E -e")
     text = call.stdin if is_shown and call.stdin and len(call.stdin) < 2000 else UNKNOWN
     text = UNKNOWN if any(quote in text for quote in "'\"\\") else text
     command = options.operands or ["echo"]
     mark = options.value("-I -J -i --replace", "{}" if options.has("-i --replace") else "")
-    if not mark:
-        return [Runs(command + text.split(), keeps_status=False)]
-    lines = text.strip().split("\n")
-    return [Runs([w.replace(mark, line) for w in command], keeps_status=False) for line in lines]
+    items = text.strip().split("\n") if mark or options.has("-0 --null") else text.split()
+    if mark:
+        batches = [[word.replace(mark, item) for word in command] for item in items]
+    else:
+        limit = options.value("-n --max-args")[:4]
+        size = int(limit) if limit.isdecimal() and int(limit) else len(items) + 1
+        batches = [command + items[at : at + size] for at in range(0, len(items) or 1, size)]
+    return [Runs(batch, keeps_status=False) for batch in batches]
 
 
 def _parallel(call: Call) -> Effects:

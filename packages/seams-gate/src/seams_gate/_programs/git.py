@@ -27,9 +27,7 @@ _HARMLESS_SETTINGS = (
     "advice.", "color.", "column.", "core.abbrev", "core.quotepath", "diff.algorithm",
     "diff.noprefix", "diff.rename", "grep.", "i18n.", "log.d", "safe.", "status.", "user.",
 )  # fmt: skip
-_READ_OPTIONS = (
-    "--output= -S= -G= -e= -f= -L= --grep= --author= --format? --text --exclude --filter"
-)
+_READ_OPTIONS = "--output= -S= -G= -e= -f= -L= --grep= --author= --text --exclude --filter"
 
 
 def global_options(args: Sequence[str]) -> Options:
@@ -52,7 +50,9 @@ def _git(call: Call) -> Effects:
         yield Script(f'{alias[1:]} "$@"', args, keeps_status=False)
         return
     name, *args = [*(alias.split() or [name]), *args]
-    if options.has("--help --version -h -v") or args in (["--help"], ["-h"]):
+    asks_for_help = [arg for arg in args if arg.startswith("-")][:1] in (["--help"], ["-h"])
+    asks_for_help = asks_for_help and name not in READS  # to `git grep`, -h is an option
+    if options.has("--help --version -h -v") or asks_for_help:
         return
     if name in READS:
         yield from read_effects(name, args, directory)

@@ -31,7 +31,7 @@ _READING_VERBS = {
     "remote": "- show get-url",
     "rerere": "status diff remaining",
     "sparse-checkout": "- list check-rules",
-    "stash": "list show create",
+    "stash": "list show",
     "submodule": "- status summary",
     "worktree": "- list",
 }
@@ -80,7 +80,9 @@ def git_effects(git: GitCall, directory: str) -> Effects:
     elif git.name in _READING_VERBS:
         effects = _by_verb(git)
     elif git.name in _HOUSEKEEPING:
-        only_looks = git.args == ["--show-current-patch"] or git.args[:1] == ["--analyze"]
+        only_looks = git.args[:1] in (["--show-current-patch"], ["--analyze"]) or (
+            git.name in ("pull", "filter-repo") and "--dry-run" in git.args
+        )
         effects = [Opaque()] if only_looks else [*git.changes_tree(), *_exec_scripts(git)]
     elif git.name in _OBJECTS_ONLY:
         effects = [Opaque(f"{git.name} may store objects or start a program")]
@@ -104,6 +106,8 @@ def _by_verb(git: GitCall) -> Effects:
         return
     elif (git.name, verb) in (("remote", "update"), ("remote", "prune"), ("lfs", "fetch")):
         yield Opaque("moves remote-tracking refs")
+    elif (git.name, verb) == ("stash", "create"):
+        yield Opaque("stash create stores objects")
     elif (git.name, verb) == ("submodule", "foreach"):
         script = Options(git.args[git.args.index(verb) + 1 :], in_order=True).operands
         yield Script(" ".join(script), keeps_status=False)

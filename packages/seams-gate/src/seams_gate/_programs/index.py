@@ -13,21 +13,21 @@ if TYPE_CHECKING:
     from seams_gate._programs.rule import Call, Effects, Rule
 
 BUILTINS = names(
-    """. break builtin cd command continue eval exec exit getopts mapfile popd printf pushd read
+    """. break builtin cd command continue eval exec exit getopts let mapfile popd printf pushd read
     readarray return set shift source trap unset"""
 )
 
 # Programs that change no file, whatever their arguments.
 READERS = names(
-    """: [ arch b2sum bc bg bzcat bzgrep cal cksum clear cmp col colordiff colrm column comm cut
-    df diff diff3 diffstat dig dirs disown du egrep expand expr factor false fg fgrep fmt
-    fold free getconf getent grep groups hash head help hexdump history host hostname id
-    jobs join jq kill killall last let locale logname look lsblk lscpu lsof md5 md5sum
-    mdfind mdls namei netstat nl nm nproc nslookup numfmt objdump od otool paste pbcopy
+    """: [ b2sum bc bg bzcat bzgrep cal cksum clear cmp col colordiff colrm column comm cut
+    df diff diff3 diffstat dig dirs disown du egrep envsubst expand expr factor false fg fgrep fmt
+    fold free getconf getent getopt grep groups head help hexdump host
+    jobs join jq kill killall last locale logname look lsblk lscpu lsof md5 md5sum
+    mdfind mdls namei netstat nl nm nslookup numfmt objdump od otool paste pbcopy
     pbpaste pgrep pidof ping pkill pr printenv ps pstree readelf rev sha1sum sha224sum
-    sha256sum sha384sum sha512sum shasum shellcheck shopt size sleep ss stat strings sum
-    sw_vers sync tac tail test times tput tr tsort tty type ulimit umask unalias uname
-    unexpand uptime vm_stat vmstat w wait wc whatis whereis who whoami xzcat xzgrep yes
+    sha256sum sha384sum sha512sum shasum shellcheck shopt size sleep stat strings sum
+    sw_vers sync tac tail test times tput tr tsort tty type ulimit umask unalias
+    unexpand uptime vm_stat vmstat w wait wc whatis whereis who xzcat xzgrep yes
     zcat zdiff zgrep zipinfo zstdcat eza exa lsd tokei gzcat"""
 )
 
@@ -35,7 +35,8 @@ READERS = names(
 MODULES = {
     "git": "git",
     "printers": (
-        "basename cat date dirname echo ls mktemp pwd readlink realpath seq true uuidgen which"
+        "arch basename cat date dirname echo hostname id ls mktemp nproc pwd readlink realpath "
+        "seq true uname uuidgen which whoami"
     ),
     "forges": "gh glab",
     "wrappers": (
@@ -51,8 +52,8 @@ MODULES = {
     ),
     "awk": "awk mawk nawk",
     "editors": (
-        "ast-grep comby dasel dos2unix ed ex fromdos mac2unix mogrify nano nvim recode sd sg "
-        "sqlite3 strip todos tomlq unix2dos vi vim xq yq"
+        "ast-grep comby dasel dos2unix ed emacs ex fromdos mac2unix mogrify nano nvim recode sd "
+        "sg sqlite3 strip todos tomlq unix2dos vi vim xq yq"
     ),
     "files": (
         "chattr chflags chgrp chmod chown cp csplit dd del-cli ditto fallocate install link ln "
@@ -60,9 +61,9 @@ MODULES = {
         "split sponge tee touch trash trash-put truncate unlink xattr"
     ),
     "filters": (
-        "ag base32 base64 bat batcat cloc convert dot envsubst ffmpeg file gpg iconv less magick "
-        "man more openssl pandoc pdftotext pg_dump rg sdiff shuf sort ssh-keygen tree uniq "
-        "xmllint xsltproc xxd"
+        "ag base32 base64 bat batcat cloc convert dot ffmpeg file gpg iconv less magick man more "
+        "openssl pandoc pdftotext pg_dump rg sdiff shuf sort ssh-keygen tree uniq xmllint "
+        "xsltproc xxd"
     ),
     "finders": "fd fdfind find parallel xargs",
     "go": "go gofmt gofumpt goimports golangci-lint golines",
@@ -84,7 +85,7 @@ MODULES = {
         "bumpversion codespell cookiecutter copier coverage django django-admin docformatter "
         "flake8 isort json.tool jupyter lib2to3 manage.py mdformat mypy nbstripout pre-commit "
         "py.test pylint pyright pytest pyupgrade reorder-python-imports ruff sqlfluff tarfile "
-        "towncrier unittest yapf zipfile"
+        "towncrier twine unittest yapf zipfile"
     ),
     "remote": (
         "adb apropos aws claude docker docker-compose gcloud gsutil helm info kubectl oc podman "
@@ -101,14 +102,18 @@ MODULES = {
     ),
 }
 
+_ALL_NAMES = f" {' '.join(MODULES.values())} "
 _SYSTEM_FOLDERS = ("/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/opt/homebrew/bin")
 _GNU_ON_MACOS = " gawk gcp gfind ggrep gln gmake gmv gpatch grm gsed gsort gtar gtimeout gxargs "
 _RUN_BY_PATH = ("gradlew", "mvnw", "seams", "manage.py")
 
 
 def module_of(name: str) -> str | None:
-    spaced = f" {name} "
-    return next((module for module, names in MODULES.items() if spaced in f" {names} "), None)
+    if " " in name or f" {name} " not in _ALL_NAMES:
+        return None
+    return next(
+        (module for module, listed in MODULES.items() if f" {name} " in f" {listed} "), None
+    )
 
 
 def rules_in(module: str) -> dict[str, Rule]:
@@ -118,8 +123,6 @@ def rules_in(module: str) -> dict[str, Rule]:
 
 def known_name(name: str) -> str | None:
     """The name that a program's rule goes by: `python3.12` is python, and Homebrew's `gsed` sed."""
-    if " " in name:
-        return None
     unversioned = name.rstrip("0123456789.").rstrip("-")
     for spelling in (name, unversioned, name[1:] if f" {name} " in _GNU_ON_MACOS else ""):
         if spelling in READERS or (spelling and module_of(spelling)):

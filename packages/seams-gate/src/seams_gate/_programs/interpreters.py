@@ -6,7 +6,6 @@ from seams_gate._programs.options import Options
 from seams_gate._programs.rows import valued
 from seams_gate._programs.rule import Opaque, Runs, Writes
 from seams_gate._programs.unknown import fixing_flags
-from seams_gate._shell.nodes import limited
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,10 +16,10 @@ def inline_effects(language: str, source: str) -> Effects:
     if language == "python":
         from seams_gate._programs.python_source import python_effects
 
-        return python_effects(limited(source))
+        return python_effects(source)
     from seams_gate._programs.other_sources import source_effects
 
-    return source_effects(language, limited(source))
+    return source_effects(language, source)
 
 
 def _program(call: Call, language: str, given: list[str], operands: list[str]) -> Effects:
@@ -28,7 +27,7 @@ def _program(call: Call, language: str, given: list[str], operands: list[str]) -
     script, *arguments = operands or ["-"]
     source = "\n".join(given) if given else call._text_of(script)
     if source is not None:
-        return inline_effects(language, source)
+        return inline_effects(language, call._program(source))
     name = script.rpartition("/")[2]
     if name in ("manage.py", "artisan") or "/.bin/" in script or "vendor/bin/" in script:
         return [Opaque(), Runs([name, *arguments])]

@@ -105,7 +105,7 @@ def _inline(call: Call) -> Effects:
     """searches an inline program for writes"""
     from seams_gate._programs.interpreters import inline_effects
 
-    return inline_effects("javascript", "\n".join(Options(call.args).operands[:1]))
+    return inline_effects("javascript", call._program("".join(Options(call.args).operands[:1])))
 
 
 def _bun(call: Call) -> Effects:
@@ -114,11 +114,10 @@ def _bun(call: Call) -> Effects:
     return _inline(call) if is_inline else _PNPM(call)
 
 
+_INSTALLS = installs("--check")
 _COMMON: dict[str, Rule] = {
-    """install i in add a ci clean-install install-test it uninstall un remove rm r update up upgrade
-    dedupe ddp prune link ln unlink import shrinkwrap patch-commit""".replace(
-        "\n   ", ""
-    ): installs("--check"),
+    "install i in add a ci clean-install install-test it link ln import": _INSTALLS,
+    "uninstall un remove rm r unlink update up upgrade dedupe ddp prune shrinkwrap": _INSTALLS,
     "init create": scaffolds("-t --template --scope", skip=1),
     "exec x dlx": _npx,
     "test t": described(_test, "as `run`"),

@@ -34,8 +34,7 @@ _JAVASCRIPT_NAMES = r"""(?:writeFile|appendFile|copyFile|unlink|rmdir|mkdir|syml
     |(?:rm|cp|rename|truncate|link|remove|move|copy)Sync|createWriteStream"""
 # Each ends where the first operand starts.
 _WRITES = {
-    "javascript": rf"""\b(?:{_JAVASCRIPT_NAMES}|Bun\.write)(?:\s?\(|\sas\b|:\s?\w+\s?[,}}])
-        |(?:\b(?:fs|fsp|fse|promises|Deno)|»\)\)?)\.(?:rm|cp|rename|truncate|link|remove|create)\(""",
+    "javascript": rf"\b(?:{_JAVASCRIPT_NAMES}|Bun\.write|Deno\.(?:remove|rename|create))\s?\(",
     "ruby": r"""\b(?:(?:File|IO)\.(?:(?:bin)?write|delete|unlink|rename|symlink|link|chmod|truncate)
         |Dir\.(?:mkdir|rmdir|delete|unlink)|FileUtils\.(?!pwd|compare|identical|uptodate|cd)\w+
         |Pathname(?:\.new)?\([^()]{0,80}\)\.(?:write|delete|unlink|rename|mkpath|rmtree))\b\s?\(?""",
@@ -45,10 +44,11 @@ _WRITES = {
     "php": r"""(?<![$>:\w])(?:file_put_contents|unlink|rename|copy|mkdir|rmdir|touch|chmod|symlink
         |link)\s?\(""",
 }
-# These are common names, so alone they count only in a program that loads the module.
-_IMPORTED_FROM_FS = r"|(?<![.\w])(?<!function\s)(?:rm|cp|rename|truncate)\("
+# These count only in a program that loads `fs`: its short names, and any that is imported by name.
+_FROM_FS = rf"""|\.(?:rm|cp|rename|truncate|link)\(
+    |[{{,]\s?(?:{_JAVASCRIPT_NAMES}|rm|cp|rename|truncate)\b(?=[\w\s,:]{{0,200}}}}\s?(?:=|from))"""
 _FIRST_OPERAND = r"\s?(?:«(?P<literal>\d+)»(?=\s?[,);]|$)|(?P<stream>[12],|process\.std))?"
-_OPEN = r"\b(?:f?open(?:Sync)?|File\.new)\b((?:[^;\n(){]|\((?:[^;\n(){]{0,80}\)(?=,))?){0,200})"
+_OPEN = r"\b(?:f?open(?:Sync)?|File\.new)\b(?=([^;\n{]{0,200}))"
 _COMMAND = r"""(?x)\b(?:exec(?:File)?(?:Sync)?|spawn(?:Sync)?|system|shell_exec|passthru|popen|qx)
     \s?\(?\s?((?:«\d+»[\s,\[]*)+)(\+|\.\s?\$)?"""
 _MODE = r"[wax][bt+x]{0,2}(?::.*)?|rb?\+b?|c\+?"
@@ -63,14 +63,15 @@ def source_effects(language: str, source: str) -> Effects:
         return [literals[int(number)] for number in re.findall(r"«(\d+)»", text)]
 
     loads_fs = language == "javascript" and any("fs" in text[:7] for text in literals)
-    writes = _WRITES[language] + _IMPORTED_FROM_FS * loads_fs
+    writes = _WRITES[language] + _FROM_FS * loads_fs
     for write in re.finditer(f"(?x)(?:{writes}){_FIRST_OPERAND}", code):
         path = literals[int(write["literal"])] if write["literal"] else ""
         is_source = "cop" in write[0] or "cp" in write[0] or "symlink" in write[0]
         if not write["stream"] and not path.startswith(_STREAMS):
             yield WritesInline("" if is_source else path)
     for opened in re.finditer(_OPEN, code):
-        yield from _open_effects(language, opened[1], literals_in(opened[1]))
+        operands = _own_operands(opened[1])
+        yield from _open_effects(language, operands, literals_in(operands))
     if language != "javascript" or "child_process" in source:  # a pattern has `exec` too
         for command in re.finditer(_COMMAND, code):
             first, *others = literals_in(command[1])
@@ -93,8 +94,18 @@ def _without_text(language: str, source: str) -> tuple[str, list[str]]:
         is_command = found["quote"] == "`" and language != "javascript"
         return f"{'qx ' * is_command}«{len(literals) - 1}»"
 
+    if language in ("ruby", "perl"):
+        source = re.sub(r"(?:%x|\bqx)[({]([^(){}`]{0,200})[)}]", r"`\1`", source)
     code = re.sub(f"(?s){_STRING}|{_NOT_CODE[language]}|{_PATTERN}", lift, source.replace("«", " "))
     return re.sub(r"\(\s+", "(", code.replace("Sync](", "Sync(")), literals
+
+
+def _own_operands(rest: str) -> str:
+    """The operands at the start of the text after a function's name, less any calls among them."""
+    inside = rest.lstrip(" ").removeprefix("(")
+    for _ in range(3):
+        inside = re.sub(r"\([^()]*\)", "", inside)
+    return inside.partition(")")[0]
 
 
 def _open_effects(language: str, operands: str, texts: list[str]) -> Effects:
@@ -106,6 +117,6 @@ def _open_effects(language: str, operands: str, texts: list[str]) -> Effects:
             paths = texts[1:2] or [texts[0].lstrip("+<> ")]
             yield WritesInline(*(path for path in paths if "$" not in path))
         return
-    starts_with_path = operands.lstrip("( ").startswith("«")
+    starts_with_path = operands.lstrip().startswith("«")
     if any(re.fullmatch(_MODE, text) for text in texts[starts_with_path:]):
         yield WritesInline(*texts[:starts_with_path])

@@ -119,9 +119,10 @@ def _mktemp(call: Call) -> Effects:
 
 
 RULES: dict[str, Rule] = {
+    **dict.fromkeys(("arch", "date", "hostname", "id", "nproc", "seq", "uname"), _one_name),
+    **dict.fromkeys(("uuidgen", "whoami"), _one_name),
     "basename": _basename,
     "cat": _cat,
-    "date": _one_name,
     "dirname": _dirname,
     "echo": _echo,
     "ls": _ls,
@@ -129,8 +130,6 @@ RULES: dict[str, Rule] = {
     "pwd": _pwd,
     "readlink": _realpath,
     "realpath": _realpath,
-    "seq": _one_name,
     "true": _true,
-    "uuidgen": _one_name,
     "which": _which,
 }

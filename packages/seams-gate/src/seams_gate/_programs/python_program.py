@@ -58,6 +58,13 @@ class Program:
         if isinstance(node, ast.Attribute):
             return f"{self.name_of(node.value)}.{node.attr}"
         if isinstance(node, ast.Name):
+            value = self.value_of(node)
+            if isinstance(value, ast.Name):  # `o = open`
+                node = value
+            elif (
+                isinstance(value, ast.Attribute) and getattr(value.value, "id", "") in self.modules
+            ):
+                return f"{getattr(value.value, 'id', '')}.{value.attr}"
             return self._imported.get(node.id, node.id)
         if isinstance(node, ast.Call) and node.args:
             function = getattr(node.func, "id", None) or getattr(node.func, "attr", None)
@@ -94,7 +101,8 @@ class Program:
                 operands.insert(0, call.func.value)
         mode = keywords.get("mode") or next(iter(operands[1:2]), None)
         has_hidden = None in keywords or any(isinstance(node, ast.Starred) for node in operands)
-        text = self.text_of(mode) if mode or has_hidden else "r"
+        choices = [mode.body, mode.orelse] if isinstance(mode, ast.IfExp) else [mode]
+        text = "".join(map(self.text_of, choices)) if mode or has_hidden else "r"
         is_mode = not text.partition(":")[0].strip("rwxabt+U|gz2")
         return next(iter(operands), keywords.get("file")), text if is_mode else UNKNOWN
 

@@ -48,9 +48,10 @@ def python_effects(source: str) -> Effects:
     for node in program.nodes:
         if isinstance(node, ast.Call):
             yield from _call_effects(program, node)
+    owners = {node.value for node in program.nodes if isinstance(node, ast.Attribute)}
     for node in program.nodes:  # also where a writer is only handed on, as to `map`
         is_method = isinstance(node, ast.Attribute) and node.attr in _PATH_METHODS
-        if is_method or _is_writer(program, program.name_of(node)):
+        if (is_method or _is_writer(program, program.name_of(node))) and node not in owners:
             yield WritesInline()
             break
     if UNKNOWN in source or not program.keeps_to_reads():
@@ -72,7 +73,9 @@ def _call_effects(program: Program, call: ast.Call) -> Effects:
         command = _command(program, program.value_of(first))
         command.directory = program.text_of(keywords["cwd"]) if "cwd" in keywords else "."
         yield command
-    elif name == "exec" and isinstance(first, ast.Constant):
+    elif name.startswith("os.execv") and call.args[1:]:
+        yield _command(program, call.args[1])
+    elif name in ("exec", "eval") and isinstance(first, ast.Constant):
         yield from python_effects(program.text_of(first))
 
 
@@ -86,10 +89,8 @@ def _written_by(program: Program, call: ast.Call, name: str) -> list[ast.AST | N
         return [*call.args[keeps_first:2]]
     if last in _OPENERS:
         path, mode = program.opened(call)
-        is_stream = program.text_of(path) in _STREAMS or program.name_of(path) == "os.devnull"
-        is_descriptor = isinstance(path, ast.Constant) and isinstance(path.value, int)
         writes = set(mode.partition(":")[0]) & set("wax+")
-        return [path] if writes and not (is_stream or is_descriptor) else None
+        return [path] if writes and not _is_stream(program, path) else None
     if name.startswith("fileinput.") and "inplace" in keywords:
         return [first]
     if name.startswith("tempfile.") and "dir" in keywords:
@@ -118,7 +119,7 @@ def _written_by_method(
     is_one_path = len(call.args) == 1 and not isinstance(first, (ast.Dict, ast.Starred, ast.Lambda))
     if method.attr in ("rename", "replace") and is_one_path and not call.keywords:
         return [method.value, first]
-    if method.attr in _SAVING_METHODS and not program.name_of(first).startswith("sys."):
+    if method.attr in _SAVING_METHODS and not _is_stream(program, first):
         return [first]
     is_tree = method.attr == "write" and any("ElementTree" in name for name in program.modules)
     if (method.attr == "save" or is_tree) and re.fullmatch(
@@ -126,6 +127,15 @@ def _written_by_method(
     ):
         return [first]
     return None
+
+
+def _is_stream(program: Program, node: ast.AST | None) -> bool:
+    """Whether what is written to is a standard stream, a descriptor or a buffer, and no file."""
+    value = program.value_of(node) if node else None
+    name = program.name_of(value.func if isinstance(value, ast.Call) else value)
+    is_descriptor = isinstance(value, ast.Constant) and isinstance(value.value, int)
+    is_named = name.startswith("sys.std") or name.endswith(("devnull", "BytesIO", "StringIO"))
+    return is_descriptor or is_named or program.text_of(value) in _STREAMS
 
 
 def _command(program: Program, node: ast.AST) -> Runs | Script:

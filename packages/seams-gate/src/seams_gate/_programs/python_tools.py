@@ -72,14 +72,15 @@ RULES: dict[str, Rule] = {
     **dict.fromkeys(("2to3", "lib2to3"), fixer("-w --write", known="-f -x")),
     **dict.fromkeys(("pytest", "py.test"), _pytest),
     **dict.fromkeys(
-        ("mypy", "unittest", "flake8", "pylint", "pyright", "coverage"), writer(runs_code=True)
+        ("mypy", "unittest", "flake8", "pylint", "pyright", "coverage", "twine"),
+        writer(runs_code=True),
     ),
     "alembic": subcommands({"init revision merge": changes()}, "-c --config -n -x"),
     "black": fixer(
         unless="--check --diff -c --code", known=f"{_BLACK} -c --code", default="", runs_code=False
     ),
     "bump-my-version": subcommands({"bump replace": changes(unless="-n")}),
-    "codespell": fixer("-w --write-changes", known="-L -S -I --skip", runs_code=False),
+    "codespell": fixer("-w --write-changes", known="-L -S -I --skip"),
     "cookiecutter": scaffolds(skip=9, outputs="-o --output-dir"),
     "copier": subcommands({"copy": scaffolds("-d --data -r", skip=1), "update recopy": changes()}),
     "isort": fixer(
@@ -99,7 +100,6 @@ RULES: dict[str, Rule] = {
                 "--diff --no-fix --show-settings --show-files",
                 _RUFF,
                 outputs="-o --output-file",
-                runs_code=False,
             ),
             "format": fixer(unless="--check --diff", known=_RUFF, runs_code=False),
         },

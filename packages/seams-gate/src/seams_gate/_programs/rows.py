@@ -30,6 +30,10 @@ def _quoted(names: str) -> str:
     return ", ".join(f"`{name}`" for name in names.split())
 
 
+def _conditions(when: str, unless: str) -> str:
+    return f" with {_quoted(when)}" * bool(when) + f" unless {_quoted(unless)}" * bool(unless)
+
+
 def valued(names: str) -> str:
     """Option names, marked as taking a value."""
     return "".join(f" {name}=" for name in names.split())
@@ -59,7 +63,7 @@ def fixer(
 
     It does so with any option in `when` (always, if there is none) and with none in `unless`.
     `known` are the options that take a value, and those in `outputs` name a file that it writes.
-    `runs_code` says that even a check loads plugins or a configuration that is a program.
+    `runs_code` says that even a check loads plugins, or settings that can make it write.
     """
 
     def rule(call: Call) -> Effects:
@@ -71,12 +75,9 @@ def fixer(
             operands = [word for word in options.operands if not word.isdigit()]
             yield Rewrites(*(files(operands) if operands else [default]), verb="rewrites")
         elif runs_code:
-            yield Opaque("may load code that the command does not show")
+            yield Opaque("may load code or settings that the command does not show")
 
-    condition = f" with {_quoted(when)}" if when else ""
-    return described(
-        rule, f"rewrites{condition}" + (f", unless {_quoted(unless)}" if unless else "")
-    )
+    return described(rule, f"rewrites{_conditions(when, unless)}")
 
 
 def writer(
@@ -109,28 +110,26 @@ def writer(
     return described(rule, "; ".join(lines))
 
 
-def changes(*paths: str, when: str = "", unless: str = "", kind: type[Writes] = Writes) -> Rule:
+def changes(*paths: str, when: str = "", unless: str = "") -> Rule:
     """A command that writes these paths, or where it runs, whatever its operands."""
 
     def rule(call: Call) -> Effects:
         options = Options(call.args, f"{when} {unless}")
-        if (not when or options.has(when)) and not options.has(f"{unless} {_REHEARSES}"):
-            yield kind(
-                *(paths or ["."]),
-                verb="installs or removes packages in" if kind is Housekeeping else "changes",
-            )
-            if kind is not Housekeeping:
-                return
-        yield Opaque()
+        acts = (not when or options.has(when)) and not options.has(f"{unless} {_REHEARSES}")
+        return [Writes(*paths or ["."], verb="changes") if acts else Opaque()]
 
-    condition = (f" with {_quoted(when)}" if when else "") + (
-        f", unless {_quoted(unless)}" if unless else ""
-    )
-    return described(rule, ("installs" if kind is Housekeeping else "writes") + condition)
+    return described(rule, f"writes{_conditions(when, unless)}")
 
 
 def installs(unless: str = "") -> Rule:
-    return changes(unless=unless, kind=Housekeeping)
+    """A command that installs or removes packages, whose own scripts may then run."""
+
+    def rule(call: Call) -> Effects:
+        if not Options(call.args, unless).has(f"{unless} {_REHEARSES}"):
+            yield Housekeeping(".", verb="installs or removes packages in")
+        yield Opaque()
+
+    return described(rule, f"installs{_conditions('', unless)}")
 
 
 def scaffolds(known: str = "", *, skip: int = 0, outputs: str = "") -> Rule:
@@ -208,18 +207,8 @@ def subcommands(
         options = leading if wraps or not directory else Options(call.args, spec)
         return within(options.value(directory, "."), effects)
 
-    def describe() -> str:
-        rows = [f"{_quoted(names)}: {describe_rule(row)}" for names, row in table.items()]
-        return "(" + "; ".join([*rows, f"else {describe_rule(otherwise)}"]) + ")"
-
-    rule.describe = describe  # type: ignore[attr-defined]
-    return rule
-
-
-def describe_rule(rule: Rule) -> str:
-    """A rule's line in the manual."""
-    describe = getattr(rule, "describe", None)
-    return str(describe()) if describe else (rule.__doc__ or "").partition("\n")[0]
+    rows = [f"{_quoted(names)}: {row.__doc__}" for names, row in table.items()]
+    return described(rule, "(" + "; ".join([*rows, f"else {otherwise.__doc__}"]) + ")")
 
 
 def within(directory: str, effects: Effects) -> Effects:

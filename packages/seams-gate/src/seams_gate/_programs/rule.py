@@ -55,6 +55,10 @@ class Call:
     def _is_folder(self, path: str) -> bool:
         return self._disk.is_folder(path, self._state)
 
+    def _program(self, source: str) -> str:
+        """An inline program, once it is counted against the limit on those."""
+        return self._disk.budget.count_program(source)
+
     def _exists(self, path: str) -> bool:
         return self._disk.exists(path, self._state)
 

@@ -6,7 +6,6 @@ import re
 
 from seams_gate._programs.options import Options
 from seams_gate._programs.rule import Opaque, Script, Writes
-from seams_gate._shell.nodes import limited
 from seams_gate._shell.state import UNKNOWN
 
 TYPE_CHECKING = False
@@ -28,7 +27,7 @@ def _sed(call: Call) -> Effects:
     if options.has("-i -I --in-place"):
         yield Writes(*operands, verb="edits")
     if not options.has("--sandbox"):
-        yield from _script_effects(limited("\n".join(scripts)))
+        yield from _script_effects(call, "\n".join(scripts))
 
 
 def _without_bsd_suffix(args: list[str]) -> list[str]:
@@ -43,12 +42,12 @@ def _without_bsd_suffix(args: list[str]) -> list[str]:
     return kept
 
 
-def _script_effects(script: str) -> Effects:
+def _script_effects(call: Call, script: str) -> Effects:
     if UNKNOWN in script:
         yield Opaque("runs a script that the command does not fully show")
     if not any(letter in script for letter in "wWe"):
         return
-    at = 0
+    script, at = call._program(script), 0
     while at < len(script):
         command, at = script[at], at + 1
         if command == "/":

@@ -49,10 +49,11 @@ def _build_goals(call: Call) -> Effects:
     if {"--dry-run", "-m", "--help", "help"} & set(call.args):
         return
     for goal in call.args:
-        if goal in _WRITING_GOALS or (
-            goal.startswith(":") and goal.rpartition(":")[2] in _WRITING_GOALS
-        ):
-            yield Writes(".", verb=f"{goal} changes")
+        # Gradle puts a project first, and Maven may give a plugin's whole name and version.
+        steps = [name for name in goal.split(":") if not name[:1].isdigit()]
+        short = ":".join(steps[-2:]).replace("-maven-plugin", "")
+        if short in _WRITING_GOALS or (goal.startswith(":") and steps[-1] in _WRITING_GOALS):
+            yield Writes(".", verb=f"{short} changes")
 
 
 def _terraform_fmt(call: Call) -> Effects:
@@ -132,7 +133,10 @@ _TERRAFORM = subcommands(
     },
     directory="-chdir",
 )
-_RUBOCOP = "-a -A -x --autocorrect --autocorrect-all --auto-correct --auto-correct-all --fix-layout --auto-gen-config --fix"
+_RUBOCOP = (
+    "-a -A -x --autocorrect --autocorrect-all --auto-correct --auto-correct-all --fix-layout "
+    "--auto-gen-config --fix"
+)
 _PACKAGES = subcommands({"add remove get upgrade downgrade": _INSTALLS})
 
 RULES: dict[str, Rule] = {
@@ -158,10 +162,9 @@ RULES: dict[str, Rule] = {
     "gem": subcommands({"install uninstall update": _INSTALLS}),
     "rails": subcommands(
         {
+            "app:update db:migrate db:rollback db:schema:dump": _CHANGES,
+            "generate g destroy d": changes(unless="-p --pretend"),
             "new": scaffolds("-d --database"),
-            "generate g destroy d db:migrate db:rollback db:schema:dump app:update": changes(
-                unless="-p --pretend"
-            ),
         }
     ),
     # PHP

@@ -5,6 +5,7 @@ from __future__ import annotations
 from seams_gate._programs.index import known_name
 from seams_gate._programs.rule import Opaque, Runs, Writes
 from seams_gate._shell.nodes import names
+from seams_gate._shell.state import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,7 +32,11 @@ def unknown_program(call: Call, own_rules: Mapping[str, Rule]) -> Effects:
         if interpreter:
             yield Runs([*interpreter, call._path, *call.args])
             return
-    yield Opaque() if is_script else Opaque("is not a program that the gate knows")
+    yield (
+        Opaque()
+        if is_script or UNKNOWN in call.name
+        else Opaque("is not a program that the gate knows")
+    )
     start = _wrapped_at(call.args, own_rules)
     if start is not None:
         yield Runs(call.args[start:], keeps_status=False)

@@ -9,8 +9,7 @@ from seams_gate._shell.state import NAME
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from seams_gate._shell.nodes import Part
-    from seams_gate._shell.words import Budget
+    from seams_gate._shell.nodes import Budget, Part
 
 
 def expand_braces(parts: list[Part], budget: Budget) -> list[list[Part]]:
@@ -18,6 +17,7 @@ def expand_braces(parts: list[Part], budget: Budget) -> list[list[Part]]:
     pieces: list[Part] = []
     for part in parts:
         if type(part) is str:
+            budget.spend(part.count("{") + part.count(","))
             ranged = re.sub(r"\{-?\w+\.\.-?\w+(?:\.\.\d+)?\}", NAME, part)
             pieces += filter(None, re.split(r"([{},])", ranged))
         else:

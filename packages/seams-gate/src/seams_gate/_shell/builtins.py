@@ -180,6 +180,11 @@ def _prefix(argv: list[str], state: State, frame: Frame, walker: Walker) -> Outc
     return outcome
 
 
+def _let(argv: list[str], state: State, frame: Frame, walker: Walker) -> Outcome:
+    walker.note_arithmetic(" ".join(argv[1:]))
+    return state, state
+
+
 def _printf(argv: list[str], state: State, frame: Frame, walker: Walker) -> Outcome:
     if argv[1:2] == ["-v"]:
         return _read(argv[:3], state, frame, walker)
@@ -196,6 +201,7 @@ _BUILTINS: dict[str, Callable[[list[str], State, Frame, Walker], Outcome]] = {
     **dict.fromkeys(("command", "builtin", "exec"), _prefix),
     **dict.fromkeys(("source", "."), _source),
     "eval": _eval,
+    "let": _let,
     "printf": _printf,
     "set": _set,
     "shift": _shift,

@@ -6,11 +6,12 @@ import os
 import stat
 
 from seams_gate._context import is_within
-from seams_gate._shell.state import BELOW, NAME, NEW_FOLDER, UNKNOWN, joined
+from seams_gate._shell.state import BELOW, MAX_PATH, NAME, NEW_FOLDER, UNKNOWN, joined
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from seams_gate._context import Context
+    from seams_gate._shell.nodes import Budget
     from seams_gate._shell.state import State
 
 # fmt: off
@@ -19,7 +20,6 @@ _DEVICES = (
 )
 # fmt: on
 _STREAMS = ("/dev/fd/", "/proc/self/fd/", "/dev/tcp/", "/dev/udp/", "/dev/pts/")
-_MAX_PATH = 4096
 _MAX_LINKS = 40
 
 
@@ -34,12 +34,14 @@ def has_wildcard(path: str) -> bool:
 class Disk:
     """Without a context nothing on disk is looked at, and no path is resolved."""
 
-    def __init__(self, context: Context | None) -> None:
+    def __init__(self, context: Context | None, budget: Budget) -> None:
         self.context = context
+        self.budget = budget
         self.links: dict[str, str] = {}
         self.texts: dict[str, str] = {}
         self.removed: set[str] = set()
         self.entries_read = 0
+        self._resolved: dict[str, str] = {}
 
     def absolute(self, path: str, state: State) -> str:
         """The absolute path, with no link resolved, if there is only one that it can be."""
@@ -53,17 +55,26 @@ class Disk:
 
     def resolve(self, absolute: str, follow: bool = True) -> str:
         """The path with links resolved, but for a last one that is not followed."""
-        if self.context is None or UNKNOWN in absolute or len(absolute) > _MAX_PATH:
+        if self.context is None or UNKNOWN in absolute or len(absolute) > MAX_PATH:
             return UNKNOWN
         folder, _, name = absolute.rpartition("/")
         if not follow and name not in ("", ".", ".."):
             return os.path.join(self.resolve(folder or "/"), name)
-        return self._through_new_links(absolute) if self.links else self.context._resolve(absolute)
+        try:
+            if self.links:
+                return self._through_new_links(absolute)
+            if absolute not in self._resolved:
+                self.budget.spend(absolute.count("/"))
+                self._resolved[absolute] = self.context._resolve(absolute)
+            return self._resolved[absolute]
+        except (OSError, ValueError):  # a link that may not be read
+            return UNKNOWN
 
     def _through_new_links(self, absolute: str) -> str:
         resolved, followed = "/", 0
         names = absolute.split("/")[::-1]
         while names:
+            self.budget.spend()
             step = os.path.normpath(os.path.join(resolved, names.pop()))
             target = self.links.get(step) or (os.path.islink(step) and os.readlink(step))
             if not target:
@@ -107,7 +118,16 @@ class Disk:
         """What the command line itself has put in a file."""
         if not self.texts or is_device(path):
             return self.texts.get(path)
-        return self.texts.get(self.resolve(self.absolute(path, state)))
+        text = self.texts.get(self.resolve(self.absolute(path, state)))
+        # Something else may have changed the file since, so running it is never a proven read.
+        return None if text is None else f"{text}\n#{UNKNOWN}"
+
+    def remember(self, path: str, text: str, state: State, appends: bool = False) -> None:
+        """Keep what is put in a file, since a later command in the line may run it."""
+        resolved = UNKNOWN if is_device(path) else self.resolve(self.absolute(path, state))
+        if UNKNOWN not in resolved:
+            self.texts[resolved] = (self.texts.get(resolved, "") if appends else "") + text
+            self.budget.count_expanded(len(self.texts[resolved]))
 
     def pipe_holding(self, text: str) -> str:
         """The path that `<(...)` stands for."""
@@ -120,8 +140,9 @@ class Disk:
         context = self.context
         if context is None or is_device(absolute):
             return []
-        if UNKNOWN in absolute or len(absolute) > _MAX_PATH:
+        if UNKNOWN in absolute or len(absolute) > MAX_PATH:
             return [None]
+        self.budget.spend(3)
         places: list[str | None] = []
         candidates = [absolute]
         if has_wildcard(absolute):

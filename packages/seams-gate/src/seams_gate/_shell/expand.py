@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from seams_gate._shell.nodes import MAX_CHARACTERS, Parameter, Quoted, Substitution, past_limit
-from seams_gate._shell.state import NAME, UNKNOWN, is_shown
+from seams_gate._shell.nodes import Parameter, Quoted, Substitution
+from seams_gate._shell.state import NAME, UNKNOWN, is_number, is_shown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -47,7 +47,10 @@ def text(parts: list[Part], state: State, walker: Walker) -> str:
         part if isinstance(part, str) else " ".join(_values(part, state, walker))
         for part in _with_home(parts, state)
     ]
-    return "".join(pieces)
+    walker.budget.spend(len(pieces) // 4)
+    whole = "".join(pieces)
+    walker.budget.count_expanded(len(whole))
+    return whole
 
 
 def _noted(field: str, word: Word) -> str:
@@ -93,9 +96,7 @@ def _values(part: Parameter | Substitution, state: State, walker: Walker) -> lis
     else:
         values = _parameter(part, state, walker)
     # A variable that doubles itself twenty times would otherwise fill the memory.
-    walker.characters += sum(map(len, values))
-    if walker.characters > 4 * MAX_CHARACTERS:
-        raise past_limit(4 * MAX_CHARACTERS, "characters of expanded text")
+    walker.budget.count_expanded(sum(map(len, values)))
     return values
 
 
@@ -103,6 +104,10 @@ def _parameter(part: Parameter, state: State, walker: Walker) -> list[str]:
     name = part.name
     rest = text(part.rest, state, walker) if part.rest else ""
     values = _lookup(name, state, walker)
+    if name == "((":
+        walker.note_arithmetic(rest)
+    elif rest.startswith((":=", "=")) and not "".join(values):
+        walker.computed.add(name)
     if name == "((" or name.startswith("#"):
         return [NAME]
     if rest.startswith("["):
@@ -123,6 +128,8 @@ def _lookup(name: str, state: State, walker: Walker) -> list[str]:
         position = int(name[:5])
         return [UNKNOWN] if UNKNOWN in given[:position] else list(given[position - 1 : position])
     values = state.variables.get("@" if name == "*" else name)
+    if name in walker.computed:
+        return [NAME if values is None or is_number(values) else UNKNOWN]
     if values is not None:
         return list(values)
     if name == "PWD":

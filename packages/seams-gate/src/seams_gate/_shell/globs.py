@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from seams_gate._context import Context
     from seams_gate._shell.disk import Disk
 
-_MAX_ENTRIES = 200_000
-_MAX_MATCHES = 2_000
+_MAX_ENTRIES = 60_000
+_MAX_MATCHES = 500
 
 
 def expand_glob(pattern: str, disk: Disk, context: Context) -> list[str]:
@@ -40,7 +40,7 @@ def expand_glob(pattern: str, disk: Disk, context: Context) -> list[str]:
                 paths = [p for p in paths if os.path.basename(p) in special or os.path.islink(p)]
                 paths.append(os.path.join(folder, name))
             matches += paths
-        disk.entries_read += 20 * len(matches)
+        disk.entries_read += 10 * len(matches)
     return matches or [pattern]
 
 
@@ -65,7 +65,7 @@ def _found_below(pattern: str, disk: Disk, context: Context) -> list[str]:
 
 
 def _matches(name: str, pattern: str) -> bool:
-    if "(" in pattern:  # an extended glob, which may match anything
+    if "(" in pattern:  # an extended glob may match anything
         return True
     return fnmatchcase(name, pattern) and (pattern.startswith(".") or not name.startswith("."))
 

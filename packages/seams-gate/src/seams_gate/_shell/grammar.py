@@ -146,7 +146,7 @@ def _list(values: Values) -> Node:
 
 def _prefixed(values: Values) -> Node:
     """A pipeline after `!` or `time`."""
-    return Compound("not" if values[0] == "!" else "group", _nodes(values))
+    return Compound("not" if values[0] == "!" else "timed", _nodes(values))
 
 
 def _for(values: Values) -> Compound:

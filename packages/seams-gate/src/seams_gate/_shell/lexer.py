@@ -7,14 +7,13 @@ only its grammar is used.
 from __future__ import annotations
 
 from seams_gate._shell.grammar import build_tree
-from seams_gate._shell.nodes import Quoted, Word, syntax_error
+from seams_gate._shell.nodes import Parameter, Quoted, Word, syntax_error
 from seams_gate._shell.words import WordReader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from seams_gate._shell.grammar import Token
-    from seams_gate._shell.nodes import Node
-    from seams_gate._shell.words import Budget
+    from seams_gate._shell.nodes import Budget, Node
 
 # fmt: off
 _OPERATORS = {
@@ -96,6 +95,7 @@ class Lexer(WordReader):
     def script(self, in_parentheses: bool = False) -> Node:
         """Parse to the end of the text, or past the parenthesis that closes a substitution."""
         self.budget.descend()
+        self.budget.spend(10)
         outer, self._awaiting_bodies = self._awaiting_bodies, []
         tokens = _Tokens()
         while character := self._next_character():
@@ -145,7 +145,9 @@ class Lexer(WordReader):
             expression = self.arithmetic(start + 2)
             if expression is not None:
                 kind = "ARITH_FOR_EXPRS" if tokens.last == "FOR" else "ARITH_CMD"
-                tokens.items.append((kind, Word(expression, self.text[start : self.at])))
+                tokens.items.append(
+                    (kind, Word([Parameter("((", expression, True)], self.text[start : self.at]))
+                )
                 return
         while operator not in _OPERATORS:
             operator = operator[:-1]
@@ -180,6 +182,7 @@ class Lexer(WordReader):
         self.at += 1
         items = []
         while (character := self._next_character()) != ")":
+            self.budget.spend()
             if character == "\n":
                 self.at += 1
             elif character == "#":

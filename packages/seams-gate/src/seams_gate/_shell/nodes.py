@@ -9,11 +9,12 @@ if TYPE_CHECKING:
     Part = Union[str, "Parameter", "Substitution"]
     Node = Union["Simple", "Compound"]
 
-MAX_CHARACTERS = 4_000_000
-MAX_PROGRAM = 100_000
-MAX_PIECES = 120_000
-MAX_COMMANDS = 12_000
+MAX_CHARACTERS = 2_000_000
 MAX_DEPTH = 50
+MAX_COMMANDS = 12_000
+MAX_STEPS = 150_000
+MAX_PROGRAM = 120_000
+MAX_EXPANDED = 16_000_000
 
 
 class UnreadableError(Exception):
@@ -28,11 +29,40 @@ def past_limit(limit: int, unit: str) -> UnreadableError:
     return UnreadableError(f"is past the limit of {limit:,} {unit}")
 
 
-def limited(program: str) -> str:
-    """An inline program, if it is short enough to be read in time."""
-    if len(program) > MAX_PROGRAM:
-        raise past_limit(MAX_PROGRAM, "characters in an inline program")
-    return program
+class Budget:
+    """What one command line has used of each limit. Together they bound the time that it takes."""
+
+    __slots__ = ("commands", "depth", "expanded", "program", "steps")
+
+    def __init__(self) -> None:
+        self.commands = self.depth = self.expanded = self.program = self.steps = 0
+
+    def spend(self, steps: int = 1) -> None:
+        """A step is a word, an operator or an expansion, or work that takes about as long."""
+        self.steps += steps
+        if self.steps > MAX_STEPS:
+            raise past_limit(MAX_STEPS, "words, expansions and path lookups")
+
+    def descend(self) -> None:
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise past_limit(MAX_DEPTH, "levels of nesting")
+
+    def count_command(self) -> None:
+        self.commands += 1
+        if self.commands > MAX_COMMANDS:
+            raise past_limit(MAX_COMMANDS, "commands")
+
+    def count_expanded(self, characters: int) -> None:
+        self.expanded += characters
+        if self.expanded > MAX_EXPANDED:
+            raise past_limit(MAX_EXPANDED, "characters of expanded text")
+
+    def count_program(self, source: str) -> str:
+        self.program += len(source)
+        if self.program > MAX_PROGRAM:
+            raise past_limit(MAX_PROGRAM, "characters of inline programs")
+        return source
 
 
 def names(text: str) -> frozenset[str]:
@@ -112,7 +142,7 @@ class Simple:
 class Compound:
     """Any other command. By kind, its `children` and `words` are:
 
-    sequence, pipeline, group, subshell, background, not: the commands inside
+    sequence, pipeline, group, subshell, background, not, timed: the commands inside
     chain: the commands, with `&&` or `||` between each pair in `operators`
     if: condition, body, condition, body, ..., and perhaps a last body
     while, until: condition and body

@@ -24,8 +24,8 @@ _FILE_READERS = names(
     """[ ag awk b2sum base32 base64 basename bat bzcat cat cd cksum cmp column comm cut date df
     diff diff3 dirname du echo egrep expand false fd fdfind fgrep file find fmt fold gawk
     grep gzcat head hexdump join jq ls md5 md5sum nl od paste printf pwd readlink realpath
-    rev rg sed sha1sum sha256sum sha512sum shasum sort stat strings tac tail test tr tree
-    true unexpand uniq wc which xxd xzcat yq zcat zgrep zipinfo"""
+    rev rg sed sha1sum sha256sum sha512sum shasum sort stat strings tac tail tar test tr tree
+    true unexpand uniq unzip wc which xxd xzcat yq zcat zgrep zipinfo"""
 )
 # These list or show in some forms, and git's rule knows which.
 _GIT_LISTINGS = names("branch config notes reflog remote stash submodule symbolic-ref tag worktree")
@@ -60,7 +60,7 @@ def check_read_only(command: str, context: Context) -> str | None:
 def _problem_in(node: Node, walker: Walker) -> str | None:
     words = node.words + [redirect.target for redirect in node.redirects]
     if not isinstance(node, Simple) and node.kind not in _JOINING:
-        return "it has a loop, a condition, a function or a background job"
+        return "it has more than plain commands: a loop, a test, a function, `time` or `&`"
     for word in words:
         if not _is_spelled_out(word):
             return f"{displayed(word.source, 60)} holds a variable or a substitution"
@@ -83,6 +83,8 @@ def _problem_with_command(node: Simple, walker: Walker) -> str | None:
         return "it sets a variable"
     state = State((".",), {"HOME": ("~",)}, frozenset())
     name, *args = expand.arguments(node.words, state, walker) or ["a redirect alone"]
+    if node.words and node.words[0].source != name:
+        return f"{displayed(node.words[0].source, 60)} is not a plain name"
     if name == "git":
         options = global_options(args)
         for option, _ in options.given:

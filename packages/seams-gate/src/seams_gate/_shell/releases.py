@@ -39,7 +39,7 @@ _DEPLOYS = {
     "helm": "install,upgrade,rollback,uninstall",
     "helmfile": "apply,sync",
     "argocd": "app sync,app rollback",
-    "fly flyctl netlify ntl firebase serverless sls sam sst eb kamal dokku copilot convex": "deploy",
+    "fly flyctl netlify ntl firebase serverless sls sam sst eb kamal copilot convex": "deploy",
     "vercel": "deploy,promote,rollback,redeploy",
     "wrangler": "deploy,publish,rollback,pages deploy,versions deploy",
     "railway azd": "up,deploy",
@@ -108,7 +108,9 @@ def _action(program: str, args: Sequence[str]) -> str | None:
     if program in _TASK_RUNNERS:
         tasks = operands[1:2] if operands[:1] in (["run"], ["run-script"]) else operands[:1]
         is_builtin = program == "pnpm" and operands[:1] == ["deploy"]  # it only fills a folder
-        return None if is_builtin else named_action("".join(tasks))
+        runs_tool = program in ("pnpm", "yarn", "bun") and operands[:1] != ["run"] and operands[1:]
+        named = None if is_builtin else named_action("".join(tasks))
+        return named or (_action(operands[0], operands[1:20]) if runs_tool else None)
     return named_action(program.rpartition(".")[0]) if "." in program else None
 
 

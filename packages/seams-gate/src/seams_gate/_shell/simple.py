@@ -116,7 +116,10 @@ def run_simple(node: Simple, state: State, frame: Frame, walker: Walker) -> Outc
     for write in redirected:
         write.invocation = next(iter(walker.invocations[listed : listed + 1]), None)
     if saved_to:
-        _remember_text(saved_to, state, walker)
+        operator, target = saved_to
+        if walker.printed is not None:
+            walker.disk.remember(target, walker.printed, state, appends=operator.endswith(">>"))
+        walker.printed = ""
     if walker.uses_last_argument and argv:
         succeeded, failed = (end and end.assign("_", (argv[-1],)) for end in outcome)
         return succeeded, failed
@@ -174,21 +177,12 @@ def apply_redirects(
                 note_opaque("the redirect's target is not shown", frame, walker)
             if operator in ("<", "<&"):
                 frame = frame.fed(walker.disk.text_of(target, state))
-            elif not is_descriptor:
+                continue
+            if not is_descriptor:
                 record(Writes(target), "the redirect", state, frame, walker)
-                saved_to = (operator, target) if redirect.descriptor in ("", "1") else saved_to
+            if redirect.descriptor in ("", "1"):
+                saved_to = (operator, "/dev/stderr" if is_descriptor else target)
     return frame, saved_to
-
-
-def _remember_text(saved_to: tuple[str, str], state: State, walker: Walker) -> None:
-    """Keep what was put in a file, since a later command in the line may run it."""
-    disk, (operator, target) = walker.disk, saved_to
-    if walker.printed is not None:
-        path = disk.resolve(disk.absolute(target, state))
-        earlier = disk.texts.get(path, "") if operator.endswith(">>") else ""
-        if UNKNOWN not in path and len(earlier) < 100_000:
-            disk.texts[path] = earlier + walker.printed
-    walker.printed = ""
 
 
 def run(argv: list[str], state: State, frame: Frame, walker: Walker) -> Outcome:
@@ -224,8 +218,10 @@ def tested(expression: list[str], state: State, walker: Walker) -> Outcome:
 
 
 def _list_invocation(argv: list[str], state: State, frame: Frame, walker: Walker) -> Invocation:
-    walker.budget.spend(len(argv) // 8)
-    is_literal = is_shown("".join(argv))
+    whole = "".join(argv)
+    walker.budget.spend(len(argv) // 4 + (whole.count("-") + whole.count("\\")) // 4)
+    walker.budget.count_expanded(len(whole))
+    is_literal = is_shown(whole)
     (directory, *others) = state.directories
     invocation = Invocation(
         argv if is_literal else [_source_of(argument) for argument in argv],
@@ -258,7 +254,8 @@ def _run_program(
             record(effect, call.name, inside, frame, walker, invocation)
             state = _after(effect, state, walker)
         elif isinstance(effect, Opaque):
-            note_opaque(f"{call.name} {effect.reason}", frame, walker)
+            name = call.name if is_shown(call.name) else "a program whose name is not shown"
+            note_opaque(f"{name} {effect.reason}", frame, walker)
         elif isinstance(effect, Prints):
             printed = effect.text
         elif isinstance(effect, Succeeds):
@@ -273,7 +270,7 @@ def _run_program(
 
 def _hand_on(effect: Runs | Script, state: State, frame: Frame, walker: Walker) -> None:
     walker.budget.descend()
-    walker.count_command()
+    walker.budget.count_command()
     frame = frame if effect.keeps_status else frame.undeciding()
     if isinstance(effect, Runs):
         for name in effect.environment:
@@ -304,7 +301,6 @@ def record(
     if context is None:
         return
     for path in filter(None, effect.paths):
-        walker.budget.spend(4 + path.count("/"))
         for absolute in disk.spellings(path, state):
             for place in dict.fromkeys(disk.written(absolute, effect.follows, effect.whole_tree)):
                 if place is None:

@@ -8,6 +8,7 @@ NAME = "\1"  # part of one file name: a date, a process id, what mktemp picks
 BELOW = "\2"  # any run of folders, as find yields them
 NEW_FOLDER = NAME * 3  # ends the name of a folder from `mktemp -d`
 
+MAX_PATH = 1024
 _MAX_DIRECTORIES = 4
 _MAX_REMEMBERED = 200
 
@@ -96,7 +97,7 @@ def either(first: State | None, second: State | None) -> State | None:
         for name in variables:
             mine, theirs = first.variables.get(name), other.get(name)
             if mine != theirs:
-                variables[name] = (NAME if _is_number(mine) and _is_number(theirs) else UNKNOWN,)
+                variables[name] = (NAME if is_number(mine) and is_number(theirs) else UNKNOWN,)
     return State(
         directories if len(directories) <= _MAX_DIRECTORIES else (UNKNOWN,),
         variables,
@@ -104,13 +105,13 @@ def either(first: State | None, second: State | None) -> State | None:
     )
 
 
-def _is_number(values: tuple[str, ...] | None) -> bool:
+def is_number(values: tuple[str, ...] | None) -> bool:
     return values is not None and len(values) == 1 and (values[0] == NAME or values[0].isdigit())
 
 
 def _tidy(directory: str) -> str:
     """`cd` takes `..` off the path as written, without following links."""
-    if UNKNOWN in directory or len(directory) > 4096:
+    if UNKNOWN in directory or len(directory) > MAX_PATH:
         return UNKNOWN
     kept: list[str] = []
     for name in directory.split("/"):

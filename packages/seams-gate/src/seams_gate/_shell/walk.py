@@ -11,13 +11,13 @@ from seams_gate._shell.nodes import (
     MAX_CHARACTERS,
     MAX_COMMANDS,
     MAX_DEPTH,
+    Budget,
     Compound,
     Simple,
     past_limit,
 )
 from seams_gate._shell.simple import Frame, apply_redirects, displayed, run_simple, tested
 from seams_gate._shell.state import NAME, UNKNOWN, State, either, is_shown
-from seams_gate._shell.words import Budget
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,10 +42,8 @@ class Walker:
     def __init__(self, context: Context | None, rules: Mapping[str, Rule] | None) -> None:
         self.context = context
         self.rules = rules or {}
-        self.disk = Disk(context)
         self.budget = Budget()
-        self.characters = 0
-        self.commands = 0
+        self.disk = Disk(context, self.budget)
         self.uses_last_argument = False
 
         self.writes: list[Write] = []
@@ -53,6 +51,7 @@ class Walker:
         self.invocations: list[Invocation] = []
 
         self.printed: str | None = None  # the last simple command's output, where it is shown
+        self.computed: set[str] = set()  # variables that an expansion has assigned
         self.functions: dict[str, Node] = {}
         self.running: set[str] = set()
         self.traps: list[str] = []
@@ -81,12 +80,12 @@ class Walker:
         return self.parse(command)
 
     def parse(self, script: str) -> Node:
-        self.budget.spend(len(script) // 200)
+        self.budget.count_expanded(4 * len(script))
         return Lexer(script, self.budget).script()
 
     def walk(self, node: Node, state: State, frame: Frame) -> Outcome:
         if isinstance(node, Simple):
-            self.count_command()
+            self.budget.count_command()
             return run_simple(node, state, frame, self)
         self.budget.spend()
         if node.redirects:
@@ -97,14 +96,16 @@ class Walker:
             self.budget.descend()
         outcome = _WALK[node.kind](self, node, state, frame)
         self.budget.depth -= nests
-        if node.kind not in ("chain", "pipeline", "subshell") or node.redirects:
+        if node.kind in ("for", "while") and self.printed:
+            self.printed += UNKNOWN  # the other turns
+        elif node.kind not in ("sequence", "chain", "pipeline", "subshell", "group"):
+            self.printed = None
+        if any(
+            redirect.operator[0] != "<" and redirect.descriptor != "2"
+            for redirect in node.redirects
+        ):
             self.printed = None
         return outcome
-
-    def count_command(self) -> None:
-        self.commands += 1
-        if self.commands > MAX_COMMANDS:
-            raise past_limit(MAX_COMMANDS, "commands")
 
     def in_subshell(self, node: Node, state: State, frame: Frame) -> Outcome:
         """Walk commands whose `cd`, variables and `exit` reach no further than themselves."""
@@ -120,6 +121,9 @@ class Walker:
         self.traps, self.left_with, self.jumped_with, self.may_have_ended = outer
         return state, state
 
+    def note_arithmetic(self, expression: str) -> None:
+        self.computed.update(re.findall(r"\b(\w+) *(?:[-+*/%]?=(?!=)|\+\+|--)", expression[:500]))
+
     def substitute(self, body: Node, state: State) -> str:
         """Walk a substitution, and return what it prints."""
         self.budget.descend()
@@ -131,6 +135,7 @@ class Walker:
     def _sequence(self, node: Compound, state: State, frame: Frame) -> Outcome:
         outcome: Outcome = (state, None)
         is_reachable = True
+        printed = []
         for child in node.children:
             # Commands after an `exit` are judged too, in the last state that there was.
             state = either(*outcome) or state
@@ -138,9 +143,12 @@ class Walker:
             stops = "-e" in state.facts and not frame.tested and child.kind not in ("chain", "not")
             decides = child is node.children[-1] or stops or _ends_in_failing_exit(child)
             outcome = self.walk(child, state, frame if decides else frame.undeciding())
+            printed.append(self.printed if is_reachable and self.printed is not None else UNKNOWN)
             if stops and outcome[1]:
                 self.left_with = either(self.left_with, outcome[1])
                 outcome = (outcome[0], None)
+        self.printed = "".join(printed)
+        self.budget.count_expanded(len(self.printed))
         return outcome if is_reachable else (None, None)
 
     def _chain(self, node: Compound, state: State, frame: Frame) -> Outcome:
@@ -150,20 +158,20 @@ class Walker:
         last_or = max((i for i in range(count) if operators[i] == "||"), default=-1)
         succeeded: State | None = state
         failed: State | None = None
-        is_silent = True
+        printed: str | None = ""
         for position, (operator, child) in enumerate(zip(operators, node.children)):
-            is_silent = is_silent and (position == 0 or self.printed == "")
             own = frame if last_or < position < count else frame.undeciding()
             own = own if child is node.children[-1] else own.testing()
             entry = succeeded if operator == "&&" else failed
             outcome = self.walk(child, entry or succeeded or failed or state, own)
+            if entry:  # the output is shown only if one command makes all of it
+                printed = self.printed if printed == "" and operator == "&&" else None
             good, bad = outcome if entry else (None, None)
             if operator == "&&":
                 succeeded, failed = good, either(failed, bad)
             else:
                 succeeded, failed = either(succeeded, good), bad
-        if not is_silent or "||" in operators:
-            self.printed = None
+        self.printed = printed
         return succeeded, failed
 
     def _pipeline(self, node: Compound, state: State, frame: Frame) -> Outcome:
@@ -219,7 +227,7 @@ class Walker:
     def _for(self, node: Compound, state: State, frame: Frame) -> Outcome:
         name = node.words[0].source
         values = expand.arguments(node.words[1:], state, self) or [UNKNOWN]
-        is_few = len(values) <= _MAX_UNROLLED and self.commands < MAX_COMMANDS // 8
+        is_few = len(values) <= _MAX_UNROLLED and self.budget.commands < MAX_COMMANDS // 8
         if not is_few:
             values = [
                 UNKNOWN if any("/" in v or UNKNOWN in v or v == ".." for v in values) else NAME
@@ -233,8 +241,6 @@ class Walker:
 
     def _count(self, node: Compound, state: State, frame: Frame) -> Outcome:
         self._test(node, state, frame)
-        for name in re.findall(r"(\w+)\s*=", node.words[0].source[:200]):
-            state = state.assign(name, (NAME,))
         return self._while(node, state, frame)
 
     def _while(self, node: Compound, state: State, frame: Frame) -> Outcome:
@@ -288,6 +294,7 @@ _WALK: dict[str, Callable[[Walker, Compound, State, Frame], Outcome]] = {
     "sequence": Walker._sequence,
     "subshell": Walker._subshell,
     "test": Walker._test,
+    "timed": Walker._group,
     "until": Walker._while,
     "while": Walker._while,
 }

@@ -4,20 +4,11 @@ from __future__ import annotations
 
 import re
 
-from seams_gate._shell.nodes import (
-    MAX_DEPTH,
-    MAX_PIECES,
-    Parameter,
-    Quoted,
-    Substitution,
-    Word,
-    past_limit,
-    syntax_error,
-)
+from seams_gate._shell.nodes import Parameter, Quoted, Substitution, Word, syntax_error
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from seams_gate._shell.nodes import Node, Part
+    from seams_gate._shell.nodes import Budget, Node, Part
 
 _BARE = re.compile(r"""[^ \t\n|&;()<>'"\\$`]+""").match
 # Most commands need none of these, so `re` compiles them on first use.
@@ -26,26 +17,6 @@ _IN_DOCUMENT = r"[^\\$`]+"
 _IN_BRACES = r"""[^}'"\\$`]+"""
 _NAME = r"[A-Za-z_][A-Za-z0-9_]*|[-0-9@*#?$!]"
 _BRACED_NAME = r"[#!]?(?:[A-Za-z0-9_]+|[-@*#?$!])|"
-
-
-class Budget:
-    """What one command line may still spend, shared by everything that is parsed for it."""
-
-    __slots__ = ("depth", "pieces")
-
-    def __init__(self) -> None:
-        self.depth = 0
-        self.pieces = 0
-
-    def spend(self, pieces: int = 1) -> None:
-        self.pieces += pieces
-        if self.pieces > MAX_PIECES:
-            raise past_limit(MAX_PIECES, "words and expansions")
-
-    def descend(self) -> None:
-        self.depth += 1
-        if self.depth > MAX_DEPTH:
-            raise past_limit(MAX_DEPTH, "levels of nesting")
 
 
 class WordReader:
