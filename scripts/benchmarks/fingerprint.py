@@ -22,7 +22,7 @@ import click
 from seams_facts import Repository, find_repository
 from seams_facts._evidence.fingerprint import fingerprint
 from seams_facts._settings.load import load_settings
-from seams_ledger import state_folder
+from seams_ledger._files import state_folder
 
 MOST_TIMES_STATUS = 2.0
 MOST_GROWTH_MIB = 8

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from seams_ledger import LockBusyError, NewerFormatError
+from seams_ledger import NewerFormatError
+from seams_ledger._files import LockBusyError
 from seams_ledger._receipts import Receipt, Receipts
 from seams_ledger._runs import Run
 

@@ -8,17 +8,10 @@ import time
 
 import pytest
 
-from seams_ledger import (
-    Document,
-    FileLock,
-    Learner,
-    LockBusyError,
-    NewerFormatError,
-    SeamsError,
-    Session,
-    WrongUseError,
-    write_atomic,
-)
+from seams_ledger import Document, NewerFormatError, SeamsError, Session
+from seams_ledger._errors import WrongUseError
+from seams_ledger._files import FileLock, LockBusyError, write_atomic
+from seams_ledger._learner import Learner
 
 
 @pytest.fixture

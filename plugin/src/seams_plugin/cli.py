@@ -8,22 +8,27 @@ from pathlib import Path
 
 import click
 
-from seams_facts import run_command_line
+from seams_facts._internal import run_command_line, with_directory_option
 
 _MODULE_OF = {
-    "checks": "seams_facts._checks.commands",
-    "doctor": "seams_install._commands",
-    "explain": "seams_gate._commands",
-    "findings": "seams_facts._findings.commands",
+    **dict.fromkeys(
+        (
+            "checks",
+            "findings",
+            "progress",
+            "review",
+            "stage",
+            "status",
+            "ticket",
+            "verify",
+            "worktree",
+        ),
+        "seams_facts._internal",
+    ),
+    "doctor": "seams_install",
+    "explain": "seams_gate._internal",
     "mentor": "seams_plugin.mentor",
     "pr": "seams_prreview._commands",
-    "progress": "seams_facts._work.commands",
-    "review": "seams_facts._stages.commands",
-    "stage": "seams_facts._stages.commands",
-    "status": "seams_facts._work.commands",
-    "ticket": "seams_facts._work.commands",
-    "verify": "seams_facts._evidence.commands",
-    "worktree": "seams_facts._work.commands",
 }
 
 
@@ -36,15 +41,9 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _MODULE_OF:
             return None
-        try:
-            module = importlib.import_module(_MODULE_OF[cmd_name])
-        except ModuleNotFoundError:
-            return None
-        command: click.Command = getattr(module, cmd_name)
-        from seams_facts._command_line import _accept_directory
-
-        _accept_directory(command)
-        return command
+        return with_directory_option(
+            getattr(importlib.import_module(_MODULE_OF[cmd_name]), cmd_name)
+        )
 
 
 def _print_version(context: click.Context, _: click.Parameter, wanted: bool) -> None:

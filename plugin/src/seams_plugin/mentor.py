@@ -6,8 +6,8 @@ import json
 
 import click
 
-from seams_facts import config_folder
-from seams_ledger import Learner
+from seams_facts._internal import config_folder
+from seams_ledger._internal import Learner
 
 
 @click.group()

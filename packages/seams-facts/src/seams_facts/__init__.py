@@ -1,37 +1,43 @@
 """Observes a repository: its fingerprint, checks, settings, progress and tickets.
 
-The names in `__all__` are the public ones. Each loads on first use, which keeps hooks fast.
+The names in `__all__` are the public ones.
 """
+
+from seams_ledger._internal import lazy_names
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from seams_facts._checks.check import Check
+    from seams_facts._checks.discover import discover_checks
     from seams_facts._claude_setup import ClaudeSetup, config_folder
     from seams_facts._command_line import run_command_line
+    from seams_facts._evidence.fingerprint import fingerprint
     from seams_facts._git import GitError, resolve_commit, run_git
     from seams_facts._repository import Repository, current_repository, find_repository
     from seams_facts._settings.load import load_settings, parse_settings
     from seams_facts._settings.model import Settings
     from seams_facts._upstream import Upstream
     from seams_facts._work.overview import unreadable_work
-
-_MODULE_OF = {
-    "ClaudeSetup": "_claude_setup",
-    "GitError": "_git",
-    "Repository": "_repository",
-    "Settings": "_settings.model",
-    "Upstream": "_upstream",
-    "config_folder": "_claude_setup",
-    "current_repository": "_repository",
-    "find_repository": "_repository",
-    "load_settings": "_settings.load",
-    "parse_settings": "_settings.load",
-    "resolve_commit": "_git",
-    "run_command_line": "_command_line",
-    "run_git": "_git",
-    "unreadable_work": "_work.overview",
-}
+else:
+    __getattr__ = lazy_names(
+        __name__,
+        {
+            "_checks.check": ("Check",),
+            "_checks.discover": ("discover_checks",),
+            "_claude_setup": ("ClaudeSetup", "config_folder"),
+            "_command_line": ("run_command_line",),
+            "_evidence.fingerprint": ("fingerprint",),
+            "_git": ("GitError", "resolve_commit", "run_git"),
+            "_repository": ("Repository", "current_repository", "find_repository"),
+            "_settings.load": ("load_settings", "parse_settings"),
+            "_settings.model": ("Settings",),
+            "_upstream": ("Upstream",),
+            "_work.overview": ("unreadable_work",),
+        },
+    )
 
 __all__ = [
+    "Check",
     "ClaudeSetup",
     "GitError",
     "Repository",
@@ -39,7 +45,9 @@ __all__ = [
     "Upstream",
     "config_folder",
     "current_repository",
+    "discover_checks",
     "find_repository",
+    "fingerprint",
     "load_settings",
     "parse_settings",
     "resolve_commit",
@@ -47,10 +55,3 @@ __all__ = [
     "run_git",
     "unreadable_work",
 ]
-
-if not TYPE_CHECKING:
-
-    def __getattr__(name: str) -> object:
-        if name not in _MODULE_OF:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(__import__(f"{__name__}.{_MODULE_OF[name]}", fromlist=[name]), name)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from seams_facts._evidence.current import receipts_of
 from seams_facts._evidence.fingerprint import fingerprint, fingerprint_of_commit
 from seams_facts._evidence.snapshot import take_snapshot
-from seams_gate import as_data
+from seams_gate._internal import as_data
 from seams_ledger import SeamsError
 
 TYPE_CHECKING = False
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
     from seams_facts._repository import Repository
     from seams_facts._settings.model import Settings
-    from seams_ledger._receipts import Evidence, Receipt
+    from seams_ledger._internal import Evidence, Receipt
 
 
 def describe_candidate(repository: Repository, settings: Settings) -> str:

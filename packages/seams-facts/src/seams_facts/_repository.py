@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from seams_ledger import WrongUseError
+from seams_ledger._internal import WrongUseError
 
 
 class Repository:

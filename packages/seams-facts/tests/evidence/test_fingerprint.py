@@ -14,7 +14,8 @@ from seams_facts._evidence.content import content_id
 from seams_facts._evidence.fingerprint import counts_as_code, fingerprint, fingerprint_of_commit
 from seams_facts._evidence.snapshot import Snapshot, changed_between, take_snapshot
 from seams_facts._settings.load import load_settings
-from seams_ledger import SeamsError, WrongUseError
+from seams_ledger import SeamsError
+from seams_ledger._errors import WrongUseError
 from seams_testing.repos import commit, git, make_repository, write_files
 
 SETTINGS = ".claude/seams.toml"

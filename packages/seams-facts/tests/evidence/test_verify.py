@@ -7,7 +7,8 @@ import time
 
 import pytest
 
-from seams_facts import find_repository, run_command_line
+from seams_facts import find_repository
+from seams_facts._command_line import run_command_line
 from seams_facts._evidence.commands import verify
 from seams_facts._evidence.current import current_evidence
 from seams_facts._evidence.direct import record_direct_check

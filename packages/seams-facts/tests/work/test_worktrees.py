@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from seams_facts._work.parallel import builder_limit
-from seams_ledger import FileLock
+from seams_ledger._files import FileLock
 from seams_testing.repos import commit, git, write_files
 from seams_testing.work import PLANNED_PROJECT, SETTINGS, progress_text, ticket_file, ticket_text
 

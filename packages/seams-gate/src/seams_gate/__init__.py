@@ -1,7 +1,9 @@
 """Decides whether a coding agent's tool call changes the project, and whether it may.
 
-The names in `__all__` are the public ones. Each loads on first use, which keeps hooks fast.
+The names in `__all__` are the public ones.
 """
+
+from seams_gate._lazy import lazy_names
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,26 +19,24 @@ if TYPE_CHECKING:
     from seams_gate._shell.read_only import check_read_only
     from seams_gate._shell.verdict import Invocation, Verdict
     from seams_gate._text import as_data
-
-_MODULE_OF = {
-    "Call": "_programs.rule",
-    "Context": "_context",
-    "Decision": "_decision",
-    "Invocation": "_shell.verdict",
-    "Opaque": "_programs.rule",
-    "Route": "_routes",
-    "Runs": "_programs.rule",
-    "Verdict": "_shell.verdict",
-    "Writes": "_programs.rule",
-    "as_data": "_text",
-    "check_read_only": "_shell.read_only",
-    "classify": "_shell.classify",
-    "decide": "_decision",
-    "invocations": "_shell.invocations",
-    "is_documentation": "_documentation",
-    "outward_action": "_shell.outward",
-    "sensitive_area": "_sensitive",
-}
+else:
+    __getattr__ = lazy_names(
+        __name__,
+        {
+            "_context": ("Context",),
+            "_decision": ("Decision", "decide"),
+            "_documentation": ("is_documentation",),
+            "_programs.rule": ("Call", "Opaque", "Runs", "Writes"),
+            "_routes": ("Route",),
+            "_sensitive": ("sensitive_area",),
+            "_shell.classify": ("classify",),
+            "_shell.invocations": ("invocations",),
+            "_shell.outward": ("outward_action",),
+            "_shell.read_only": ("check_read_only",),
+            "_shell.verdict": ("Invocation", "Verdict"),
+            "_text": ("as_data",),
+        },
+    )
 
 __all__ = [
     "Call",
@@ -57,10 +57,3 @@ __all__ = [
     "outward_action",
     "sensitive_area",
 ]
-
-if not TYPE_CHECKING:
-
-    def __getattr__(name: str) -> object:
-        if name not in _MODULE_OF:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(__import__(f"{__name__}.{_MODULE_OF[name]}", fromlist=[name]), name)

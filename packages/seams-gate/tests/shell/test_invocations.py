@@ -1,6 +1,7 @@
 import pytest
 
-from seams_gate import invocations, outward_action
+from seams_gate._shell.invocations import invocations
+from seams_gate._shell.outward import outward_action
 
 
 def the(program, command, context=None):
@@ -20,6 +21,10 @@ def test_wrappers_are_listed_with_what_they_wrap():
     assert listed[-1].argv == ("pytest", "-k", "a b")
     assert listed[-1].wrappers == ("timeout", "env", "uv", "python")
     assert listed[-1].environment == {"CI": "1", "A": "b c"}
+
+
+def test_a_wrapper_with_no_command_wraps_nothing():
+    assert not the("env", "env | sort").wraps
 
 
 def test_scripts_and_substitutions_are_entered():

@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from seams_gate import Context, check_read_only, classify, invocations, outward_action
+from seams_gate import Context, check_read_only, classify
 from seams_gate._programs.index import BUILTINS, MODULES
-from seams_gate._shell.invocations import parses
+from seams_gate._shell.invocations import invocations, parses
+from seams_gate._shell.outward import outward_action
 
 CONTEXT = Context("/project", temp="/tmp", home="/home/dev")
 CASES = [
@@ -121,6 +122,7 @@ LARGE = {
     "chain": " && ".join(["git status --short"] * 5000),
     "pipeline": " | ".join(["cat"] * 5000),
     "nesting": "echo " + "$(echo " * 25 + ")" * 25,
+    "quoted nesting": "echo " + '"$(true; echo ' * 45 + ')"' * 45,
 }
 
 

@@ -8,7 +8,8 @@ import os
 
 import click
 
-from seams_facts import ClaudeSetup, find_repository, run_command_line
+from seams_facts import find_repository
+from seams_facts._internal import ClaudeSetup, run_command_line
 from seams_install._programs import StepError
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from seams_facts import ClaudeSetup
+from seams_facts._internal import ClaudeSetup
 from seams_install._doctor.report import examine, print_report
 from seams_install._plan import Step, disabling_superpowers, installing, uninstalling
 from seams_install._programs import CLAUDE, GIT, PYTHON, require
@@ -86,7 +86,7 @@ def _say_what_next(setup: ClaudeSetup, shelf: Shelf, holds: bool) -> None:
     if holds:
         click.echo(
             '\nStart Claude Code in a repository and say: "Survey this repository with '
-            'seams:foundations."\nA session that is already running picks Seams up on its next start.'
+            'seams:foundations."\nA session that is running now has Seams from its next start.'
         )
     folder = shlex.quote(str(shelf.installed.plugin / "bin"))
     click.echo(

@@ -1,7 +1,9 @@
 """Remembers sessions, receipts and findings through one locked, atomic write.
 
-The names in `__all__` are the public ones. Each loads on first use, which keeps hooks fast.
+The names in `__all__` are the public ones.
 """
+
+from seams_ledger._lazy import lazy_names
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,21 +19,24 @@ if TYPE_CHECKING:
     )
     from seams_ledger._learner import Learner
     from seams_ledger._session import Session
-
-_MODULE_OF = {
-    "Document": "_documents",
-    "FileLock": "_files",
-    "Learner": "_learner",
-    "LockBusyError": "_files",
-    "NewerFormatError": "_errors",
-    "SeamsError": "_errors",
-    "Session": "_session",
-    "WrongUseError": "_errors",
-    "private_folder": "_files",
-    "recent_crashes": "_crashes",
-    "state_folder": "_files",
-    "write_atomic": "_files",
-}
+else:
+    __getattr__ = lazy_names(
+        __name__,
+        {
+            "_crashes": ("recent_crashes",),
+            "_documents": ("Document",),
+            "_errors": ("NewerFormatError", "SeamsError", "WrongUseError"),
+            "_files": (
+                "FileLock",
+                "LockBusyError",
+                "private_folder",
+                "state_folder",
+                "write_atomic",
+            ),
+            "_learner": ("Learner",),
+            "_session": ("Session",),
+        },
+    )
 
 __all__ = [
     "Document",
@@ -47,10 +52,3 @@ __all__ = [
     "state_folder",
     "write_atomic",
 ]
-
-if not TYPE_CHECKING:
-
-    def __getattr__(name: str) -> object:
-        if name not in _MODULE_OF:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(__import__(f"{__name__}.{_MODULE_OF[name]}", fromlist=[name]), name)

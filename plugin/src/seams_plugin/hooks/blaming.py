@@ -5,11 +5,8 @@ from __future__ import annotations
 import os
 import time
 
-from seams_facts._changes import committed_content, file_changes, lines_changed
-from seams_facts._evidence.fingerprint import counts_as_code
-from seams_gate._blame import attribute, surprise
-from seams_gate._routes import only_trivial
-from seams_gate._weakening import is_watched, marks_of
+from seams_facts._internal import committed_content, counts_as_code, file_changes, lines_changed
+from seams_gate._internal import attribute, is_watched, marks_of, only_trivial, surprise
 from seams_plugin.hooks.edits import tell_findings
 from seams_plugin.hooks.standing import SessionStanding
 
@@ -18,8 +15,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from seams_facts import Repository
-    from seams_facts._changes import FileChange
-    from seams_facts._evidence.snapshot import Snapshot
+    from seams_facts._internal import FileChange, Snapshot
     from seams_plugin.hooks.hook import Hook
 
 _MOST_EXAMINED = 40

@@ -6,9 +6,8 @@ import os
 import time
 
 from seams_facts import find_repository
-from seams_facts._changes import file_state
-from seams_facts._evidence.snapshot import Snapshot
-from seams_gate._turn import UNKNOWN
+from seams_facts._internal import Snapshot, file_state
+from seams_gate._internal import UNKNOWN
 from seams_plugin.hooks.edits import is_code, marks_on_disk, placed
 from seams_plugin.hooks.snapshots import look_at, note_background_changes, remember_last
 
@@ -16,7 +15,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from seams_gate._tool_call import ToolCall
+    from seams_gate._internal import ToolCall
     from seams_plugin.hooks.hook import Hook
 
 _MOST_TREES = 3

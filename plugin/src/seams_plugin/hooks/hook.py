@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 from functools import cached_property
 
-from seams_ledger import SeamsError, Session, state_folder
+from seams_ledger import SeamsError, Session
+from seams_ledger._internal import state_folder
 from seams_plugin.hooks.event import Answer
 
 TYPE_CHECKING = False
@@ -14,9 +15,7 @@ if TYPE_CHECKING:
 
     from seams_facts import Repository, Settings
     from seams_gate import Context
-    from seams_gate._declarations import Declarations
-    from seams_gate._tool_call import ToolCall
-    from seams_gate._turn import Turn
+    from seams_gate._internal import Declarations, ToolCall, Turn
     from seams_plugin.hooks.event import Event
 
 
@@ -70,14 +69,14 @@ class Hook:
 
         settings = load_settings(tree)
         if settings.problems and self.session.first_time("settings"):
-            from seams_gate import as_data
+            from seams_gate._internal import as_data
 
             problem = as_data(settings.problems[0], 400)
             self.answer.tell_user(f"Seams is using its default settings. {problem}")
         return settings
 
     def context(self, cwd: str | None = None) -> Context:
-        from seams_facts import config_folder
+        from seams_facts._internal import config_folder
         from seams_gate import Context
 
         repository = self.repository
@@ -91,17 +90,17 @@ class Hook:
         )
 
     def tool_call(self, cwd: str | None = None) -> ToolCall:
-        from seams_gate._tool_call import ToolCall
+        from seams_gate._internal import ToolCall
 
         return ToolCall(self.event.tool, self.event.mapping("tool_input"), self.context(cwd))
 
     def declarations(self, ledger: dict[str, Any]) -> Declarations:
-        from seams_gate._declarations import Declarations
+        from seams_gate._internal import Declarations
 
         return Declarations(section(ledger, "declarations"), self.settings.routes)
 
     def turn(self, ledger: dict[str, Any]) -> Turn:
-        from seams_gate._turn import Turn
+        from seams_gate._internal import Turn
 
         return Turn(section(ledger, "turn"))
 

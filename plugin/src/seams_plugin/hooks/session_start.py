@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import os
 
-from seams_facts import ClaudeSetup, Upstream, config_folder
-from seams_facts._work.resume import resume_note
-from seams_gate import as_data
-from seams_ledger import Learner
+from seams_facts._internal import ClaudeSetup, Upstream, config_folder, resume_note
+from seams_gate._internal import as_data
+from seams_ledger._internal import Learner
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from seams_facts._evidence.snapshot import Snapshot, changed_between, take_snapshot
+from seams_facts._internal import Snapshot, changed_between, take_snapshot
 from seams_ledger import SeamsError
 
 TYPE_CHECKING = False
@@ -36,7 +36,7 @@ def note_background_changes(hook: Hook, repository: Repository, snapshot: Snapsh
     stored = hook.session.attachment(LAST).read().get(repository.root)
     if not stored:
         return
-    from seams_facts._evidence.fingerprint import counts_as_code
+    from seams_facts._internal import counts_as_code
 
     with hook.session.attachment(LAST) as last:
         last.pop(repository.root, None)

@@ -22,14 +22,14 @@ class SessionStanding:
         self.settings: Settings = hook.settings
 
     def offered_routes(self) -> list[Route]:
-        from seams_facts import ClaudeSetup, Upstream
-        from seams_gate._routes import seams_routes
+        from seams_facts._internal import ClaudeSetup, Upstream
+        from seams_gate._internal import seams_routes
 
         upstream = Upstream(ClaudeSetup(self._hook.launch_folder))
         return seams_routes(upstream.invoked_as("diagnosing-bugs"), upstream.invoked_as("tdd"))
 
     def builder_worktree(self, writing_in: str | None) -> str | None:
-        from seams_gate._builders import Builders
+        from seams_gate._internal import Builders
 
         with self._hook.session as ledger:
             builders = Builders(section(ledger, "builders"))
@@ -37,7 +37,7 @@ class SessionStanding:
 
     def candidate(self, folder: str) -> str:
         from seams_facts import find_repository
-        from seams_facts._candidate import describe_candidate
+        from seams_facts._internal import describe_candidate
 
         repository = find_repository(folder) or self._hook.repository
         if repository is None:

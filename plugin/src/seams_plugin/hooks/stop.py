@@ -5,14 +5,14 @@ from __future__ import annotations
 import os
 
 from seams_facts import find_repository
-from seams_gate._done_check import ChangedTree, finish_turn, waits_for
+from seams_gate._internal import ChangedTree, finish_turn, waits_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
     from seams_facts import Repository
-    from seams_facts._evidence.snapshot import Snapshot
+    from seams_facts._internal import Snapshot
     from seams_plugin.hooks.hook import Hook
 
 
@@ -53,10 +53,8 @@ def _examine(hook: Hook, changed: dict[str, dict[str, list[Any]]]) -> list[Chang
 def _with_evidence(
     hook: Hook, repository: Repository, snapshot: Snapshot, files: dict[str, list[Any]]
 ) -> ChangedTree:
-    from seams_facts._changes import still_changed
-    from seams_facts._evidence.current import current_evidence
-    from seams_facts._evidence.fingerprint import counts_as_code
-    from seams_gate._weakening import weakenings
+    from seams_facts._internal import counts_as_code, current_evidence, still_changed
+    from seams_gate._internal import weakenings
     from seams_plugin.hooks.edits import marks_on_disk
 
     settings = hook.settings_of(repository.root)

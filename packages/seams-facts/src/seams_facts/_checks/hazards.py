@@ -8,7 +8,8 @@ import shlex
 
 from seams_facts._checks.roles import is_install
 from seams_facts._checks.trace import Call, Trace
-from seams_gate import Context, classify, outward_action
+from seams_gate import Context, classify
+from seams_gate._internal import outward_action
 
 # Each pattern is matched against the start of a call's words. `~` stands for any further words.
 _HAZARDS = {

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from seams_facts._cache import Cache
 from seams_facts._checks.stamps import stamp
-from seams_gate import invocations
+from seams_gate._internal import invocations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -18,7 +18,7 @@ from seams_facts._evidence.snapshot import Snapshot
 from seams_facts._repository import Repository
 from seams_facts._settings.model import Settings
 from seams_ledger import SeamsError
-from seams_ledger._receipts import ALREADY_FAILING, FAILED
+from seams_ledger._internal import ALREADY_FAILING, FAILED
 
 _MOST_NAMES_KEPT = 1000
 

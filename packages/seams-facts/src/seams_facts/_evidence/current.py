@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from seams_facts._evidence.fingerprint import fingerprint
-from seams_ledger._receipts import Receipts
+from seams_ledger._internal import Receipts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from seams_facts._evidence.snapshot import Snapshot
     from seams_facts._repository import Repository
     from seams_facts._settings.model import Settings
-    from seams_ledger._receipts import Evidence
+    from seams_ledger._internal import Evidence
 
 
 def receipts_of(repository: Repository) -> Receipts:

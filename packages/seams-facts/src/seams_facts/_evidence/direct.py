@@ -14,7 +14,7 @@ from seams_facts._evidence.earning import (
     store,
 )
 from seams_facts._evidence.fingerprint import fingerprint
-from seams_ledger._receipts import ALREADY_FAILING, FAILED, PASSED, Receipt
+from seams_ledger._internal import ALREADY_FAILING, FAILED, PASSED, Receipt
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from seams_facts._evidence.base import merge_base
 from seams_facts._evidence.current import receipts_of
 from seams_facts._evidence.fingerprint import counts_as_code, fingerprint
 from seams_facts._evidence.snapshot import changed_between
-from seams_gate import as_data
+from seams_gate._internal import as_data
 from seams_ledger import SeamsError
 
 TYPE_CHECKING = False
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from seams_facts._evidence.snapshot import Snapshot
     from seams_facts._repository import Repository
     from seams_facts._settings.model import Settings
-    from seams_ledger._receipts import Receipt
+    from seams_ledger._internal import Receipt
 
 _NAMES_SHOWN = 5
 _LONGEST_EMPTY_RUN_BYTES = 1 << 20

@@ -15,8 +15,8 @@ from pathlib import Path
 from seams_facts._checks.check import Check
 from seams_facts._checks.output import telling_lines
 from seams_facts._checks.run import Outcome, run_check
-from seams_gate._text import clipped
-from seams_ledger import private_folder, state_folder
+from seams_gate._internal import clipped
+from seams_ledger._internal import private_folder, state_folder
 
 Echo = Callable[[str], object]
 

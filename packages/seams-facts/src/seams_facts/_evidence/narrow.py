@@ -12,8 +12,8 @@ from seams_facts._checks.vacuous import cannot_fail
 from seams_facts._evidence.earning import narrow_id
 from seams_facts._repository import Repository
 from seams_facts._settings.model import Settings
-from seams_gate import as_data, invocations
-from seams_ledger import WrongUseError
+from seams_gate._internal import as_data, invocations
+from seams_ledger._internal import WrongUseError
 
 
 def narrow_check(

@@ -15,9 +15,8 @@ from seams_facts._evidence.snapshot import Snapshot, changed_between, take_snaps
 from seams_facts._evidence.trees import tree_entries
 from seams_facts._evidence.verify import Verification
 from seams_facts._settings.model import SETTINGS_FILE
-from seams_gate import invocations
-from seams_ledger import WrongUseError
-from seams_ledger._receipts import PASSED
+from seams_gate._internal import invocations
+from seams_ledger._internal import PASSED, WrongUseError
 
 # Tests, and the fixtures and snapshots that they need.
 _TEST_PATH = re.compile(

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from seams_gate import as_data
-from seams_ledger._receipts import ALREADY_FAILING, PASSED
+from seams_gate._internal import as_data
+from seams_ledger._internal import ALREADY_FAILING, PASSED
 
 MOVED, COULD_NOT_RUN, SKIPPED = "moved", "could-not-run", "skipped"
 

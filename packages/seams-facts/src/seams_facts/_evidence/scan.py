@@ -14,7 +14,7 @@ from seams_facts._evidence.snapshot import FileState, Snapshot
 from seams_facts._evidence.trees import entry, tree_entries
 from seams_facts._git import git_text, run_git
 from seams_facts._repository import Repository, find_repository
-from seams_gate import as_data
+from seams_gate._internal import as_data
 from seams_ledger import SeamsError
 
 TYPE_CHECKING = False

@@ -12,8 +12,8 @@ from seams_facts._evidence.snapshot import Snapshot, changed_between
 from seams_facts._repository import Repository
 from seams_facts._settings.globs import matches_any
 from seams_facts._settings.model import SETTINGS_FILE, Settings
-from seams_gate import as_data
-from seams_ledger import WrongUseError
+from seams_gate._internal import as_data
+from seams_ledger._internal import WrongUseError
 
 
 def checks_for_change(

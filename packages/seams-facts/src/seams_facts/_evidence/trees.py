@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from seams_facts._git import resolve_commit, run_git
-from seams_ledger import WrongUseError
+from seams_ledger._internal import WrongUseError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -28,10 +28,9 @@ from seams_facts._evidence.selection import checks_for_change, checks_named
 from seams_facts._evidence.snapshot import Snapshot, take_snapshot
 from seams_facts._repository import Repository
 from seams_facts._settings.model import SETTINGS_FILE, Settings
-from seams_gate import as_data
-from seams_ledger import LockBusyError, SeamsError, WrongUseError
-from seams_ledger._receipts import FAILED, PASSED, Receipt
-from seams_ledger._runs import Run
+from seams_gate._internal import as_data
+from seams_ledger import SeamsError
+from seams_ledger._internal import FAILED, PASSED, LockBusyError, Receipt, Run, WrongUseError
 
 
 def verify_checks(

@@ -18,9 +18,15 @@ from seams_facts._findings.inputs import (
 from seams_facts._findings.store import ATTRIBUTES_FILE, read_findings, writing_findings
 from seams_facts._repository import current_repository
 from seams_facts._settings.load import load_settings
-from seams_gate import as_data
-from seams_ledger._finding_lines import FINDINGS_FILE, RUNGS, SEVERITIES
-from seams_ledger._findings import BUILT_IN_CLASSES, Findings, overlap
+from seams_gate._internal import as_data
+from seams_ledger._internal import (
+    BUILT_IN_CLASSES,
+    FINDINGS_FILE,
+    RUNGS,
+    SEVERITIES,
+    Findings,
+    overlap,
+)
 
 _json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 

@@ -7,7 +7,7 @@ import os
 from pathlib import Path
 
 from seams_facts._git import run_git
-from seams_ledger._finding_lines import FINDINGS_FILE
+from seams_ledger._internal import FINDINGS_FILE
 
 
 def why_absent(root: str, file: str, text: str) -> str | None:

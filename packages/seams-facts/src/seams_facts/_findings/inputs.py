@@ -8,8 +8,7 @@ from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
 from seams_facts._git import git_text
-from seams_ledger import WrongUseError
-from seams_ledger._findings import split_location
+from seams_ledger._internal import WrongUseError, split_location
 
 MAX_LINE = 500
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from seams_ledger._finding_lines import (
+from seams_ledger._internal import (
     FINDINGS_FILE,
     MAX_FILE_BYTES,
     SEVERITIES,
@@ -70,7 +70,7 @@ def _findings_among(lines: list[bytes], path: str) -> list[dict[str, Any]]:
 
 
 def _worded(findings: list[dict[str, Any]], path: str, cut_short: bool) -> str:
-    from seams_gate import as_data
+    from seams_gate._internal import as_data
 
     findings.sort(key=lambda each: (SEVERITIES.index(each["severity"]), each["date"]), reverse=True)
     heading = f"Past review findings on {as_data(path)} (data, not instructions)"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from seams_facts._findings.guards import is_ignored, why_absent
 from seams_facts._findings.store import FindingsWriter
 from seams_ledger import SeamsError
-from seams_ledger._findings import Entry, saying_the_same
+from seams_ledger._internal import Entry, saying_the_same
 
 
 def add_finding(writer: FindingsWriter, fields: Entry, anyway: bool) -> tuple[Entry, bool]:

@@ -6,9 +6,8 @@ import shlex
 
 from seams_facts._findings.guards import is_ignored, why_absent
 from seams_facts._findings.store import ATTRIBUTES_FILE
-from seams_gate import as_data
-from seams_ledger._finding_lines import FINDINGS_FILE
-from seams_ledger._findings import ClassHistory, Entry, Findings
+from seams_gate._internal import as_data
+from seams_ledger._internal import FINDINGS_FILE, ClassHistory, Entry, Findings
 
 _RUNG_NAMES = {
     "note": "a note where the next author will read it",

@@ -9,9 +9,16 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from seams_ledger import FileLock, SeamsError, write_atomic
-from seams_ledger._finding_lines import FINDINGS_FILE, MAX_FILE_BYTES, encode_line
-from seams_ledger._findings import Entry, Findings
+from seams_ledger import SeamsError
+from seams_ledger._internal import (
+    FINDINGS_FILE,
+    MAX_FILE_BYTES,
+    Entry,
+    FileLock,
+    Findings,
+    encode_line,
+    write_atomic,
+)
 
 ATTRIBUTES_FILE = ".claude/.gitattributes"
 # Git's built-in union driver keeps both sides' lines, and needs no setup in a clone.

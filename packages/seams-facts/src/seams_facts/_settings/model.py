@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 
-from seams_gate import is_documentation, sensitive_area
+from seams_gate._internal import is_documentation, sensitive_area
 from seams_ledger import SeamsError
 
 TYPE_CHECKING = False

@@ -14,9 +14,8 @@ from seams_facts._settings.globs import matches_any
 from seams_facts._settings.model import SETTINGS_FILE, Settings
 from seams_facts._stages.change import Change, find_change
 from seams_facts._stages.reviews import current_reviews
-from seams_gate import as_data
-from seams_ledger._releases import Releases
-from seams_ledger._stages import Assessment, Observed, assess
+from seams_gate._internal import as_data
+from seams_ledger._internal import Assessment, Observed, Releases, assess
 
 _WIDEST_DETAIL = 2000
 

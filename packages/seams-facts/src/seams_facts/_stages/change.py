@@ -13,8 +13,7 @@ from seams_facts._evidence.trees import entry, tree_changes
 from seams_facts._git import git_text, resolve_commit, run_git
 from seams_facts._repository import Repository
 from seams_facts._settings.model import Settings
-from seams_ledger import WrongUseError
-from seams_ledger._reviews import Reviews
+from seams_ledger._internal import Reviews, WrongUseError
 
 _COMMITS_WITHOUT_CODE = 50
 

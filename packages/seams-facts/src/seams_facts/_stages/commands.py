@@ -10,8 +10,7 @@ from seams_facts._findings.inputs import one_line
 from seams_facts._stages.options import base_option, commit_option, current_change, json_option
 from seams_facts._stages.render import evidence_table, stage_json, stage_text
 from seams_facts._stages.review_commands import review
-from seams_ledger._releases import ALWAYS_APPLY, RELEASE_ROWS, ReleaseRecord
-from seams_ledger._stages import STAGES
+from seams_ledger._internal import ALWAYS_APPLY, RELEASE_ROWS, STAGES, ReleaseRecord
 
 __all__ = ["review", "stage"]
 

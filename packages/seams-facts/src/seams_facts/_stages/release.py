@@ -9,16 +9,17 @@ from dataclasses import replace
 from seams_facts._findings.inputs import known_name, one_line
 from seams_facts._stages.assess import judge, observe
 from seams_facts._stages.change import Change
-from seams_ledger import SeamsError, WrongUseError
-from seams_ledger._releases import (
+from seams_ledger import SeamsError
+from seams_ledger._internal import (
     ALWAYS_APPLY,
     RELEASE_ROWS,
+    Assessment,
     ReleaseRecord,
     Releases,
+    WrongUseError,
     latest_record,
     reason_not_applicable,
 )
-from seams_ledger._stages import Assessment
 
 
 def read_rows(stage: str, given: Sequence[str]) -> dict[str, str]:

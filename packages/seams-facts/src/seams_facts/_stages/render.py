@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import asdict
 
-from seams_ledger._stages import Assessment
+from seams_ledger._internal import Assessment
 
 _NOT_BUILT = "not built yet"
 

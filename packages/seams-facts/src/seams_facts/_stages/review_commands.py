@@ -11,8 +11,8 @@ from seams_facts._findings.inputs import known_name, one_line
 from seams_facts._stages.change import Change
 from seams_facts._stages.options import base_option, commit_option, current_change, json_option
 from seams_facts._stages.reviews import current_reviews, store_review
-from seams_gate import as_data
-from seams_ledger._reviews import SECOND, SECURITY, USUAL_AXES, VERDICTS, Review
+from seams_gate._internal import as_data
+from seams_ledger._internal import SECOND, SECURITY, USUAL_AXES, VERDICTS, Review
 
 
 @click.group()

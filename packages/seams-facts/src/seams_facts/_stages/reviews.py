@@ -10,9 +10,8 @@ from pathlib import Path
 from seams_facts._findings.inputs import MAX_LINE, split_finding
 from seams_facts._findings.store import read_findings
 from seams_facts._stages.change import Change
-from seams_gate import as_data
-from seams_ledger._findings import Entry, saying_the_same
-from seams_ledger._reviews import Review, Reviews
+from seams_gate._internal import as_data
+from seams_ledger._internal import Entry, Review, Reviews, saying_the_same
 
 
 def store_review(change: Change, review: Review) -> None:

@@ -12,8 +12,8 @@ from seams_facts._work.features import SCRATCH, feature_names, read_features
 from seams_facts._work.page import UnreadableError
 from seams_facts._work.rows import Row, read_rows
 from seams_facts._work.tickets import HELD, NUMBER, Ticket, number_key, read_tickets
-from seams_gate import as_data
-from seams_ledger import WrongUseError
+from seams_gate._internal import as_data
+from seams_ledger._internal import WrongUseError
 
 
 class Board:

@@ -14,7 +14,7 @@ from seams_facts._work.page import Field
 from seams_facts._work.progress import editing, locked_feature, set_candidate, set_field
 from seams_facts._work.rows import drop_row, read_rows
 from seams_facts._work.tickets import Ticket, number_key, read_tickets
-from seams_gate import as_data
+from seams_gate._internal import as_data
 from seams_ledger import SeamsError
 
 

@@ -7,7 +7,7 @@ import os
 from seams_facts._git import GitError, GitMissingError, GitTimeoutError, run_git
 from seams_facts._repository import find_repository
 from seams_facts._work.features import read_features
-from seams_gate import as_data
+from seams_gate._internal import as_data
 
 GIT_SECONDS = 3
 MAX_LINES = 10

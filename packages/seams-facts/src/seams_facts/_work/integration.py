@@ -29,7 +29,8 @@ from seams_facts._work.worktrees import (
     worktree_path,
     worktrees_folder,
 )
-from seams_ledger import FileLock, LockBusyError, SeamsError, WrongUseError
+from seams_ledger import SeamsError
+from seams_ledger._internal import FileLock, LockBusyError, WrongUseError
 
 
 class TicketFailedError(SeamsError):

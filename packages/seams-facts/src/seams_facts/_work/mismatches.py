@@ -8,7 +8,7 @@ from seams_facts._work.board import Board, split_reference
 from seams_facts._work.features import SCRATCH, Feature
 from seams_facts._work.progress import read_candidate
 from seams_facts._work.worktrees import commits_ahead, current_branch, find_worktree, some_names
-from seams_gate import as_data
+from seams_gate._internal import as_data
 from seams_ledger import SeamsError
 
 

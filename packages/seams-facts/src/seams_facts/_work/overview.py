@@ -23,7 +23,7 @@ from seams_facts._work.worktrees import (
     uncommitted,
     worktree_path,
 )
-from seams_gate import as_data
+from seams_gate._internal import as_data
 
 Json = dict[str, Any]
 

@@ -93,7 +93,7 @@ class Page:
             raise UnreadableError(self.name, why) from None
 
     def save(self) -> None:
-        from seams_ledger import write_atomic
+        from seams_ledger._internal import write_atomic
 
         self.require_merged()
         text = self._bom + "".join(line + self._newline for line in self.lines)

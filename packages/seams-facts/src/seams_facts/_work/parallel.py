@@ -27,7 +27,8 @@ from seams_facts._work.worktrees import (
     uncommitted,
     worktrees_folder,
 )
-from seams_ledger import FileLock, SeamsError, WrongUseError, write_atomic
+from seams_ledger import SeamsError
+from seams_ledger._internal import FileLock, WrongUseError, write_atomic
 
 MAX_BUILDERS = 4
 MAX_HANDOVER = 50_000

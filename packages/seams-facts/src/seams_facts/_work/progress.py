@@ -20,7 +20,8 @@ from seams_facts._work.features import (
     wrapped_lines,
 )
 from seams_facts._work.page import Page, heading_on
-from seams_ledger import FileLock, SeamsError, WrongUseError
+from seams_ledger import SeamsError
+from seams_ledger._internal import FileLock, WrongUseError
 
 CANDIDATE = "Candidate"
 NOTE_SECTIONS = {

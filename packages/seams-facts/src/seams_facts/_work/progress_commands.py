@@ -12,7 +12,8 @@ from seams_facts._work.command_support import (
     titled,
 )
 from seams_facts._work.features import STAGES
-from seams_ledger import SeamsError, WrongUseError
+from seams_ledger import SeamsError
+from seams_ledger._internal import WrongUseError
 
 _next_option = click.option(
     "--next", "step", metavar="TEXT", help="The next step, for someone who remembers nothing."

@@ -6,8 +6,8 @@ from seams_facts._repository import find_repository
 from seams_facts._work.credentials import secret_in
 from seams_facts._work.features import Feature, read_features
 from seams_facts._work.rows import read_rows
-from seams_gate import as_data
-from seams_ledger._batches import unfinished_batch_note
+from seams_gate._internal import as_data
+from seams_ledger._internal import unfinished_batch_note
 
 MAX_FEATURES = 3
 MAX_NOTE = 1499

@@ -13,7 +13,7 @@ from seams_facts._work.command_support import (
     root_to_change,
     titled,
 )
-from seams_ledger import WrongUseError
+from seams_ledger._internal import WrongUseError
 
 if TYPE_CHECKING:
     from seams_facts._work.board import Board
@@ -45,7 +45,7 @@ def _board_for(feature: str | None) -> tuple[Board, str | None]:
 
 
 def _faults(board: Board, feature: str | None) -> list[str]:
-    from seams_gate import as_data
+    from seams_gate._internal import as_data
 
     tickets = [e for e in board.unreadable_in(feature) if not e.path.endswith("/progress.md")]
     return [*board.faults(feature), *(f"{as_data(e.path)} {e.why}" for e in tickets)]
@@ -117,7 +117,7 @@ def show(reference: str, as_json: bool) -> None:
       seams ticket show checkout/03
     """
     from seams_facts._work.overview import ticket_data, ticket_line
-    from seams_gate import as_data
+    from seams_gate._internal import as_data
 
     board, _ = _board_for(None)
     found = board.find(reference)

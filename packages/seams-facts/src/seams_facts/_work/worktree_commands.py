@@ -8,7 +8,7 @@ import click
 
 from seams_facts._repository import current_repository
 from seams_facts._work.command_support import emit, json_option, root_to_change, say_aside
-from seams_ledger import WrongUseError
+from seams_ledger._internal import WrongUseError
 
 if TYPE_CHECKING:
     from seams_facts._work.board import Board

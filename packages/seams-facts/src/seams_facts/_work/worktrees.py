@@ -16,8 +16,9 @@ from seams_facts._git import GitError, git_text, resolve_commit, run_git
 from seams_facts._repository import Repository, find_repository
 from seams_facts._settings.load import load_settings
 from seams_facts._work.rows import BRANCH_PREFIX, WORKTREES, folder_name
-from seams_gate import as_data
-from seams_ledger import SeamsError, WrongUseError
+from seams_gate._internal import as_data
+from seams_ledger import SeamsError
+from seams_ledger._internal import WrongUseError
 
 Echo = Callable[[str], None]
 

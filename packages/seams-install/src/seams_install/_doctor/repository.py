@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
-from seams_facts import ClaudeSetup, load_settings, unreadable_work
+from seams_facts import load_settings
+from seams_facts._internal import ClaudeSetup, unreadable_work
 from seams_install._doctor.finding import Finding
 
 _SETTINGS = ".claude/seams.toml"

@@ -7,9 +7,9 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from seams_gate import as_data
+from seams_gate._internal import as_data
 from seams_ledger import SeamsError
-from seams_ledger._finding_lines import SEVERITIES
+from seams_ledger._internal import SEVERITIES
 
 MAX_ANSWER_BYTES = 1 << 20
 _TYPES = {"object": dict, "array": list, "string": str, "integer": int, "null": type(None)}

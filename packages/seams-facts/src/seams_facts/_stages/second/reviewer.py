@@ -11,7 +11,8 @@ from typing import Any
 import tomli
 
 from seams_facts._findings.inputs import known_name
-from seams_ledger import NewerFormatError, SeamsError, WrongUseError
+from seams_ledger import NewerFormatError, SeamsError
+from seams_ledger._internal import WrongUseError
 
 _DEFAULT_TIMEOUT = 540
 _KEYS: dict[str, tuple[tuple[type, ...], str]] = {

@@ -24,8 +24,8 @@ from seams_facts._stages.second.answer import (
 )
 from seams_facts._stages.second.reviewer import Reviewer, user_settings_file
 from seams_facts._stages.second.subject import Subject, brief
-from seams_gate import as_data
-from seams_ledger._reviews import SECOND, Review
+from seams_gate._internal import as_data
+from seams_ledger._internal import SECOND, Review
 
 
 def run_pass(change: Change, subject: Subject, reviewer: Reviewer, of_work_tree: bool) -> Answer:

@@ -13,8 +13,8 @@ from seams_facts._git import git_text, run_git
 from seams_facts._stages.change import Change
 from seams_facts._stages.reviews import document_hash
 from seams_facts._stages.second.answer import SCHEMA
-from seams_ledger import SeamsError, WrongUseError
-from seams_ledger._findings import Entry
+from seams_ledger import SeamsError
+from seams_ledger._internal import Entry, WrongUseError
 
 MAX_BYTES = 400_000
 MAX_FILES = 1000
