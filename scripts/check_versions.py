@@ -45,7 +45,8 @@ def unversioned_changes() -> Iterator[str]:
         if release.tag_prefix + release.version not in tags:
             continue
         if changed := git("diff", "--name-only", tags[0], "--", *release.shipped):
-            yield f"{changed[0]} changed since {tags[0]}: raise the version in {release.version_file}."
+            remedy = f"raise the version in {release.version_file}"
+            yield f"{changed[0]} changed since {tags[0]}: {remedy}."
 
 
 def main(arguments: list[str]) -> str | None:

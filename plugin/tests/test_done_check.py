@@ -1,6 +1,7 @@
 """The done-check's rules, through the bundle's hooks and real git."""
 
 import shutil
+import time
 from pathlib import Path
 
 import pytest
@@ -286,3 +287,103 @@ def test_a_great_many_changes_keep_the_ledger_small(hooks, project):
     (ledger,) = Path(hooks.env["TMPDIR"]).glob("seams-*/session-1.json")
     assert ledger.stat().st_size < 20_000
     assert "3000 files" in hooks.stop().context
+
+
+@pytest.mark.parametrize("command", ["git clean -fdq", "rm -f .git/index.lock"])
+def test_gits_own_folder_is_not_code(hooks, command):
+    hooks.bash(command)
+    assert is_silent(hooks.stop())
+
+
+def test_a_go_ahead_after_an_interruption_continues_the_turn(hooks):
+    hooks.write("src/a.py")
+    hooks.prompt("continue")
+    assert "src/a.py" in hooks.stop().context
+
+
+def test_a_notice_after_the_question_does_not_hide_an_unverified_end(hooks):
+    hooks.write("src/a.py")
+    hooks.stop()
+    hooks.send("UserPromptSubmit", prompt="<task-notification>ended</task-notification>")
+    assert "ended unverified" in hooks.stop(active=True).told_user
+
+
+def test_moving_tests_deletes_none(hooks, project):
+    commit(project, {f"test/test_{n}.py": f"def test_{n}(): pass" for n in range(70)})
+    hooks.bash("git mv test tests")
+    hooks.bash("sh check.sh")
+    assert is_silent(hooks.stop())
+
+
+@pytest.mark.parametrize("ending", ["git commit -qam Merge; seams verify", "git merge --abort"])
+def test_a_conflict_inside_a_test_deletes_none(hooks, project, ending):
+    test = "def test_a(): assert {}\n".format
+    commit(project, {"tests/test_a.py": test(0)})
+    git(project, "switch", "-qc", "other")
+    commit(project, {"tests/test_a.py": test(1)})
+    git(project, "switch", "-q", "main")
+    commit(project, {"tests/test_a.py": test(2)})
+    hooks.bash("git merge other")
+    hooks.write("tests/test_a.py", test(3))
+    hooks.bash(ending)
+    assert is_silent(hooks.stop())
+
+
+@pytest.mark.parametrize("check", ["seams verify", "seams -C lib verify", None])
+def test_a_submodules_code_takes_either_repositorys_receipt(hooks, project, tmp_path, check):
+    files = {".claude/seams.toml": CHECK, "check.sh": "test -f a.py", "a.py": "", "README": ""}
+    library = make_repository(tmp_path / "lib", files)
+    git(project, "-c", "protocol.file.allow=always", "submodule", "add", "-q", library, "lib")
+    commit(project)
+    hooks.bash("echo more >> lib/README")
+    hooks.write("lib/a.py")
+    if check:
+        hooks.bash(check)
+    assert ("1 file (a.py" in hooks.stop().context) is (check is None)
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["git checkout -qb fix && sh fmt.sh && git commit -qam x", "git stash list; sh fmt.sh"],
+)
+def test_a_script_beside_git_that_brings_nothing_is_seen(hooks, command):
+    hooks.bash(command)
+    assert "src/app.py" in hooks.stop().context
+
+
+def test_work_merged_from_a_removed_worktree_still_needs_evidence(hooks, project, tmp_path):
+    linked = tmp_path / "linked"
+    git(project, "worktree", "add", "-q", linked)
+    hooks.write(linked / "src/app.py")
+    hooks.bash(f"git -C {linked} commit -qam x; git merge linked; git worktree remove {linked}")
+    assert "1 file (src/app.py)" in hooks.stop().context
+
+
+@pytest.mark.parametrize("event", ["Interrupt", "SessionEnd"])
+def test_a_command_that_never_ended_casts_no_doubt(hooks, bundle, project, home, event):
+    other = Hooks(bundle, project, home, session="other")
+    other.before("Bash", {"command": "sh check.sh"}, tool_use_id="cut-short")
+    other.send(event)
+    hooks.bash("sh fmt.sh")
+    assert "src/app.py" in hooks.stop().context
+
+
+def test_a_file_saved_while_a_permission_prompt_is_open_is_the_persons(hooks, project):
+    def wait_for_the_user():
+        hooks.send("PermissionRequest", tool_name="Bash")
+        write_files(project, {"src/mine.py": "1"})
+        time.sleep(1.1)  # the hook allows a second for its own start
+        return {}
+
+    assert is_silent(hooks.call("Bash", {"command": "make"}, wait_for_the_user, duration_ms=5))
+    assert is_silent(hooks.stop())
+
+
+def test_an_undone_change_with_converted_line_endings(hooks, project):
+    git(project, "config", "core.autocrlf", "true")
+    (project / "src/app.py").unlink()
+    git(project, "checkout", "src")
+    original = (project / "src/app.py").read_bytes().decode()
+    hooks.bash("sh fmt.sh")
+    hooks.write("src/app.py", original)
+    assert is_silent(hooks.stop())

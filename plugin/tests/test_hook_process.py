@@ -21,6 +21,9 @@ EVENTS = [
     "PreToolUse",
     "PostToolUse",
     "PostToolUseFailure",
+    "PermissionRequest",
+    "Interrupt",
+    "SessionEnd",
     "Stop",
 ]
 

@@ -28,8 +28,17 @@ class TestTrivial:
         assert hooks.write(path).decision == ""
 
     def test_removing_a_folder_that_holds_one(self, hooks, project):
-        commit(project, {".github/workflows/ci.yml": "on: push"})
-        assert asking(hooks, "rm -rf .github").decision == "deny"
+        names = (".github/workflows/ci.yml", "db/migrations/1.sql", "node_modules/a/auth/b.js")
+        write_files(project, dict.fromkeys(names, ""))
+        decisions = {"rm -rf .github": "deny", "git mv db data": "deny"}
+        decisions.update({"rm -rf node_modules": "", "mkdir -p db": ""})
+        assert {command: asking(hooks, command).decision for command in decisions} == decisions
+
+    def test_a_move_and_an_ignored_file_add_nothing_to_the_size(self, hooks, project):
+        commit(project, {"src/big.py": "x = 1\n" * 200, ".gitignore": "*.log"})
+        hooks.bash("git mv src/big.py src/large.py")
+        hooks.write("out.log", "x\n" * 200)
+        assert hooks.write("src/app.py").decision == ""
 
     def test_a_script_that_changes_one_is_told_at_once(self, hooks, project):
         commit(project, {"gen.sh": "echo 1 > .env"})
@@ -116,6 +125,10 @@ class TestAsks:
         }
         assert {command: asking(hooks, command).decision for command in decisions} == decisions
 
+    def test_a_merge_by_an_mcp_tool(self, hooks):
+        assert hooks.before("mcp__github__merge_pull_request", {}).decision == "ask"
+        assert hooks.before("mcp__github__get_pull_request", {}).decision == ""
+
     def test_a_refusal_comes_before_a_question(self, hooks):
         hooks.prompt("something else")
         assert asking(hooks, "git push -f").decision == "deny"
@@ -166,6 +179,8 @@ class TestBuilders:
         assert {command: answer.decision for command, answer in answers.items()} == commands
         assert str(own) in hooks.write("src/a.py", **builder).reason
         assert hooks.write(own / "src/a.py", **builder).decision == ""
+        write_files(hooks.project, {"fmt.sh": "echo >> src/app.py"})
+        assert "outside your worktree" in hooks.bash("sh fmt.sh", **builder).context
 
 
 class TestSettings:

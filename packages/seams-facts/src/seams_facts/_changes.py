@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from seams_facts._repository import Repository
 
 _UNKNOWN = "?"
+_LITERAL_PATHS = {"GIT_LITERAL_PATHSPECS": "1"}
 _MOST_BYTES_READ = 2 << 20
 
 
@@ -34,6 +35,16 @@ def file_changes(repository: Repository, earlier: Snapshot, later: Snapshot) -> 
 
     changed = changed_between(repository, earlier, later)
     return [FileChange(relative, earlier, later) for relative in changed]
+
+
+def absorb_earlier_changes(
+    repository: Repository, earlier: Snapshot, later: Snapshot, moment: float
+) -> None:
+    """Let the earlier snapshot know of the files that were saved before a moment."""
+    for relative, state in later.files.items() if earlier.head == later.head else ():
+        path = os.path.join(repository.root, relative)
+        if os.path.isfile(path) and os.lstat(path).st_ctime < moment:
+            earlier.files[relative] = state
 
 
 def file_state(path: str) -> str | None:
@@ -60,14 +71,28 @@ def still_changed(
         return state == file_state(os.path.join(repository.root, relative)) != _UNKNOWN
 
     differing = [relative for relative, state in before.items() if not is_restored(relative, state)]
-    unlisted = "".join(f"./{r}\0" for r in differing if r not in snapshot.files)
+    unlisted = [relative for relative in differing if relative not in snapshot.files]
     if not unlisted:
         return differing
+    # A clean file's bytes need not hash as git stores them: line endings may be converted.
+    listed = run_git(repository.root, "ls-files", "-sz", "--", *unlisted, env=_LITERAL_PATHS)
+    records = (record.split("\t", 1) for record in os.fsdecode(listed.stdout).split("\0")[:-1])
+    stored = {relative: "".join(entry.split()[:2]) for entry, relative in records}
+    ignored = ignored_paths(repository, [name for name in unlisted if name not in stored])
+    return [r for r in differing if r not in ignored and stored.get(r, "") != before[r]]
+
+
+def ignored_paths(repository: Repository, relatives: Sequence[str]) -> set[str]:
+    from seams_facts._git import run_git
+
+    if not relatives:
+        return set()
+    asked = os.fsencode("".join(f"./{relative}\0" for relative in relatives))
     # 128 is git's answer for a path inside a submodule.
-    asked = ("check-ignore", "-z", "--stdin")
-    answer = run_git(repository.root, *asked, stdin=os.fsencode(unlisted), accept=(0, 1, 128))
-    ignored = os.fsdecode(answer.stdout).split("\0")
-    return [relative for relative in differing if f"./{relative}" not in ignored]
+    answer = run_git(
+        repository.root, "check-ignore", "-z", "--stdin", stdin=asked, accept=(0, 1, 128)
+    )
+    return {path.removeprefix("./") for path in os.fsdecode(answer.stdout).split("\0")[:-1]}
 
 
 def read_start(path: str) -> bytes:
@@ -99,8 +124,9 @@ def lines_changed(
     }
     if since and counts:
         options = ("--numstat", "-z", "--no-renames", "--no-textconv", "--no-ext-diff")
-        literal = {"GIT_LITERAL_PATHSPECS": "1"}
-        listed = run_git(repository.root, "diff-index", *options, since, "--", *counts, env=literal)
+        listed = run_git(
+            repository.root, "diff-index", *options, since, "--", *counts, env=_LITERAL_PATHS
+        )
         for record in os.fsdecode(listed.stdout).split("\0")[:-1]:
             added, removed, relative = record.split("\t", 2)
             counts[relative] = max(int(added), int(removed)) if added.isdigit() else 1

@@ -42,7 +42,7 @@ class ClaudeSetup:
         return None, None
 
     def installs(self, name: str) -> dict[str, str]:
-        """For each plugin of that name, enabled or not: its id, and the folder that it runs from."""
+        """For each plugin of that name, enabled or not: its id and the folder it runs from."""
         installed = read_object(f"{self.config}/plugins/installed_plugins.json").get("plugins")
         found = {}
         for plugin_id, entries in installed.items() if isinstance(installed, dict) else ():

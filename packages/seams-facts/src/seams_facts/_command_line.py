@@ -17,9 +17,8 @@ def run_command_line(
     command: click.Command, name: str, arguments: Sequence[str] | None = None
 ) -> int:
     """Run a click command under a program name, and return its exit status."""
-    _accept_directory(command)
     try:
-        status = command.main(
+        status = with_directory_option(command).main(
             arguments, name, standalone_mode=False, help_option_names=["-h", "--help"]
         )
     except click.UsageError as error:
@@ -45,7 +44,7 @@ def _fail(name: str, message: str, status: int) -> int:
     return status
 
 
-def _accept_directory(command: click.Command) -> None:
+def with_directory_option(command: click.Command) -> click.Command:
     """Give a command and all under it `-C DIR`, because a subagent's `cd` does not last."""
     if not any("-C" in parameter.opts for parameter in command.params):
         option = click.Option(
@@ -54,10 +53,16 @@ def _accept_directory(command: click.Command) -> None:
             type=click.Path(exists=True, file_okay=False),
             is_eager=True,
             expose_value=False,
-            callback=lambda _context, _option, folder: folder and os.chdir(folder),
+            callback=_enter,
             help="Run as if started in DIR.",
         )
         command.params.append(option)
     if isinstance(command, click.Group):
         for subcommand in command.commands.values():
-            _accept_directory(subcommand)
+            with_directory_option(subcommand)
+    return command
+
+
+def _enter(_context: click.Context, _option: click.Parameter, folder: str | None) -> None:
+    if folder:
+        os.chdir(folder)

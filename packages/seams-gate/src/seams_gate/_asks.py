@@ -17,6 +17,7 @@ _HEADLESS = (
     "With nobody to ask, this is refused; a team can list the command under `[ask] exempt` in "
     ".claude/seams.toml."
 )
+_MERGING_TOOLS = ("_merge_pull_request", "_merge_merge_request", "_accept_merge_request")
 _FORGE_STEPS = {
     "post": "posts the reviews named",
     "reply": "posts the replies named",
@@ -34,6 +35,9 @@ def question_for(call: ToolCall, standing: Standing) -> str | None:
         if consent := _needs_consent(invocation):
             return f"Seams: {_shown(invocation)} {consent}. Only the user can agree to that."
     settings = standing.settings
+    if call.name.endswith(_MERGING_TOOLS) and call.name not in settings.ask_exempt:
+        merge = f"Seams: {call.name} is a pull request merge."
+        return f"{merge} {standing.candidate(call.context.cwd)} {_HEADLESS}"
     exempt = [i for i in call.invocations if _starts_with_any(i.argv, settings.ask_exempt)]
     for invocation in call.invocations:
         # What an exempt command wraps is exempt with it, and so is its own wrapper.

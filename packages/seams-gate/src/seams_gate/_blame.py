@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from seams_gate._context import is_within
+from seams_gate._decision import BUILDER
 from seams_gate._done_check import _some
-from seams_gate._git_commands import brings_content, git_subcommand
+from seams_gate._git_commands import abandons_merge, brings_content, git_subcommand
 from seams_gate._routes import only_trivial
+from seams_gate._turn import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,6 +20,10 @@ if TYPE_CHECKING:
     class Observed(Protocol):
         @property
         def relative(self) -> str: ...
+        @property
+        def before(self) -> str | None: ...
+        @property
+        def after(self) -> str | None: ...
         @property
         def uncommitted(self) -> bool: ...
         @property
@@ -37,7 +43,7 @@ def attribute(
     Content that arrives by a pull, a switch or a stash is neither.
     """
     arriving = [invocation for invocation in call.invocations if brings_content(invocation)]
-    undoing = any("--abort" in i.argv or "--skip" in i.argv for i in arriving)
+    undoing = any(map(abandons_merge, arriving))
     # A stash and an unfinished merge leave uncommitted files that the rest of the line never saw.
     leaves_files = any(git_subcommand(i) == "stash" for i in arriving) or any(
         change.is_conflicted for change in changes
@@ -56,7 +62,22 @@ def attribute(
     return own, doubtful
 
 
-def surprise(call: ToolCall, files: Sequence[str], standing: Standing) -> str | None:
+def abandoned(call: ToolCall, changes: Sequence[Change]) -> list[Change]:
+    """The conflicts whose resolution the call threw away."""
+    undoing = any(map(abandons_merge, call.invocations))
+    return [change for change in changes if undoing and change.was_conflicted]
+
+
+def moved(changes: Sequence[Change]) -> set[str]:
+    """The paths that only lost or gained a file that moved."""
+    gone = {change.before for change in changes if change.after is None}
+    both = gone & {change.after for change in changes if change.before is None} - {UNKNOWN}
+    return {
+        c.relative for c in changes if None in (c.before, c.after) and (c.before or c.after) in both
+    }
+
+
+def surprise(call: ToolCall, tree: str, files: Sequence[str], standing: Standing) -> str | None:
     """What to tell the model at once, when code that the gate could not read changed files."""
     if not files or not call.runs_opaque:
         return None
@@ -70,6 +91,8 @@ def surprise(call: ToolCall, files: Sequence[str], standing: Standing) -> str | 
             f"{opening} {_some(files, 8)}, and this request has no declared route. {kept} "
             "Route the request now (seams:routing), or tell the user if the change was not meant."
         )
+    if standing.agent_type == BUILDER and standing.builder_worktree(tree) != tree:
+        return f"{opening} {_some(files, 8)} outside your worktree. {kept} Say so in your report."
     sensitive = [name for name in files if standing.settings.sensitive_area(name)]
     if sensitive and only_trivial(standing.declared):
         return f"{opening} {_some(sensitive, 8)}, which is sensitive. {kept} Invoke seams:grill."

@@ -63,7 +63,7 @@ def judge(call: ToolCall, standing: Standing) -> Decision:
     refusal = _never(call, standing.agent_type) or _for_now(call, standing)
     if refusal:
         return Decision("deny", refusal)
-    if call.invocations and (call.writes or call.runs_opaque or "seams" in (call.command or "")):
+    if call.runs_opaque or (call.command and (call.writes or "seams" in call.command)):
         from seams_gate._asks import question_for
 
         if question := question_for(call, standing):

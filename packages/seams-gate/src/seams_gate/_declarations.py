@@ -128,6 +128,8 @@ class Declarations:
     def _begin_request(self, prompt_id: str) -> dict[str, Any]:
         ended = self._request
         lapsed = {key: ended[key] for key in ("routes", "user_only", "sizes")}
+        if not ended["routes"] and ended["id"] == prompt_id:
+            lapsed = ended["lapsed"]  # several texts typed into one turn lapse its route once
         self._request = self._state["request"] = _request({"id": prompt_id, "lapsed": lapsed})
         return self._request
 
@@ -136,7 +138,9 @@ class Declarations:
 
     def _typed(self, name: str, arguments: str) -> str | None:
         if name == "seams:mentor":
-            self.mentoring = arguments.strip().rstrip(".!").lower() != "off"
+            self.mentoring = [word.strip(".,;:!") for word in arguments.lower().split()[:1]] != [
+                "off"
+            ]
             self._request["hinted"] = True
         if is_user_only(name):
             self._request["user_only"].append(name)

@@ -114,9 +114,9 @@ def _question(summary: str, tree: ChangedTree) -> str:
         else f"Invoke {_SKILL} and run the check that would prove your claim."
     )
     return (
-        f"Seams: this turn needs evidence before it ends: {summary}. {how} If a check fails or none can run, say so "
-        "plainly. Then give your full final answer again, because only your last message is the "
-        "result. You are asked only once."
+        f"Seams: this turn needs evidence before it ends: {summary}. {how} If a check fails or "
+        "none can run, say so plainly. Then give your full final answer again, because only your "
+        "last message is the result. You are asked only once."
     )
 
 

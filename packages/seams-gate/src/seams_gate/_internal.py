@@ -4,7 +4,7 @@ from seams_gate._lazy import lazy_names
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from seams_gate._blame import attribute, surprise
+    from seams_gate._blame import abandoned, attribute, moved, surprise
     from seams_gate._builders import Builders
     from seams_gate._commands import explain
     from seams_gate._decision import BUILDER, judge
@@ -23,7 +23,7 @@ else:
     __getattr__ = lazy_names(
         __name__,
         {
-            "_blame": ("attribute", "surprise"),
+            "_blame": ("abandoned", "attribute", "moved", "surprise"),
             "_builders": ("Builders",),
             "_commands": ("explain",),
             "_decision": ("BUILDER", "judge"),
@@ -49,6 +49,7 @@ __all__ = [
     "Declarations",
     "ToolCall",
     "Turn",
+    "abandoned",
     "as_data",
     "attribute",
     "clipped",
@@ -61,6 +62,7 @@ __all__ = [
     "is_watched",
     "judge",
     "marks_of",
+    "moved",
     "only_trivial",
     "outward_action",
     "parses",

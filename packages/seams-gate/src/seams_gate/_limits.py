@@ -6,11 +6,16 @@ import os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from seams_gate._standing import Standing
     from seams_gate._tool_call import ToolCall, Write
 
-# Names that stand for the content of a folder that is written whole.
-_INSIDE = ("/_", "/workflows/_", "/seams.toml")
+_MOST_FILES_WALKED = 2000
+_TAKING_AWAY = ("rm", "mv")
+_INSTALLED = frozenset(
+    "node_modules .venv venv vendor dist build target .next .tox __pycache__".split()
+)
 _UNDOING = ("restore", "checkout", "clean")
 _RECORD_KEEPING = ("add", "commit", "push", "tag", "branch")
 
@@ -46,14 +51,36 @@ def _sensitive(call: ToolCall, write: Write, standing: Standing) -> str | None:
     located = call.locate(write.path) if write.path else None
     if not write.path or not located or not located[1]:
         return None
-    endings = ("", *_INSIDE) if os.path.isdir(write.path) else ("",)
-    for ending in endings:
+    for ending in _endings(write, write.path):
         if area := standing.settings.sensitive_area(located[1] + ending):
             return (
                 f"the path is sensitive ({area}), so no change to it is trivial. Invoke "
                 "seams:grill, settle security and failure first, then build it by that route."
             )
     return None
+
+
+def _endings(write: Write, path: str) -> Iterator[str]:
+    """What to append to a written path to name each file that the write may touch."""
+    yield ""
+    if not os.path.isdir(path):
+        return
+    yield "/any-file"
+    import itertools
+
+    from seams_gate._git_commands import git_subcommand
+
+    invocation = write.invocation
+    if invocation and (git_subcommand(invocation) or invocation.program) in _TAKING_AWAY:
+        files = (f"{folder}/{name}" for folder, _, names in os.walk(path) for name in names)
+        # Installed packages have auth folders too, and are nobody's change.
+        own = (f for f in itertools.islice(files, _MOST_FILES_WALKED) if not _is_installed(f, path))
+        yield from (file[len(path) :] for file in own)
+
+
+def _is_installed(file: str, within: str) -> bool:
+    parts = file[len(os.path.dirname(within)) :].split("/")
+    return not _INSTALLED.isdisjoint(parts)
 
 
 def _too_large(call: ToolCall, write: Write, standing: Standing) -> str | None:

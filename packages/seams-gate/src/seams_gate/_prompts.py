@@ -22,7 +22,9 @@ perfect|correct|exactly|agreed|agree|i agree|approved|approve|confirmed|confirm|
 of course|go|go ahead|go on|go for it|carry on|keep going|continue|proceed|resume|do it|do that
 do so|just do it|please do|lets go|lets do it|lets do that|sounds good|sounds great|looks good
 looks good to me|lgtm|sgtm|that works|works for me|thats right|thats fine|makes sense|try again
-retry|go with that|as recommended|recommended|your call
+retry|go with that|as recommended|recommended|your call|sounds good to me|fine by me|fine with me
+thats correct|thats good|do both|do all|do them|yes to all|yes to both|both|all good|all of them
+make it so|please proceed|keep at it|no problem|why not|go go|got it|affirmative
 si|vale|dale|claro|de acuerdo|adelante|continua|continuar|sigue|procede|hazlo|perfecto|esta bien
 bueno|venga|listo|correcto
 sim|pode|pode ser|pode seguir|pode continuar|pode fazer|prossiga|siga|segue|va em frente

@@ -99,8 +99,9 @@ class ToolCall:
         return tree, path[len(tree) :].lstrip("/")
 
     def edited_paths(self) -> list[str]:
-        """The paths that it is shown to edit, leaving out housekeeping and Claude's own files."""
-        shown = (w.path for w in self.writes if w.path and not w.housekeeping)
+        """The paths that it is shown to edit, but for housekeeping, git's and Claude's files."""
+        named = (w.path for w in self.writes if w.path and not w.housekeeping)
+        shown = (path for path in named if ".git" not in path.split("/"))
         zone = self.context._zone
         return [path for path in dict.fromkeys(shown) if zone(path) in ("project", "elsewhere")]
 

@@ -39,12 +39,17 @@ class Turn:
 
     def prompted(self, prompt: str, prompt_id: str) -> None:
         """Begin a turn, unless the text was typed into the running one."""
+        from seams_gate._prompts import is_go_ahead, is_notice
+
         state = self._state
         if "<status>" in prompt:
             self.background[:] = [t for t in self.background if f"<task-id>{t}<" not in prompt]
-        is_new = prompt_id != state["id"] or state["asked"]
-        if is_new and state["open"] and not state["held"]:
-            self._settle()  # the last turn was interrupted, and is not this one's to answer for
+        if prompt_id == state["id"] and (is_notice(prompt) or not state["asked"]):
+            state["open"] = True
+            return
+        is_interrupted = state["open"] and not state["held"]
+        if is_interrupted and (state["asked"] or not (is_notice(prompt) or is_go_ahead(prompt))):
+            self._settle()  # a new request does not answer for the turn that it cut short
         state.update(id=prompt_id, open=True, asked=False)
 
     def is_tracked(self, tree: str, relative: str) -> bool:
@@ -73,8 +78,11 @@ class Turn:
         if not files:
             del self.trees[tree]
 
+    def forget(self, tree: str, relative: str) -> None:
+        self.trees.get(tree, {}).pop(relative, None)
+
     def accounts_for(self, tree: str, relative: str, state: str | None) -> bool:
-        """Whether this session has already put, or is putting, that content in that file."""
+        """Whether this session has already put that content in that file."""
         recorded = self.trees.get(tree, {}).get(relative)
         return bool(recorded and recorded[1] == state)
 

@@ -50,8 +50,10 @@ def is_watched(relative: str) -> bool:
     return _holds_tests(relative) or _sets_checks(relative)
 
 
-def marks_of(relative: str, content: bytes) -> list[int]:
+def marks_of(relative: str, content: bytes) -> list[int] | None:
     """A watched file's number of tests, its number of skips, and a sum of its check settings."""
+    if b"\n<<<<<<< " in b"\n" + content:
+        return None  # a conflict holds both sides' tests
     if not _sets_checks(relative):
         return [len(re.findall(_A_TEST, content)), len(re.findall(_A_SKIP, content)), 0]
     import zlib

@@ -117,6 +117,14 @@ def test_a_user_only_route_is_for_the_user_to_type_again(session):
     assert session.routes() == []
 
 
+def test_texts_typed_into_one_turn_lapse_its_route_once(session):
+    session.prompted("/tdd it", "p1")
+    session.prompted("use tabs", "p1")
+    session.prompted("and no semicolons", "p1")
+    session.invoked("seams:same-work")
+    assert session.routes() == ["tdd"]
+
+
 def test_same_work_brings_back_the_size_so_far(session):
     session.invoked("seams:trivial")
     session.count_lines("/p/a.py", 20)
@@ -160,7 +168,7 @@ def test_only_the_user_turns_mentoring_on_and_off(session):
     session.expanded("seams:mentor", "sql", "p1")
     session.prompted("mentor off, write it for me", "p2")
     assert session.mentoring
-    session.prompted("/seams:mentor OFF", "p3")
+    session.prompted("/seams:mentor OFF, and write it", "p3")
     assert not session.mentoring
 
 

@@ -16,6 +16,7 @@ GO_AHEADS = [
         "sounds good, thanks",
         "LGTM",
     ],
+    *["Sounds good to me", "yes, that's correct", "yes, do both", "yes to all"],
     *["Sí", "si, adelante", "¡Vale!", "continúa por favor", "opción 2", "de acuerdo"],
     *["sim", "pode continuar", "Tá bom", "opção 2", "vá em frente"],
     *["oui", "D'accord, vas-y", "d’accord", "continuez, s'il vous plaît", "ça marche"],

@@ -56,7 +56,7 @@ class Shelf:
         return not self._bundles.exists() and self.current() is None
 
     def clear(self) -> None:
-        """Remove the bundles. What the user keeps beside them, such as a learner's profile, stays."""
+        """Remove the bundles. What is the user's own, such as a learner's profile, stays."""
         self.installed.marketplace.unlink(missing_ok=True)
         shutil.rmtree(self._bundles, ignore_errors=True)
         with contextlib.suppress(OSError):

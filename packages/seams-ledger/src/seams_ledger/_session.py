@@ -38,9 +38,9 @@ class Session(Document):
         """A short-lived document that is too large for the ledger, which every hook reads."""
         return Document(f"{self._stem}.{_file_name(name)}.attached")
 
-    def discard_attachments(self, older_than: float = 0) -> None:
+    def discard_attachments(self) -> None:
         for entry in self._entries(".attached"):
-            if entry.path.startswith(self._stem + ".") and _age(entry) >= older_than:
+            if entry.path.startswith(self._stem + "."):
                 _remove(entry.path)
 
     def others(self, within: float, attachments: bool = False) -> Iterator[dict[str, Any]]:

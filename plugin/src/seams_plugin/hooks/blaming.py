@@ -2,11 +2,18 @@
 
 from __future__ import annotations
 
-import os
 import time
 
 from seams_facts._internal import committed_content, counts_as_code, file_changes, lines_changed
-from seams_gate._internal import attribute, is_watched, marks_of, only_trivial, surprise
+from seams_gate._internal import (
+    abandoned,
+    attribute,
+    is_watched,
+    marks_of,
+    moved,
+    only_trivial,
+    surprise,
+)
 from seams_plugin.hooks.edits import tell_findings
 from seams_plugin.hooks.standing import SessionStanding
 
@@ -26,49 +33,57 @@ def record_changes(
     hook: Hook, noted: dict[str, Any], repository: Repository, before: Snapshot, after: Snapshot
 ) -> None:
     tree, settings = repository.root, hook.settings_of(repository.root)
-    earlier = hook.turn(hook.session.read())
+    earlier = hook.turn(hook.stored)
     changes = [
         change
         for change in file_changes(repository, before, after)
         if counts_as_code(repository, settings, change.relative, after)
+        and f"{tree}/{change.relative}" not in noted["trees"]  # a submodule, watched itself
         and not earlier.accounts_for(tree, change.relative, change.after)
     ]
     if not changes:
         return
     call, standing = hook.tool_call(noted["cwd"]), SessionStanding(hook)
     edited = [relative for shown_in, relative, _ in noted["shown"] if shown_in == tree]
-    shared = bool(earlier.background) or _another_session_is_running(hook, tree)
     theirs = _changed_by_other_sessions(hook, tree, noted["started"]) - set(edited)
+    shared = bool(earlier.background) or _another_session_is_running(hook, tree)
     own, doubtful = attribute(
         call, [c for c in changes if c.relative not in theirs], edited, shared
     )
-    known_marks = noted["trees"][tree]["marks"]
-    marks = {
-        change.relative: known_marks.get(change.relative) or _marks(repository, before, change)
-        for change in [c for c in own if is_watched(c.relative)][:_MOST_EXAMINED]
-    }
+    only_moved = moved(own)
+    rewritten = [change for change in own if change.relative not in only_moved]
+    marks = {**_committed_marks(repository, before, rewritten), **noted["trees"][tree]["marks"]}
     is_housekeeping = not call.runs_opaque and all(write.housekeeping for write in call.writes)
     is_limited = standing.declared and only_trivial(standing.declared) and not is_housekeeping
-    sizes = _sizes(repository, before, own[:_MOST_EXAMINED]) if is_limited else {}
+    sizes = _sizes(repository, before, rewritten[:_MOST_EXAMINED]) if is_limited else {}
     with hook.session as ledger:
         turn, declarations = hook.turn(ledger), hook.declarations(ledger)
-        turn.noticed([*(c.relative for c in doubtful), *theirs & {c.relative for c in changes}])
+        turn.noticed(c.relative for c in changes if c.relative in theirs)
+        turn.noticed(change.relative for change in doubtful)
+        for change in abandoned(call, changes):
+            turn.forget(tree, change.relative)
         for change in own:
             name = change.relative
-            turn.changed(tree, name, change.before, change.after, marks.get(name))
-            if not turn.is_tracked(tree, name) or name in sizes:
-                lines = sizes[name] if turn.is_tracked(tree, name) else None
-                declarations.count_lines(f"{tree}/{name}", lines)
-    hook.answer.tell_model(surprise(call, [change.relative for change in own], standing))
-    if os.path.exists(f"{tree}/.claude/seams-findings.jsonl"):
-        for change in own[:3]:
-            tell_findings(hook, tree, change.relative)
+            known = None if name in only_moved else marks.get(name)
+            turn.changed(tree, name, change.before, change.after, known)
+            if not turn.is_tracked(tree, name):
+                declarations.count_lines(f"{tree}/{name}", None)
+            elif name in sizes:
+                declarations.count_lines(f"{tree}/{name}", sizes[name])
+    hook.answer.tell_model(surprise(call, tree, [change.relative for change in own], standing))
+    for change in own[:3]:
+        tell_findings(hook, tree, change.relative)
 
 
-def _marks(repository: Repository, before: Snapshot, change: FileChange) -> list[int] | None:
-    if change.was_uncommitted:
-        return None
-    return marks_of(change.relative, committed_content(repository, before.head, change.relative))
+def _committed_marks(
+    repository: Repository, before: Snapshot, changes: list[FileChange]
+) -> dict[str, list[int] | None]:
+    """The marks that files had which were clean or absent. The new ones cost no git call."""
+    watched = [c for c in changes if is_watched(c.relative) and not c.was_uncommitted]
+    marks = {c.relative: marks_of(c.relative, b"") for c in watched if c.before is None}
+    for name in [c.relative for c in watched if c.before is not None][:_MOST_EXAMINED]:
+        marks[name] = marks_of(name, committed_content(repository, before.head, name))
+    return marks
 
 
 def _sizes(repository: Repository, before: Snapshot, changes: list[FileChange]) -> dict[str, int]:

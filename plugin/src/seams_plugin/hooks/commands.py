@@ -6,7 +6,7 @@ import os
 import time
 
 from seams_facts import find_repository
-from seams_facts._internal import Snapshot, file_state
+from seams_facts._internal import Snapshot, absorb_earlier_changes, file_state
 from seams_gate._internal import UNKNOWN
 from seams_plugin.hooks.edits import is_code, marks_on_disk, placed
 from seams_plugin.hooks.snapshots import look_at, note_background_changes, remember_last
@@ -20,11 +20,12 @@ if TYPE_CHECKING:
 
 _MOST_TREES = 3
 _MOST_FILES = 200
+_HOOK_DELAY_SECONDS = 1
 
 
 def before_command(hook: Hook, call: ToolCall) -> None:
-    shown = [placed(hook, call, path) for path in call.edited_paths()[:_MOST_FILES]]
-    places = [placed(hook, call, os.path.join(place, "_")) for place in call.places()]
+    shown = [placed(call, path) for path in call.edited_paths()[:_MOST_FILES]]
+    places = [placed(call, os.path.join(place, "_")) for place in call.places()]
     trees = list(dict.fromkeys(tree for tree, _, in_git in (*places, *shown) if in_git))
     watched = {}
     for repository in filter(None, map(find_repository, trees[:_MOST_TREES])):
@@ -53,6 +54,7 @@ def after_command(hook: Hook) -> None:
         return
     response = hook.event.mapping("tool_response")
     task = response.get("backgroundTaskId") or response.get("taskId")
+    began = _start_after_prompt(hook, noted)
     _record_shown(hook, noted, str(task) if task else None)
     for repository in filter(None, map(find_repository, noted["trees"])):
         if repository.root not in noted["trees"]:
@@ -61,6 +63,8 @@ def after_command(hook: Hook) -> None:
         after = look_at(hook, repository)
         if after is None:
             continue
+        if began:
+            absorb_earlier_changes(repository, before, after, began)
         if (before.head, before.files) != (after.head, after.files):
             from seams_plugin.hooks.blaming import record_changes
 
@@ -70,6 +74,18 @@ def after_command(hook: Hook) -> None:
             from seams_plugin.hooks.receipts import record_check
 
             record_check(hook, noted["cwd"], repository, before, after)
+
+
+def _start_after_prompt(hook: Hook, noted: dict[str, Any]) -> float | None:
+    """When the command began, if it waited on the user, who may have saved files meanwhile."""
+    prompted, milliseconds = hook.stored.get("last_prompted"), hook.event.fields.get("duration_ms")
+    if (
+        isinstance(prompted, float)
+        and prompted > noted["started"]
+        and isinstance(milliseconds, int)
+    ):
+        return time.time() - milliseconds / 1000 - _HOOK_DELAY_SECONDS
+    return None
 
 
 def _record_shown(hook: Hook, noted: dict[str, Any], task: str | None) -> None:

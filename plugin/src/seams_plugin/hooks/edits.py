@@ -21,19 +21,18 @@ _FINDINGS_FILE = ".claude/seams-findings.jsonl"
 
 def before_edit(hook: Hook, call: ToolCall) -> None:
     for path in call.edited_paths():
-        tree, relative, in_git = placed(hook, call, path)
+        tree, relative, in_git = placed(call, path)
         if not in_git or hook.turn(hook.stored).is_tracked(tree, relative):
             continue
         state, marks = file_state(path), marks_on_disk(tree, relative)
         with hook.session as ledger:
             hook.turn(ledger).expect(tree, relative, state, marks)
-        if os.path.exists(os.path.join(tree, _FINDINGS_FILE)):
-            tell_findings(hook, tree, relative)
+        tell_findings(hook, tree, relative)
 
 
 def after_edit(hook: Hook, call: ToolCall) -> None:
     for path in call.edited_paths():
-        tree, relative, in_git = placed(hook, call, path)
+        tree, relative, in_git = placed(call, path)
         state = file_state(path) if in_git else UNKNOWN
         with hook.session as ledger:
             turn = hook.turn(ledger)
@@ -45,12 +44,9 @@ def after_edit(hook: Hook, call: ToolCall) -> None:
                 hook.declarations(ledger).count_lines(path, None if undone else lines)
 
 
-def placed(hook: Hook, call: ToolCall, path: str) -> tuple[str, str, bool]:
+def placed(call: ToolCall, path: str) -> tuple[str, str, bool]:
     """The tree that a path counts under, the path within it, and whether that tree is git's."""
-    located = call.locate(path)
-    if located and hook.repository:
-        return (*located, True)
-    repository = find_repository(os.path.dirname(path))
+    located, repository = call.locate(path), find_repository(os.path.dirname(path))
     tree = repository.root if repository else located[0] if located else os.path.dirname(path)
     return tree, os.path.relpath(path, tree), repository is not None
 
@@ -69,6 +65,8 @@ def marks_on_disk(tree: str, relative: str) -> list[int] | None:
 
 
 def tell_findings(hook: Hook, tree: str, relative: str) -> None:
+    if not os.path.exists(os.path.join(tree, _FINDINGS_FILE)):
+        return
     from seams_facts._internal import findings_note
 
     note = findings_note(tree, relative)

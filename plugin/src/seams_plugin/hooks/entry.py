@@ -14,6 +14,9 @@ _HANDLER_OF = {
     "PreToolUse": "before_tool",
     "PostToolUse": "after_tool",
     "PostToolUseFailure": "after_tool",
+    "PermissionRequest": "pauses",
+    "Interrupt": "pauses",
+    "SessionEnd": "pauses",
     "Stop": "stop",
 }
 

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _CONTEXT_LIMIT = 10_000  # past this, Claude Code hands the model a file path instead
-_REQUIRED = {
+_REQUIRED: dict[str, dict[str, type]] = {
     "UserPromptSubmit": {"prompt": str},
     "UserPromptExpansion": {"command_name": str},
     "SubagentStart": {"agent_id": str},

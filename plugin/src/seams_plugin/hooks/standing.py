@@ -18,8 +18,25 @@ class SessionStanding:
         self.agent_type = hook.event.text("agent_type") or None
         self.declared = declarations.routes(hook.event.agent)
         self.mentoring = declarations.mentoring
-        self.changed_lines = declarations.changed_lines
         self.settings: Settings = hook.settings
+        self._sizes = declarations.changed_lines
+
+    @property
+    def changed_lines(self) -> dict[str, int]:
+        """Only a count that would refuse is worth asking git which of its files it ignores."""
+        sizes, settings, repository = self._sizes, self.settings, self._hook.repository
+        lines = sum(sizes.values())
+        is_small = lines <= settings.trivial_max_lines and len(sizes) <= settings.trivial_max_files
+        if is_small or repository is None:
+            return sizes
+        from seams_facts._internal import ignored_paths
+
+        prefix = repository.root + "/"
+        inside = [path[len(prefix) :] for path in sizes if path.startswith(prefix)]
+        # Linked worktrees usually lie in an ignored folder, and are code all the same.
+        own = [name for name in inside if not name.startswith(".claude/worktrees/")]
+        ignored = {prefix + name for name in ignored_paths(repository, own)}
+        return {path: count for path, count in sizes.items() if path not in ignored}
 
     def offered_routes(self) -> list[Route]:
         from seams_facts._internal import ClaudeSetup, Upstream

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
     from seams_facts import Repository
     from seams_facts._internal import Snapshot
+    from seams_ledger._internal import Evidence
     from seams_plugin.hooks.hook import Hook
 
 
@@ -24,7 +25,7 @@ def handle(hook: Hook) -> None:
         if waits_for(turn, tasks):
             return
         is_quiet = hook.declarations(ledger).mentoring
-    trees = [] if is_quiet else _examine(hook, turn.trees)
+    trees = [] if is_quiet else _examine(hook, dict(turn.trees))
     with hook.session as ledger:
         continued = hook.event.fields.get("stop_hook_active") is True
         question, notice = finish_turn(hook.turn(ledger), trees, continued)
@@ -35,6 +36,8 @@ def handle(hook: Hook) -> None:
 
 def _examine(hook: Hook, changed: dict[str, dict[str, list[Any]]]) -> list[ChangedTree]:
     beside_background = hook.session.attachment("last-snapshots").read()
+    for removed in [root for root in changed if not os.path.isdir(root)]:
+        changed.setdefault(hook.project, {}).update(_merged_from(changed[removed], hook.project))
     trees = []
     for root in filter(os.path.isdir, {**beside_background, **changed}):
         from seams_plugin.hooks.edits import is_code
@@ -50,10 +53,32 @@ def _examine(hook: Hook, changed: dict[str, dict[str, list[Any]]]) -> list[Chang
     return trees
 
 
+def _merged_from(files: dict[str, list[Any]], project: str) -> dict[str, list[Any]]:
+    """Of a removed worktree's changes, those that the project now holds."""
+    from seams_facts._internal import file_state
+
+    return {
+        name: entry for name, entry in files.items() if file_state(f"{project}/{name}") == entry[1]
+    }
+
+
+def _evidence_for(hook: Hook, repository: Repository, snapshot: Snapshot) -> Evidence:
+    """A submodule's own receipts or, when it has none, those of the repository around it."""
+    from seams_facts._internal import current_evidence
+    from seams_plugin.hooks.snapshots import look_at
+
+    own = current_evidence(repository, hook.settings_of(repository.root), snapshot)
+    outer = find_repository(os.path.dirname(repository.root))
+    if own.passing or own.failing or outer is None or outer.common_dir == repository.common_dir:
+        return own
+    around = look_at(hook, outer) if repository.git_dir.startswith(outer.common_dir) else None
+    return current_evidence(outer, hook.settings_of(outer.root), around) if around else own
+
+
 def _with_evidence(
     hook: Hook, repository: Repository, snapshot: Snapshot, files: dict[str, list[Any]]
 ) -> ChangedTree:
-    from seams_facts._internal import counts_as_code, current_evidence, still_changed
+    from seams_facts._internal import counts_as_code, still_changed
     from seams_gate._internal import weakenings
     from seams_plugin.hooks.edits import marks_on_disk
 
@@ -67,7 +92,7 @@ def _with_evidence(
     if not code:
         return ChangedTree([], in_git=True)
     here = find_repository(hook.event.text("cwd"))
-    evidence = current_evidence(repository, settings, snapshot)
+    evidence = _evidence_for(hook, repository, snapshot)
     marks = {
         relative: (files[relative][2], now)
         for relative in code
