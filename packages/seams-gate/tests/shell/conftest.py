@@ -36,7 +36,7 @@ class Place:
         )
 
     def spell(self, command):
-        command = re.sub(r"(?<![\w.])/tmp\b", str(self.scratch), command.replace("␤", "\n"))
+        command = re.sub(r"(?<![\w.])/tmp(?![\w-])", str(self.scratch), command.replace("␤", "\n"))
         return command.replace("..{project}", "../project").replace("{project}", str(self.project))
 
     def classify(self, command, **options):

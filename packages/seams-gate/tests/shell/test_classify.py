@@ -56,6 +56,7 @@ def test_a_verdict_names_the_cause(shared_place, command, reason, part):
     [
         ("touch a; rm /tmp/x b && echo > c", ["a", "b", "c"]),
         ("cp notes.txt draft.txt docs", ["docs/draft.txt", "docs/notes.txt"]),
+        ("cp src/*/*.py docs", ["docs/login.py"]),
         ("cp notes.txt copy", ["copy"]),
         ("mv notes.txt docs/", ["docs/notes.txt", "notes.txt"]),
         ("cd src && sed -i s/a/b/ */*.py", ["src/auth/login.py"]),

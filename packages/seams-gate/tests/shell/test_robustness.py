@@ -47,8 +47,6 @@ cut = st.builds(
 )
 anything = st.one_of(commands, soup, cut, st.text(st.characters(), max_size=30))
 
-FOUND_BY_FUZZING = []
-
 
 def answer_everything(command):
     verdict = classify(command, CONTEXT)
@@ -61,11 +59,6 @@ def answer_everything(command):
 @seeded
 @given(anything)
 def test_no_input_raises(command):
-    answer_everything(command)
-
-
-@pytest.mark.parametrize("command", FOUND_BY_FUZZING)
-def test_what_the_fuzzer_found(command):
     answer_everything(command)
 
 

@@ -69,7 +69,8 @@ def _unzip(call: Call) -> Effects:
 def _zip(call: Call) -> Effects:
     """writes its archive, and with `-m` removes what it adds"""
     options = Options(call.args, valued("-b -n -t -P -O --out") + " -sf")
-    if not options.has("-sf --show-files"):
+    only_tests = options.has("-T") and len(options.operands) == 1
+    if not (only_tests or options.has("-sf --show-files")):
         yield Writes(*options.outputs("-O --out") or files(options.operands[:1]))
     if options.has("-m --move"):
         yield Removes(*options.operands[1:])
@@ -141,7 +142,7 @@ def _wget(call: Call) -> Effects:
     known = "-P -t -T -U -e -i -w --directory-prefix --tries --timeout --user-agent --header"
     options = Options(call.args, valued(f"{outputs} {known}"), abbreviates=True)
     yield Writes(*options.outputs(outputs))
-    if not options.has("-O --output-document --spider --help --version -V"):
+    if not options.has("-O --output-document --spider --help --version -V -h"):
         folder = options.value("-P --directory-prefix", ".")
         yield Writes(f"{folder}/{_downloaded_name(options.operands)}")
     yield Opaque("makes a request, and a local server may act on it")

@@ -34,7 +34,8 @@ def _awk(call: Call) -> Effects:
     program = "\n".join(programs)
     if libraries or options.has("-o -p -d") or UNKNOWN in program:
         yield Opaque("runs a program that the command does not fully show")
-    if any(sign in program for sign in (">", "|", "system", "@", 'print "', 'print"')):
+    may_print_command = '"' in program and "print" in program
+    if may_print_command or any(sign in program for sign in (">", "|", "system", "@")):
         variables = dict(value.partition("=")[::2] for value in options.values("-v --assign"))
         yield from _program_effects(_tokens(call._program(program)), variables)
 

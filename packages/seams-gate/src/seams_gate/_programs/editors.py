@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from seams_gate._programs.options import Options
+from seams_gate._programs.options import Options, files
 from seams_gate._programs.rows import fixer, subcommands, valued
 from seams_gate._programs.rule import Opaque, Rewrites, Script, Writes, WritesInline
 from seams_gate._shell.state import UNKNOWN
@@ -29,8 +29,9 @@ def _line_editor(call: Call) -> Effects:
         return
     yield Opaque()
     script = call._program("\n".join([*commands, call.stdin or ""]))
-    if (call.stdin is None and not commands) or options.has("-S") or "ZZ" in script:
-        yield Writes(*paths, verb="edits")
+    is_steered_unseen = call.stdin is None and not commands and not options.has("-R")
+    if is_steered_unseen or options.has("-S") or "ZZ" in script:
+        yield Writes(*files(paths), verb="edits")
     for named in re.findall(_SAVES, script):
         yield Writes(*[named] if named else paths or [UNKNOWN], verb="edits")
 

@@ -15,7 +15,7 @@ from seams_gate._programs.rule import (
     Writes,
 )
 from seams_gate._shell.disk import has_wildcard
-from seams_gate._shell.state import BELOW, NAME, UNKNOWN
+from seams_gate._shell.state import NAME, UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -68,12 +68,20 @@ def landings(call: Call, options: Options) -> list[tuple[str, str]]:
     if not into_folder:
         return [(sources[0], target)]
     keeps_path = options.has("--parents --relative")
+    if not keeps_path:
+        sources = [match for source in sources for match in call._matches(source)]
     return [(source, f"{target}/{source if keeps_path else _name(source)}") for source in sources]
 
 
 def _name(source: str) -> str:
     name = source.rstrip("/").rpartition("/")[2]
-    return NAME if UNKNOWN in name or BELOW in name else "." if name == ".." else name
+    return (
+        NAME
+        if UNKNOWN in name or has_wildcard(name.replace("[", ""))
+        else "."
+        if name == ".."
+        else name
+    )
 
 
 def _carried_link(call: Call, source: str, landing: str) -> Effects:
@@ -124,11 +132,7 @@ def _ln(call: Call) -> Effects:
         options.given.append(("-T", None))
     is_as_written = options.has("-s --symbolic") and not options.has("-r --relative")
     for source, landing in landings(call, options):
-        if has_wildcard(source):
-            yield Writes(landing)
-            yield Links(_parent(landing), UNKNOWN) if landing != source else Writes()
-        else:
-            yield Links(landing, source if is_as_written else call._absolute(source))
+        yield Links(landing, source if is_as_written else call._absolute(source))
 
 
 def _is_link(call: Call, paths: list[str]) -> bool:

@@ -35,16 +35,16 @@ READERS = names(
 MODULES = {
     "git": "git",
     "printers": (
-        "arch basename cat date dirname echo hostname id ls mktemp nproc pwd readlink realpath "
-        "seq true uname uuidgen which whoami"
+        "basename cat date dirname echo hostname id ls mktemp nproc pwd readlink realpath seq "
+        "true uname uuidgen which whoami"
     ),
     "forges": "gh glab",
     "wrappers": (
-        "alias asdf ash aws-vault bash busybox caffeinate chronic concurrently cross-env dash "
-        "devbox direnv doas doppler dotenv env faketime flock fnm gosu hyperfine ionice just ksh "
-        "make mise nice ninja nix nix-shell nodenv nohup nox op pyenv rake rbenv runuser script "
-        "setsid sh shx stdbuf strace su su-exec sudo task taskset time timeout tox turbo unbuffer "
-        "watch xcrun xvfb-run zsh"
+        "alias arch asdf ash aws-vault bash busybox caffeinate chronic concurrently cross-env "
+        "dash devbox direnv doas doppler dotenv env faketime flock fnm gosu hyperfine ionice just "
+        "ksh make mise nice ninja nix nix-shell nodenv nohup nox op pyenv rake rbenv runuser "
+        "script setsid sh shx stdbuf strace su su-exec sudo task taskset time timeout tox turbo "
+        "unbuffer watch xcrun xvfb-run zsh"
     ),
     "archives": (
         "7z 7za 7zz ar brotli bsdtar bunzip2 bzip2 compress cpio curl gunzip gzip jar lz4 lzma "
@@ -94,11 +94,12 @@ MODULES = {
     "seams": "seams",
     "sed": "sed",
     "toolchains": (
-        "apk apt apt-get artisan astyle brew buf bundle bundler cargo clang-format clang-tidy "
-        "cmake-format composer conan csharpier dart dnf dotnet flutter gem google-java-format "
-        "gradle gradlew indent ktlint mix mvn mvnw php-cs-fixer phpcbf pint pod rails rector "
-        "rubocop rustfmt sbt shfmt standardrb stylua swiftformat swiftlint taplo terraform "
-        "terragrunt tflint tofu typos uncrustify vcpkg yamlfmt yum zig"
+        "apk apt apt-get artisan astyle brew buf bundle bundler c++ cargo cc clang clang++ "
+        "clang-format clang-tidy cmake cmake-format composer conan csharpier dart dnf dotnet "
+        "flutter g++ gcc gem google-java-format gradle gradlew indent ktlint ld mix mvn mvnw "
+        "php-cs-fixer phpcbf pint pod rails rector rubocop rustfmt sbt shfmt standardrb stylua "
+        "swiftformat swiftlint taplo terraform terragrunt tflint tofu typos uncrustify vcpkg "
+        "yamlfmt yum zig"
     ),
 }
 

@@ -116,7 +116,7 @@ def _bun(call: Call) -> Effects:
 
 _INSTALLS = installs("--check")
 _COMMON: dict[str, Rule] = {
-    "install i in add a ci clean-install install-test it link ln import": _INSTALLS,
+    "install i in add a ci clean-install install-test it cit link ln import": _INSTALLS,
     "uninstall un remove rm r unlink update up upgrade dedupe ddp prune shrinkwrap": _INSTALLS,
     "init create": scaffolds("-t --template --scope", skip=1),
     "exec x dlx": _npx,
@@ -161,6 +161,7 @@ RULES: dict[str, Rule] = {
             _RUN: _script_or_program,
             "workspace": _workspace,
             "set": changes(),
+            "global": subcommands({"add remove upgrade": _INSTALLS}),
         },
         directory="--cwd",
         otherwise=_script_or_program,

@@ -22,9 +22,10 @@ _PATTERN = (
 )
 _SLASH_COMMENT = r"(?<![:\\])//[^\n]*"
 _HASH_COMMENT = r"(?<!\S)# [^\n]*"
+_SUBSTITUTION = rf"\b(?:s|y|tr)(?:/{_BODY}/{_BODY}/|(?:\{{[^{{}}]{{0,200}}\}}){{2}})"
 _NOT_CODE = {
     "javascript": rf"{_SLASH_COMMENT}|/\*.*?(?:\*/|\Z)",
-    "perl": rf"{_HASH_COMMENT}|\b(?:s|y|tr)/{_BODY}/{_BODY}/|\$['\"`]",
+    "perl": rf"{_HASH_COMMENT}|{_SUBSTITUTION}|\$['\"`]",
     "php": _SLASH_COMMENT,
     "ruby": _HASH_COMMENT,
 }
@@ -96,6 +97,7 @@ def _without_text(language: str, source: str) -> tuple[str, list[str]]:
 
     if language in ("ruby", "perl"):
         source = re.sub(r"(?:%x|\bqx)[({]([^(){}`]{0,200})[)}]", r"`\1`", source)
+        source = re.sub(r"\bq{1,2}[({]([^(){}']{0,200})[)}]", r"'\1'", source)
     code = re.sub(f"(?s){_STRING}|{_NOT_CODE[language]}|{_PATTERN}", lift, source.replace("«", " "))
     return re.sub(r"\(\s+", "(", code.replace("Sync](", "Sync(")), literals
 

@@ -98,7 +98,7 @@ def _realpath(call: Call) -> Effects:
 
 def _which(call: Call) -> Effects:
     """reads"""
-    return [Prints(f"/usr/bin/{call.args[0]}")] if len(call.args) == 1 else []
+    return [Prints(f"{UNKNOWN}/{call.args[0]}")] if len(call.args) == 1 else []
 
 
 def _mktemp(call: Call) -> Effects:
@@ -119,7 +119,7 @@ def _mktemp(call: Call) -> Effects:
 
 
 RULES: dict[str, Rule] = {
-    **dict.fromkeys(("arch", "date", "hostname", "id", "nproc", "seq", "uname"), _one_name),
+    **dict.fromkeys(("date", "hostname", "id", "nproc", "seq", "uname"), _one_name),
     **dict.fromkeys(("uuidgen", "whoami"), _one_name),
     "basename": _basename,
     "cat": _cat,

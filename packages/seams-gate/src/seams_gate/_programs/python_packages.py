@@ -74,6 +74,7 @@ _PIP = subcommands(
         "install uninstall sync": _pip_install,
         "download wheel": _pip_download,
         "compile": _EXPORTS,
+        "lock": changes("pylock.toml"),
         "list show freeze check help index inspect tree": reads,
     }
 )

@@ -17,6 +17,9 @@ _HARMLESS_MODULES = names(
 _HARMLESS_IN_OS = names(
     "cpu_count environ getcwd getenv getpid linesep listdir name path scandir sep stat walk"
 )
+PATH_METHODS = names(
+    "chmod extractall hardlink_to mkdir rmdir symlink_to touch unlink write_bytes write_text"
+)
 _RISKY = names(
     """breakpoint builtins codecs compile copy copy_into eval exec getattr globals help io lchmod
     link_to locals modules move move_into open os rename replace setattr sys vars"""
@@ -27,6 +30,7 @@ class Program:
     def __init__(self, tree: ast.AST) -> None:
         self.nodes = list(ast.walk(tree))
         self.modules: set[str] = set()
+        self.functions = {node.name for node in self.nodes if isinstance(node, ast.FunctionDef)}
         self.starred = ""
         self._imported: dict[str, str] = {}
         for node in self.nodes:
@@ -118,7 +122,7 @@ class Program:
                 if module == "os" and member and member.partition(".")[0] not in _HARMLESS_IN_OS:
                     return False
                 is_private = last.startswith("_") and last.strip("_") not in ("", "name")
-                if (last in _RISKY or is_private) and node not in cleared:
+                if (last in _RISKY or last in PATH_METHODS or is_private) and node not in cleared:
                     return False
         return True
 

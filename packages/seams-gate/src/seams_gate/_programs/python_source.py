@@ -6,7 +6,7 @@ import ast
 import re
 import warnings
 
-from seams_gate._programs.python_program import Program
+from seams_gate._programs.python_program import PATH_METHODS, Program
 from seams_gate._programs.rule import Opaque, Runs, Script, WritesInline
 from seams_gate._shell.nodes import names
 from seams_gate._shell.state import UNKNOWN
@@ -23,14 +23,12 @@ _WRITERS = names(
     shutil.rmtree shutil.unpack_archive cv2.imwrite joblib.dump logging.FileHandler numpy.save
     numpy.savetxt numpy.savez shelve.open torch.save urllib.request.urlretrieve venv.create"""
 )
-_PATH_METHODS = names(
-    "chmod extractall hardlink_to mkdir rmdir symlink_to touch unlink write_bytes write_text"
-)
 _SAVING_METHODS = names(
     "savefig to_csv to_excel to_json to_parquet to_pickle write_csv write_parquet"
 )
 _OPENERS = ("open", "ZipFile", "TarFile", "GzipFile", "FileIO")
 _SHELLS = ("os.system", "os.popen", "subprocess.")
+_INSPECTORS = ("help", "print", "inspect.", "type", "callable")
 _STREAMS = ("/dev/null", "/dev/stdout", "/dev/stderr")
 _FILE_NAME = r"[\w./-]+\.[a-z]\w{0,4}"
 _SQL_CHANGE = r"(?i)\s*(?:create(?! temp)|insert|update|delete|drop|alter)\b"
@@ -48,14 +46,30 @@ def python_effects(source: str) -> Effects:
     for node in program.nodes:
         if isinstance(node, ast.Call):
             yield from _call_effects(program, node)
-    owners = {node.value for node in program.nodes if isinstance(node, ast.Attribute)}
-    for node in program.nodes:  # also where a writer is only handed on, as to `map`
-        is_method = isinstance(node, ast.Attribute) and node.attr in _PATH_METHODS
-        if (is_method or _is_writer(program, program.name_of(node))) and node not in owners:
-            yield WritesInline()
-            break
+    if _hands_on_a_writer(program):
+        yield WritesInline()
     if UNKNOWN in source or not program.keeps_to_reads():
         yield Opaque("runs an inline program that may do more than its text shows")
+
+
+def _hands_on_a_writer(program: Program) -> bool:
+    """Whether a writer is used without being called by name, as in `map(os.remove, paths)`."""
+    only_inspected: set[ast.AST] = set()
+    for node in program.nodes:
+        if isinstance(node, ast.Attribute):
+            only_inspected.add(node.value)
+        elif isinstance(node, ast.Call) and program.name_of(node.func).startswith(_INSPECTORS):
+            only_inspected.update(node.args)
+    return any(
+        _is_writer(program, program.name_of(node)) or _is_path_method(program, node)
+        for node in program.nodes
+        if node not in only_inspected or isinstance(node, ast.Call)
+    )
+
+
+def _is_path_method(program: Program, node: ast.AST) -> bool:
+    name = node.attr if isinstance(node, ast.Attribute) else ""
+    return name in PATH_METHODS and name not in program.functions
 
 
 def _is_writer(program: Program, name: str) -> bool:
@@ -110,7 +124,7 @@ def _written_by(program: Program, call: ast.Call, name: str) -> list[ast.AST | N
 def _written_by_method(
     program: Program, call: ast.Call, method: ast.Attribute
 ) -> list[ast.AST | None] | None:
-    if method.attr in _PATH_METHODS:
+    if _is_path_method(program, method):
         return [method.value]
     if not call.args:
         return None

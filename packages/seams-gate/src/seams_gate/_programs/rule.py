@@ -59,6 +59,9 @@ class Call:
         """An inline program, once it is counted against the limit on those."""
         return self._disk.budget.count_program(source)
 
+    def _matches(self, pattern: str) -> list[str]:
+        return self._disk.matches(pattern, self._state)
+
     def _exists(self, path: str) -> bool:
         return self._disk.exists(path, self._state)
 
@@ -164,6 +167,7 @@ class Script:
         self.text = text
         self.arguments = arguments
         self.options = options
+        self.name = UNKNOWN  # $0
         self.directory = "."
         self.keeps_status = keeps_status
 

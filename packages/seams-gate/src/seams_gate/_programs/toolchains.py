@@ -7,6 +7,7 @@ from seams_gate._programs.rows import (
     changes,
     fixer,
     installs,
+    opaque,
     scaffolds,
     subcommands,
     valued,
@@ -203,6 +204,7 @@ RULES: dict[str, Rule] = {
         }
     ),
     # C and C++
+    **dict.fromkeys(("cc", "c++", "gcc", "g++", "clang", "clang++", "cmake", "ld"), opaque),
     "astyle": fixer(unless="--dry-run", default=""),
     "clang-format": fixer(
         "-i", "-n --dry-run", "-style --style", default="", runs_code=False, clusters=False

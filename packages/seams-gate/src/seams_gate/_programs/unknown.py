@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from seams_gate._programs.index import known_name
+from seams_gate._programs.index import known_name, module_of
 from seams_gate._programs.rule import Opaque, Runs, Writes
 from seams_gate._shell.nodes import names
 from seams_gate._shell.state import UNKNOWN
@@ -20,6 +20,7 @@ _ALSO_SUBCOMMANDS = names(
     """bundle compress convert env find format install link patch rename run script serve sort
     split task test time truncate unlink watch zip"""
 )
+_SELDOM_VALUES = ("files", "git", "sed", "wrappers")
 _FURTHEST_START = 8
 
 
@@ -38,7 +39,10 @@ def unknown_program(call: Call, own_rules: Mapping[str, Rule]) -> Effects:
         else Opaque("is not a program that the gate knows")
     )
     start = _wrapped_at(call.args, own_rules)
-    if start is not None:
+    source = getattr(call._path, "source", "")
+    if source.startswith("${") and ":-" in source:  # ${PYTHON:-python3} is most likely its default
+        yield Runs([source.partition(":-")[2].removesuffix("}"), *call.args], keeps_status=False)
+    elif start is not None:
         yield Runs(call.args[start:], keeps_status=False)
     else:
         yield from fixing_flags(call.args)
@@ -59,7 +63,9 @@ def _wrapped_at(args: list[str], own_rules: Mapping[str, Rule]) -> int | None:
         previous = args[position - 1] if position else ""
         name = word.rpartition("/")[2] if "bin/" in word else word
         is_announced = previous in ("--", "exec", "run", "proxy")
-        is_plain = not has_subcommand and name not in _ALSO_SUBCOMMANDS
+        # After an option, `gzip` or `black` is more likely that option's value.
+        may_be_value = previous.startswith("-") and module_of(name) not in _SELDOM_VALUES
+        is_plain = not (has_subcommand or may_be_value or name in _ALSO_SUBCOMMANDS)
         is_known = name in own_rules or known_name(name)
         if is_known and (previous == "--" or (args[position + 1 :] and (is_announced or is_plain))):
             return position

@@ -21,7 +21,7 @@ def _shell(call: Call) -> Effects:
     first, *rest = options.operands or ["-"]
     if options.has("-c --command"):
         script: str | None = first
-        rest = rest[1:]
+        first, *rest = rest or [call.name]
     elif options.has("-s"):
         script, rest = call.stdin, options.operands
     else:
@@ -32,7 +32,9 @@ def _shell(call: Call) -> Effects:
         return
     shell_options = {"-e"} if options.has("-e") or "errexit" in options.values("-o") else set()
     shell_options |= {"-pipefail"} if "pipefail" in options.values("-o") else set()
-    yield Script(script, rest, frozenset(shell_options))
+    inner = Script(script, rest, frozenset(shell_options))
+    inner.name = first
+    yield inner
 
 
 def _env(call: Call) -> Effects:
@@ -145,6 +147,7 @@ RULES: dict[str, Rule] = {
     **dict.fromkeys(("make", "just", "task", "ninja", "rake", "turbo", "tox", "nox"), _task),
     **dict.fromkeys(("gosu", "su-exec", "taskset", "faketime"), wrapper("-f", skip=1)),
     "alias": _alias,
+    "arch": wrapper("-arch -d -e"),
     "caffeinate": wrapper("-t -w"),
     "direnv": subcommands({"exec": wrapper(skip=1, runs_code=True)}),
     "dotenv": wrapper("-e -f -v -c", runs_code=True),

@@ -10,8 +10,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from seams_gate._shell.frame import Frame
     from seams_gate._shell.nodes import Word
-    from seams_gate._shell.simple import Frame
     from seams_gate._shell.walk import Outcome, Walker
 
 _STACK = "pushd stack"  # kept among the variables, under a name that none can have
@@ -33,6 +33,8 @@ def declare(words: list[Word], state: State, frame: Frame, walker: Walker) -> Ou
             name, equals, value = expand.text(word.parts, state, walker).partition("=")
             if equals or words[0].source == "local":
                 state = state.assign(name, (value,))
+        if walker.running and words[0].source in ("local", "declare", "typeset"):
+            state = state.knowing(f"local {len(walker.running)} {name}")
         if words[0].source == "export" or "x" in flags:
             state = state.knowing(f"export {name}")
     walker.printed = None
@@ -54,11 +56,11 @@ def call_function(argv: list[str], state: State, frame: Frame, walker: Walker) -
     walker.may_have_ended = could_end or (walker.may_have_ended and walker.left_with is not None)
     if after is None:
         return None, None
-    # A variable that was set before may have been the function's own, by `local`.
-    changed = {n for n, v in state.variables.items() if after.variables.get(n) != v}
-    variables = {**after.variables, **dict.fromkeys(changed | set(frame.environment), (UNKNOWN,))}
-    variables["@"] = state.variables.get("@", (UNKNOWN,))
-    after = State(after.directories, variables, after.facts)
+    local = f"local {len(walker.running) + 1} "
+    marks = {fact for fact in after.facts if fact.startswith(local)}
+    own = ["@", *frame.environment, *(mark.removeprefix(local) for mark in marks)]
+    restored = {name: state.variables.get(name, (UNKNOWN,)) for name in own}
+    after = State(after.directories, {**after.variables, **restored}, after.facts - marks)
     return after, after
 
 
@@ -169,7 +171,7 @@ def _prefix(argv: list[str], state: State, frame: Frame, walker: Walker) -> Outc
     rest = argv[1:]
     while rest and rest[0].startswith("-"):
         if argv[0] == "command" and rest[0].strip("-p") in ("v", "V"):
-            walker.printed = f"/usr/bin/{rest[-1]}"
+            walker.printed = f"{UNKNOWN}/{rest[-1]}"
             return state, state
         rest = rest[2:] if rest[0] == "-a" else rest[1:]
     walker.invocations[-1].wraps = bool(rest)

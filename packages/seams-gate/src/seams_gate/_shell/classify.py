@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from seams_gate._shell.nodes import UnreadableError
+from seams_gate._shell.state import displayed
 from seams_gate._shell.verdict import Verdict, Write
-from seams_gate._shell.walk import Walker, displayed
+from seams_gate._shell.walk import Walker
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

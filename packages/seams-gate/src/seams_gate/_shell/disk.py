@@ -6,7 +6,7 @@ import os
 import stat
 
 from seams_gate._context import is_within
-from seams_gate._shell.state import BELOW, MAX_PATH, NAME, NEW_FOLDER, UNKNOWN, joined
+from seams_gate._shell.state import BELOW, MAX_PATH, NAME, NEW_FOLDER, UNKNOWN, is_shown, joined
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -135,6 +135,15 @@ class Disk:
         self.texts[path] = text
         return path
 
+    def matches(self, pattern: str, state: State) -> list[str]:
+        """The files that a glob stands for, or the operand itself if that cannot be told."""
+        absolute = self.absolute(pattern, state)
+        if not (self.context and has_wildcard(pattern) and is_shown(absolute)):
+            return [pattern]
+        from seams_gate._shell.globs import expand_glob
+
+        return expand_glob(absolute, self, self.context)
+
     def written(self, absolute: str, follow: bool, whole_tree: bool) -> list[str | None]:
         """What a write to one path changes outside scratch. None is a place that is not shown."""
         context = self.context
@@ -149,6 +158,8 @@ class Disk:
             from seams_gate._shell.globs import expand_glob
 
             candidates = expand_glob(absolute, self, context)
+            if not whole_tree and BELOW not in absolute:  # a plain write cannot change a folder
+                candidates = [path for path in candidates if path not in self.guarded()]
         for candidate in candidates:
             resolved = self.resolve(candidate, follow)
             if UNKNOWN in resolved or (follow and _has_other_names(resolved, context)):

@@ -10,8 +10,8 @@ from seams_gate._shell.classify import classify
 from seams_gate._shell.disk import is_device
 from seams_gate._shell.nodes import Simple, UnreadableError, names
 from seams_gate._shell.simple import assigned_name
-from seams_gate._shell.state import State
-from seams_gate._shell.walk import Walker, displayed
+from seams_gate._shell.state import State, displayed
+from seams_gate._shell.walk import Walker
 from seams_gate._text import as_data
 
 TYPE_CHECKING = False

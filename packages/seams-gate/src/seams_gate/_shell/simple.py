@@ -17,74 +17,18 @@ from seams_gate._programs.rule import (
     Writes,
 )
 from seams_gate._shell import expand
-from seams_gate._shell.state import BELOW, NAME, UNKNOWN, State, is_shown
+from seams_gate._shell.state import BELOW, NAME, UNKNOWN, State, displayed, is_shown
 from seams_gate._shell.verdict import Invocation, Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from seams_gate._shell.frame import Frame
     from seams_gate._shell.nodes import Part, Redirect, Simple, Word
     from seams_gate._shell.walk import Outcome, Walker
 
 # Setting one of these makes a harmless program run other code.
 _STEERING = ("PATH", "BASH_ENV", "ENV", "LESSOPEN", "NODE_OPTIONS", "PERL5OPT", "RUBYOPT")
 _STEERING_PREFIXES = ("LD_", "DYLD_", "GIT_CONFIG", "GIT_EX", "GIT_SSH", "GIT_TRACE", "RIPGREP_")
-
-
-class Frame:
-    """How a command is placed in its line. Each method returns a changed copy."""
-
-    __slots__ = ("background", "decides", "environment", "part", "stdin", "tested", "wrappers")
-
-    def __init__(self) -> None:
-        self.decides = True  # the line's status being 0 proves this command's was
-        self.background = False
-        self.tested = False  # its failure is looked at, so `set -e` does not act on it
-        self.stdin: str | None = None
-        self.wrappers: tuple[str, ...] = ()
-        self.environment: dict[str, str] = {}
-        self.part = ""
-
-    def _but(self, name: str, value: object) -> Frame:
-        if getattr(self, name) == value:
-            return self
-        frame = Frame()
-        frame.decides, frame.background, frame.tested = self.decides, self.background, self.tested
-        frame.stdin, frame.wrappers, frame.part = self.stdin, self.wrappers, self.part
-        frame.environment = self.environment
-        setattr(frame, name, value)
-        return frame
-
-    def undeciding(self) -> Frame:
-        return self._but("decides", False)
-
-    def testing(self) -> Frame:
-        return self._but("tested", True)
-
-    def detached(self) -> Frame:
-        return self.undeciding()._but("background", True)
-
-    def aside(self) -> Frame:
-        return self.undeciding().fed(None)
-
-    def fed(self, stdin: str | None) -> Frame:
-        return self._but("stdin", stdin)
-
-    def showing(self, part: str) -> Frame:
-        return self._but("part", part)
-
-    def under(self, wrapper: str) -> Frame:
-        return self._but("wrappers", (*self.wrappers, wrapper))
-
-    def setting(self, environment: dict[str, str]) -> Frame:
-        return self._but("environment", {**self.environment, **environment})
-
-
-def displayed(text: str, limit: int = 160) -> str:
-    """Text on one short line, with what the command does not show as an ellipsis."""
-    line = " ".join(text[: limit * 10].split())
-    if not is_shown(line):
-        line = line.replace(NAME * 3, NAME).translate({0: "…", 1: "…", 2: "…"})
-    return line if len(line) <= limit else line[: limit - 1] + "…"
 
 
 def run_simple(node: Simple, state: State, frame: Frame, walker: Walker) -> Outcome:
@@ -261,7 +205,9 @@ def _run_program(
         elif isinstance(effect, Succeeds):
             can_fail = False
         else:
-            invocation.wraps = invocation.wraps or effect.keeps_status
+            invocation.wraps = invocation.wraps or (
+                effect.keeps_status and (isinstance(effect, Script) or bool(effect.argv))
+            )
             _hand_on(effect, inside, frame.under(call.name), walker)
             printed = walker.printed if effect.keeps_status else None
     walker.printed = printed
@@ -282,9 +228,10 @@ def _hand_on(effect: Runs | Script, state: State, frame: Frame, walker: Walker) 
         if UNKNOWN in effect.text:
             note_opaque("it runs shell code that the command does not show", frame, walker)
         state = state.moved(effect.directory).inherited().with_arguments(effect.arguments)
+        state = state.assign("0", (effect.name,))
         state = State(state.directories, state.variables, state.facts | effect.options)
         frame = frame.fed(None if effect.text is frame.stdin else frame.stdin)
-        walker.in_subshell(walker.parse(effect.text), state, frame._but("tested", False))
+        walker.in_subshell(walker.parse(effect.text), state, frame.untested())
     walker.budget.depth -= 1
 
 

@@ -17,6 +17,14 @@ def is_shown(text: str) -> bool:
     return UNKNOWN not in text and NAME not in text and BELOW not in text
 
 
+def displayed(text: str, limit: int = 160) -> str:
+    """Text on one short line, with what the command does not show as an ellipsis."""
+    line = " ".join(text[: limit * 10].split())
+    if not is_shown(line):
+        line = line.replace(NEW_FOLDER, NAME).translate({0: "…", 1: "…", 2: "…"})
+    return line if len(line) <= limit else line[: limit - 1] + "…"
+
+
 def joined(directory: str, path: str) -> str:
     """A path as seen from where the command line starts."""
     return path if path.startswith(("/", UNKNOWN)) or directory == "." else f"{directory}/{path}"
@@ -27,8 +35,8 @@ class State:
 
     directories: where the shell may be; several after a `cd` that may have failed.
     variables: each known variable's values; an array has several.
-    facts: what is sure to be so: `-e`, `-pipefail`, `export NAME`, `function NAME`, and the
-        absolute path of each folder that the command has made.
+    facts: what is sure to be so: `-e`, `-pipefail`, `export NAME`, `function NAME`,
+        `local DEPTH NAME`, and the absolute path of each folder that the command has made.
     """
 
     __slots__ = ("directories", "facts", "variables")

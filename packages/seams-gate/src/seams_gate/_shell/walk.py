@@ -6,6 +6,7 @@ import re
 
 from seams_gate._shell import expand
 from seams_gate._shell.disk import Disk
+from seams_gate._shell.frame import Frame
 from seams_gate._shell.lexer import Lexer
 from seams_gate._shell.nodes import (
     MAX_CHARACTERS,
@@ -16,7 +17,7 @@ from seams_gate._shell.nodes import (
     Simple,
     past_limit,
 )
-from seams_gate._shell.simple import Frame, apply_redirects, displayed, run_simple, tested
+from seams_gate._shell.simple import apply_redirects, run_simple, tested
 from seams_gate._shell.state import NAME, UNKNOWN, State, either, is_shown
 
 TYPE_CHECKING = False
@@ -30,8 +31,6 @@ if TYPE_CHECKING:
 
     # The state if a command succeeds, and if it fails. None is an outcome that cannot be.
     Outcome = tuple[State | None, State | None]
-
-__all__ = ["Walker", "displayed"]
 
 _MAX_UNROLLED = 24
 

@@ -99,7 +99,9 @@ class WordReader:
             self.at = end + 1
 
     def _until(self, closer: str, ordinary: str, quoted: bool) -> list[Part]:
-        self.budget.descend()
+        nests = closer != '"'  # quotes nest only through a substitution, which is counted
+        if nests:
+            self.budget.descend()
         parts: list[Part] = []
         match = re.compile(ordinary).match
         while True:
@@ -110,7 +112,7 @@ class WordReader:
             character = self.text[self.at : self.at + 1]
             if character == closer:
                 self.at += 1
-                self.budget.depth -= 1
+                self.budget.depth -= nests
                 return parts
             if not character:
                 raise syntax_error(f"a closing {closer} is missing")
