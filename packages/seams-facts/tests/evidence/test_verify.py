@@ -207,6 +207,8 @@ def test_a_narrow_check_runs_where_it_is_asked_and_its_words_stay_words(root, se
         (["test", "--", "make"], "not both"),
         (["--red", "main"], "needs the test command"),
         (["--red", "nowhere", "--", "make"], "no commit 'nowhere'"),
+        (["--commit", "nowhere"], "no commit 'nowhere'"),
+        (["--commit", "HEAD", "--red", "main", "--", "make"], "takes no --commit"),
         (["--timeout", "0"], "--timeout"),
         (["--timeout", "nan"], "--timeout"),
     ],
@@ -320,6 +322,44 @@ def test_the_teams_worktree_setup_and_teardown_frame_a_scratch_checkout(root, se
     write_files(root, {"src/app.py": "a = 2\n", **unit_tests(x="open('build/x') and a == 2")})
     assert seams("--red", "main", "--", UNITTEST).status == 0
     assert (root / "build/torn-down").exists()
+
+
+def test_a_commit_is_checked_alone_and_the_work_tree_is_left_as_it_is(root, seams, temp):
+    commit(root, checks(test="touch report.xml; grep -q 1 src/app.py", needs="cat new.py"))
+    write_files(root, {"src/app.py": "a = 2\n", "new.py": ""})
+    status = git(root, "status", "--short")
+    answer = seams("--commit", "HEAD")
+    assert answer.outcomes == {"test": "passed", "needs": "failed"}
+    assert "a file that the commit lacks" in answer.shown
+    assert git(root, "status", "--short") == status and not list(temp.glob("seams-scratch-*"))
+    assert seams("--commit", "HEAD", "-C", "src", "--", "grep", "1", "app.py").status == 0
+    assert not evidence(root).passing
+    git(root, "stash", "--include-untracked")
+    assert evidence(root).full("test").outcome == "passed"
+
+
+def test_a_check_that_rewrites_the_commit_earns_it_nothing(root, seams):
+    commit(root, checks(fmt="echo a=1 > src/app.py"))
+    write_files(root, {"notes.txt": ""})
+    assert seams("--commit", "HEAD").results["fmt"]["moved"] == ["src/app.py"]
+    assert (root / "src/app.py").read_text() == "a = 1\n" and evidence(root).latest is None
+
+
+def test_bytecode_that_git_does_not_ignore_is_not_written_or_else_gets_its_move(
+    root, seams, monkeypatch
+):
+    for name in ("PYTHONDONTWRITEBYTECODE", "PYTHONPYCACHEPREFIX"):
+        monkeypatch.delenv(name, raising=False)
+    command = UNITTEST.replace(" -B", "")
+    commit(root, {**checks(test=command), **unit_tests(sum="a")})
+    assert seams().status == 0 and not git(root, "status", "--short")
+    assert "Add `__pycache__/` to .gitignore. Then run it again." in run_directly(root, command)
+    commit(root)
+    write_files(root, {"src/app.py": "a = 22\n"})
+    assert "git rm -r --cached" in run_directly(root, command)
+    git(root, "rm", "-rf", "*.pyc")
+    write_files(root, {".gitignore": "__pycache__/\n"})
+    assert seams().status == 0 and (root / "src/__pycache__").exists()
 
 
 def run_directly(root, command):

@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 
+from seams_facts._evidence.commands import verify
 from seams_facts._evidence.current import receipts_of
 from seams_facts._findings.commands import findings
 from seams_facts._repository import find_repository
@@ -33,7 +34,7 @@ def root(template, tmp_path, monkeypatch):
 
 @pytest.fixture
 def seams(root):
-    commands = {"stage": stage, "review": review, "findings": findings}
+    commands = {"stage": stage, "verify": verify, "review": review, "findings": findings}
     return lambda name, *arguments, folder=root: run_in(folder, commands[name], *arguments)
 
 

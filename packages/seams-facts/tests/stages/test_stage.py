@@ -22,6 +22,27 @@ def test_an_edit_makes_all_evidence_stale_and_undoing_it_restores_the_stage(
     assert standing() == BUILT
 
 
+def test_files_that_were_left_out_on_purpose_do_not_block_until_they_change(
+    root, seams, record, standing
+):
+    write_files(root, {"notes.txt": "mine", "tax.py": "rate = 'unfinished'\n"})
+    assert "`seams verify --commit HEAD`" in seams("stage").out
+    assert seams("verify", "--commit", "HEAD").status == 0
+    head = git(root, "rev-parse", "HEAD")[:12]
+    assert f"`seams review record --axis spec --commit {head}`" in seams("stage").out
+    for axis in ("standards", "spec", "correctness"):
+        record(axis, "--verdict", "clean", "--commit", head)
+    assert standing() == BUILT
+    assert "uncommitted notes.txt, tax.py are left out" in seams("stage", "--markdown").out
+    write_files(root, {"cart.py": "total = 2\n"})
+    assert standing()[0] is None
+
+
+def test_what_a_tool_left_is_to_be_ignored_not_committed(root, seams):
+    write_files(root, {"a/__pycache__/a.pyc": "", "shop.egg-info/PKG-INFO": ""})
+    assert "Add `*.egg-info/` and `__pycache__/` to .gitignore." in seams("stage").out
+
+
 def test_a_review_of_a_commit_does_not_cover_later_edits(root, record, standing):
     write_files(root, {"cart.py": "total = 2\n"})
     record("spec", "--verdict", "clean", "--commit", "HEAD")

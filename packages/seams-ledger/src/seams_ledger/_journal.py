@@ -19,7 +19,7 @@ class Journal:
 
     def read(self) -> list[dict[str, Any]]:
         """Oldest first."""
-        files = (os.path.join(folder, self._file) for folder in self._beside._folders())
+        files = (os.path.join(folder, self._file) for folder in self._beside.folders())
         records = [each for file in files for each in Document(file).read().get("records", [])]
         return sorted(records, key=lambda record: record["time"])
 

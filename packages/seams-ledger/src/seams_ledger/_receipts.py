@@ -83,14 +83,14 @@ class Receipts:
         """The last receipt of each check on each fingerprint, oldest first."""
         found = [
             Receipt(*map(stored.get, Receipt._fields))
-            for folder in self._folders()
+            for folder in self.folders()
             for stored in _document(folder, "receipts").read().get("receipts", [])
             if isinstance(stored, dict) and stored.keys() >= set(Receipt._fields)
         ]
         return _standing(sorted(found, key=lambda receipt: receipt.time))
 
     def evidence(self, fingerprint: str) -> Evidence:
-        running = [name for folder in self._folders() for name in running_checks(folder)]
+        running = [name for folder in self.folders() for name in running_checks(folder)]
         return Evidence(fingerprint, self.all(), running)
 
     def add(self, receipt: Receipt) -> None:
@@ -107,7 +107,7 @@ class Receipts:
 
     def baseline(self, check: str) -> tuple[str | None, list[str]] | None:
         """The merge-base when a check was last run on the base, and the tests that failed."""
-        for folder in self._folders():
+        for folder in self.folders():
             stored = _document(folder, "baselines").read().get("checks", {}).get(check)
             if stored:
                 return stored["merge_base"], stored["failing"]
@@ -119,6 +119,15 @@ class Receipts:
             newest = (check, {"merge_base": merge_base, "failing": failing})
             data["checks"] = dict([*others, newest][-_BASELINES_KEPT:])
 
+    def leave_out(self, work_tree: str, commit: str) -> None:
+        """Note that what sets the first fingerprint apart from the second is not this work."""
+        with _document(self.writable_folder(), "left-out") as data:
+            data.update(work_tree=work_tree, commit=commit)
+
+    def is_left_out(self, work_tree: str, commit: str) -> bool:
+        noted = {"work_tree": work_tree, "commit": commit}
+        return any(_document(folder, "left-out").read() == noted for folder in self.folders())
+
     def writable_folder(self) -> str:
         try:
             os.makedirs(self.folder, exist_ok=True)
@@ -129,7 +138,8 @@ class Receipts:
                 raise
         return os.path.join(private_folder(state_folder("-receipts")), self._spare_name())
 
-    def _folders(self) -> list[str]:
+    def folders(self) -> list[str]:
+        """Every folder that this process or a sandboxed one may have written to."""
         own = state_folder("-receipts")
         temp = os.environ.get("CLAUDE_CODE_TMPDIR") or os.path.dirname(own)
         sandboxed = os.path.join(temp, f"claude-{os.getuid()}", os.path.basename(own))

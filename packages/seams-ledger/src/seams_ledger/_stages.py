@@ -47,6 +47,8 @@ class Observed:
     """What is known about the code in a work tree.
 
     start: the commit where the change began.
+    ignoring: how to have git ignore those of the `uncommitted` paths that tools left.
+    commit_alone: whether the commit is judged apart from the work tree, which has `left_out` too.
     checks: the names of those that the change calls for. A release needs `all_checks`.
     checks_ever_run: those with a receipt for any fingerprint.
     reviews: those of this code, less their rejected findings; `stale_axes` have only older ones.
@@ -58,6 +60,9 @@ class Observed:
     evidence: Evidence
     start: str | None = None
     uncommitted: list[str] = field(default_factory=list)
+    ignoring: str = ""
+    commit_alone: bool = False
+    left_out: list[str] = field(default_factory=list)
     checks: list[str] = field(default_factory=list)
     all_checks: list[str] = field(default_factory=list)
     checks_ever_run: frozenset[str] = frozenset()
@@ -69,6 +74,11 @@ class Observed:
     base_branch: str | None = None
     on_base: bool = False
     releases: list[ReleaseRecord] = field(default_factory=list)
+
+    def command(self, words: str, after: str = "") -> str:
+        """A seams command, in backticks, that speaks of this same code."""
+        option = f" --commit {str(self.commit)[:12]}" if self.commit_alone else ""
+        return f"`seams {words}{option}{after}`"
 
 
 @dataclass(frozen=True)
@@ -106,11 +116,15 @@ def _built(observed: Observed) -> Iterator[Row]:
         yield Row("built", "commit", "", "missing", "there is none yet", "Commit the work.")
     elif observed.uncommitted:
         detail = f"{_some(observed.uncommitted)} not committed"
-        move = "Commit what belongs to the work, and stash or ignore the rest."
+        move = observed.ignoring or (
+            "Commit what belongs to the work. To leave the rest out, untouched, "
+            "run `seams verify --commit HEAD`."
+        )
         yield Row("built", "commit", "", "missing", detail, move)
     else:
         since = f", for the change since {observed.start[:12]}" if observed.start else ""
-        yield Row("built", "commit", "", "met", observed.commit[:12] + since)
+        apart = f"; uncommitted {_some(observed.left_out)} left out" if observed.left_out else ""
+        yield Row("built", "commit", "", "met", observed.commit[:12] + since + apart)
     evidence = observed.evidence
     # A check that the change does not call for still counts once it has run.
     ran = [name for name in observed.all_checks if evidence.full(name)]
@@ -123,7 +137,7 @@ def _built(observed: Observed) -> Iterator[Row]:
 def _check_row(observed: Observed, name: str) -> Row:
     if receipt := observed.evidence.full(name):
         return _receipt_row(receipt)
-    move = f"Run `seams verify {shlex.quote(name)}`."
+    move = f"Run {observed.command('verify ' + shlex.quote(name))}."
     if name in observed.evidence.running:
         return Row("built", "check", name, "missing", "it is still running", "Wait for it.")
     if name in observed.checks_ever_run:
@@ -150,7 +164,8 @@ def _narrow_rows(observed: Observed) -> Iterator[Row]:
     if not receipts:
         state = "stale" if evidence.stale else "missing"
         detail = "the repository declares no check, and no command has tested this code"
-        yield Row("built", "check", "", state, detail, "Run `seams verify -- COMMAND`.")
+        move = f"Run {observed.command('verify', ' -- COMMAND')}."
+        yield Row("built", "check", "", state, detail, move)
 
 
 def _review_rows(observed: Observed) -> Iterator[Row]:
@@ -178,7 +193,7 @@ def _review_rows(observed: Observed) -> Iterator[Row]:
 
 def _second_row(observed: Observed, passes: list[Review]) -> Row:
     wanted = max(observed.second_passes, 1)
-    move = "Run `seams review second`."
+    move = f"Run {observed.command('review second')}."
     if not passes:
         return replace(_absent_review(observed, SECOND, was_waived=False), move=move)
     if len(passes) < wanted:
@@ -204,7 +219,7 @@ def _absent_review(observed: Observed, axis: str, was_waived: bool) -> Row:
         detail += "" if observed.sensitive else ", as the team's settings require it"
     if observed.sensitive and (was_waived or axis == SECURITY):
         detail += f", and {_some(observed.sensitive)} sensitive"
-    move = f"Review it, then run `seams review record --axis {shlex.quote(axis)}`."
+    move = f"Review it, then run {observed.command('review record --axis ' + shlex.quote(axis))}."
     return Row("built", "review", axis, "stale" if stale else "missing", detail, move)
 
 
@@ -245,7 +260,7 @@ def _record_rows(observed: Observed, stage: str, environment: str | None = None)
     record = latest_record(observed.releases, stage, environment)
     where = f" in {environment}" if environment else ""
     option = f" --environment {shlex.quote(environment)}" if environment else ""
-    move = f"Prove it, then run `seams stage record {stage}{option}`."
+    move = f"Prove it, then run {observed.command(f'stage record {stage}{option}')}."
     if record is None:
         yield Row(stage, "release", f"record{where}", "missing", "none is stored", move)
     elif record.withdrawn:

@@ -32,8 +32,8 @@ def base_commits(repository: Repository, settings: Settings) -> list[str]:
     return list(dict.fromkeys(found[r] for r in (_LOCAL + name, _REMOTE + name) if r in found))
 
 
-def merge_base(repository: Repository, settings: Settings) -> str | None:
-    """The last commit that HEAD shares with the base branch, or None when none can be seen."""
+def merge_base(repository: Repository, settings: Settings, head: str | None = None) -> str | None:
+    """The last commit that HEAD, or `head`, shares with the base branch, if one can be seen."""
     tips = base_commits(repository, settings)
     if not tips:
         return None
@@ -41,7 +41,7 @@ def merge_base(repository: Repository, settings: Settings) -> str | None:
     if branch == base_branch(repository, settings):
         # Commits that origin lacks are this work's own.
         tips = tips[-1:]
-    found = run_git(repository.root, "merge-base", "HEAD", *tips, accept=(0, 1, 128))
+    found = run_git(repository.root, "merge-base", head or "HEAD", *tips, accept=(0, 1, 128))
     return found.stdout.decode().strip() or None
 
 

@@ -13,6 +13,7 @@ from seams_facts._evidence.base import base_branch, merge_base
 from seams_facts._evidence.current import receipts_of
 from seams_facts._evidence.earning import known_to_fail, listed, moved_code
 from seams_facts._evidence.logged import Echo
+from seams_facts._evidence.places import WorkTree
 from seams_facts._evidence.scratch import scratch_checkout
 from seams_facts._evidence.snapshot import Snapshot
 from seams_facts._repository import Repository
@@ -35,14 +36,16 @@ class Baseline:
     requested: bool = False
     commit: str | None = None
 
-    def judge(self, check: Check, run: Outcome, snapshot: Snapshot, echo: Echo) -> tuple[str, str]:
+    def judge(
+        self, check: Check, run: Outcome, snapshot: Snapshot, place: WorkTree
+    ) -> tuple[str, str]:
         """The outcome of a check that failed here, and the reason for it."""
         if run.timed_out:
             return FAILED, ""
-        here = _failures(run, self.repository.root)
+        here = _failures(run, place.root)
         if self.requested and here.names:
             try:
-                return self._run_on_base(check, here, snapshot, echo)
+                return self._run_on_base(check, here, snapshot, place.echo)
             except SeamsError as error:
                 return FAILED, f"not compared with the base: {error}"
         if self.requested:
@@ -54,7 +57,7 @@ class Baseline:
     def _run_on_base(
         self, check: Check, here: Failures, snapshot: Snapshot, echo: Echo
     ) -> tuple[str, str]:
-        fork = merge_base(self.repository, self.settings)
+        fork = merge_base(self.repository, self.settings, snapshot.head)
         commit = self.commit or self._before_the_work(fork, snapshot)
         with scratch_checkout(self.repository, self.settings, commit, echo) as scratch:
             run = scratch.run(check, f" on {commit[:12]}")

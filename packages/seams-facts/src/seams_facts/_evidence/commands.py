@@ -27,6 +27,7 @@ class _TakesACommand(click.Command):
 @click.command(cls=_TakesACommand)
 @click.argument("names", nargs=-1, metavar="[CHECK]... [-- COMMAND]")
 @click.option("--fresh", is_flag=True, help="Run checks that have passed on this code already.")
+@click.option("--commit", metavar="REV", help="Check this commit alone, in a scratch checkout.")
 @click.option("--baseline", is_flag=True, help="Run each failing check on the merge-base too.")
 @click.option("--base", metavar="COMMIT", help="As --baseline, but on this commit.")
 @click.option("--red", metavar="BASE", help="Show that COMMAND fails on BASE and passes here.")
@@ -45,6 +46,7 @@ def verify(
     context: click.Context,
     names: tuple[str, ...],
     fresh: bool,
+    commit: str | None,
     baseline: bool,
     base: str | None,
     red: str | None,
@@ -61,11 +63,13 @@ def verify(
     Examples:
       seams verify
       seams verify lint test --fresh
+      seams verify --commit HEAD
       seams verify -- pytest tests/test_cart.py
       seams verify --red main -- pytest tests/test_cart.py
     """
     from seams_facts._evidence.baseline import Baseline
     from seams_facts._evidence.narrow import narrow_check
+    from seams_facts._evidence.places import place_of
     from seams_facts._evidence.red import prove_red
     from seams_facts._evidence.verify import Verification, verify_checks
     from seams_facts._settings.load import load_settings
@@ -76,6 +80,7 @@ def verify(
         "Give the names of checks or a command after `--`, not both.": names and words,
         "--red needs the test command after `--`.": red is not None and not words,
         "--red and --baseline ask different things: give one.": red is not None and on_base,
+        "--red goes by the work tree, and takes no --commit.": None not in (red, commit),
         "--timeout needs a number of seconds.": timeout is not None and math.isnan(timeout),
         "--with needs --red.": also and red is None,
     }
@@ -85,13 +90,23 @@ def verify(
     settings = load_settings(repository.root).require_valid()
     echo = functools.partial(click.echo, err=as_json)
     compare = Baseline(repository, settings, True, _commit(repository, base)) if on_base else None
+    commit = _commit(repository, commit)
     if not words:
         report = verify_checks(
-            repository, settings, names, fresh=fresh, timeout=timeout, baseline=compare, echo=echo
+            repository,
+            settings,
+            names,
+            fresh=fresh,
+            timeout=timeout,
+            baseline=compare,
+            commit=commit,
+            echo=echo,
         )
     else:
         check, narrow = narrow_check(repository, settings, words, timeout)
-        verification = Verification(repository, settings, echo, fresh, compare, narrow)
+        verification = Verification(
+            place_of(repository, settings, echo, commit), fresh, compare, narrow
+        )
         if red_base := _commit(repository, red):
             report = prove_red(verification, check, red_base, also)
         else:

@@ -14,6 +14,7 @@ from seams_facts._evidence.earning import (
     store,
 )
 from seams_facts._evidence.fingerprint import fingerprint
+from seams_facts._evidence.litter import after_moving
 from seams_ledger._internal import ALREADY_FAILING, FAILED, PASSED, Receipt
 
 TYPE_CHECKING = False
@@ -44,8 +45,7 @@ def record_direct_check(
     if moved := moved_code(repository, settings, before, after):
         return (
             f"{listed([match.name for match in matches])} earned no receipt, because the code "
-            f"changed while it ran: {listed(moved)}. Have git ignore what it writes, or run it "
-            "again on the code as it is now."
+            f"changed while it ran: {listed(moved)}. {after_moving(moved, after)}"
         )
     code = fingerprint(repository, settings, after)
     for match in matches:

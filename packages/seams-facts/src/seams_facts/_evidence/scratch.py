@@ -14,6 +14,7 @@ from seams_facts._checks.check import Check
 from seams_facts._checks.run import Outcome
 from seams_facts._evidence.content import SUBMODULE
 from seams_facts._evidence.logged import Echo, how_it_ended, run_logged
+from seams_facts._evidence.snapshot import FileState, take_snapshot
 from seams_facts._evidence.trees import tree_entries
 from seams_facts._git import resolve_commit, run_git
 from seams_facts._repository import Repository, find_repository
@@ -34,8 +35,15 @@ class Scratch:
     env: dict[str, str] = field(default_factory=dict)
 
     def run(self, check: Check, label: str = "") -> Outcome:
-        env = {**self.env, "PYTHONPATH": self._python_path()}
-        return run_logged(check, self.root, self.echo, label=label, env=env)[0]
+        return run_logged(check, self.root, self.echo, label=label, env=self.environment())[0]
+
+    def environment(self) -> dict[str, str]:
+        return {**self.env, "PYTHONPATH": self._python_path()}
+
+    def differences(self) -> dict[str, FileState]:
+        """What differs here from the commit."""
+        git_dir = os.path.join(self.root, ".git")
+        return take_snapshot(Repository(self.root, git_dir, git_dir)).files
 
     def carry_over(self, paths: Iterable[str]) -> None:
         """Make these paths what they are in the user's work tree, removing those it lacks."""

@@ -24,7 +24,8 @@ def checks_for_change(
     Where no change can be seen, or the settings are part of it, that is all of them.
     """
     runnable = [check for check in checks if check.kind == "check"]
-    start = merge_base(repository, settings) if any(c.paths for c in runnable) else None
+    has_paths = any(check.paths for check in runnable)
+    start = merge_base(repository, settings, snapshot.head) if has_paths else None
     if start is None:
         return runnable
     changed = changed_between(repository, Snapshot(start, None, {}), snapshot)

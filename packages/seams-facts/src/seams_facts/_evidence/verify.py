@@ -16,16 +16,11 @@ from seams_facts._evidence.baseline import Baseline
 from seams_facts._evidence.current import receipts_of
 from seams_facts._evidence.earning import listed, moved_code, says_nothing, store
 from seams_facts._evidence.fingerprint import fingerprint
-from seams_facts._evidence.logged import (
-    VERIFYING,
-    Echo,
-    how_it_ended,
-    run_logged,
-    show_log,
-)
+from seams_facts._evidence.logged import VERIFYING, Echo, how_it_ended, show_log
+from seams_facts._evidence.places import WorkTree, place_of
 from seams_facts._evidence.report import COULD_NOT_RUN, MOVED, SKIPPED, Report, Result
 from seams_facts._evidence.selection import checks_for_change, checks_named
-from seams_facts._evidence.snapshot import Snapshot, take_snapshot
+from seams_facts._evidence.snapshot import Snapshot
 from seams_facts._repository import Repository
 from seams_facts._settings.model import SETTINGS_FILE, Settings
 from seams_gate._internal import as_data
@@ -42,17 +37,19 @@ def verify_checks(
     fresh: bool = False,
     timeout: float | None = None,
     baseline: Baseline | None = None,
+    commit: str | None = None,
     echo: Echo = print,
 ) -> Report:
     """Run the checks that are named, else all, else those that the change calls for."""
     checks = discover_checks(repository.root, settings)
+    place = place_of(repository, settings, echo, commit)
     runnable = [check for check in checks if check.kind == "check"]
     if names:
         chosen, skipped = checks_named(names, checks), []
     elif runnable:
         chosen = runnable
         if not everything and any(check.paths for check in runnable):
-            chosen = checks_for_change(repository, settings, take_snapshot(repository), checks)
+            chosen = checks_for_change(repository, settings, place.look(), checks)
         left = [c for c in checks if c.kind in ("check", "unsupported") and c not in chosen]
         skipped = [Result(check.name, SKIPPED, _why_skipped(check)) for check in left]
     else:
@@ -61,7 +58,7 @@ def verify_checks(
             "or run one with `seams verify -- COMMAND`."
         )
     timed = [replace(check, timeout=timeout or check.timeout) for check in chosen]
-    report = Verification(repository, settings, echo, fresh, baseline).run(timed)
+    report = Verification(place, fresh, baseline).run(timed)
     report.results += skipped
     if not chosen:
         report.notes.append("No check covers this change: name one, or add `-- COMMAND`.")
@@ -79,14 +76,14 @@ def _why_skipped(check: Check) -> str:
 class Verification:
     """One run of whole checks, or of the one command that `narrow` identifies."""
 
-    repository: Repository
-    settings: Settings
-    echo: Echo
+    place: WorkTree
     fresh: bool = False
     baseline: Baseline | None = None
     narrow: str = ""
 
     def __post_init__(self) -> None:
+        self.repository, self.settings = self.place.repository, self.place.settings
+        self.echo = self.place.echo
         self._receipts = receipts_of(self.repository)
         self._baseline = self.baseline or Baseline(self.repository, self.settings)
         self._notes: list[str] = []
@@ -100,18 +97,14 @@ class Verification:
             )
         with contextlib.ExitStack() as held:
             turn = self._take_turn(held)
-            self._snapshot = take_snapshot(self.repository)
+            self._snapshot = held.enter_context(self.place).look()
             judged = [(self._snapshot, self._result_of(check, turn)) for check in checks]
         for snapshot, result in judged:
             if result.receipt and (moved := self._moved_since(snapshot)):
                 result.detail = f"{result.outcome}, then the code changed: {listed(moved)}"
                 result.outcome, result.moved = MOVED, moved
         results = [result for _, result in judged]
-        if any(result.outcome == MOVED for result in results):
-            self._notes.append(
-                "If a check writes those files, have git ignore them or list them under "
-                f"[paths] generated in {SETTINGS_FILE}. Then run this again."
-            )
+        self._notes += self.place.notes(results, self._snapshot)
         return Report(self._fingerprint(), results, self._notes)
 
     def _take_turn(self, held: contextlib.ExitStack) -> Run | None:
@@ -144,8 +137,8 @@ class Verification:
             with contextlib.suppress(OSError):
                 turn.announce(check.name)
         before, code = self._snapshot, self._fingerprint()
-        outcome, lines = run_logged(check, self.repository.root, self.echo)
-        self._snapshot = take_snapshot(self.repository)
+        outcome, lines = self.place.run(check)
+        self._snapshot = self.place.look()
         status = None if outcome.timed_out else outcome.status
         result = Result(check.name, PASSED if outcome.passed else FAILED, narrow=bool(self.narrow))
         result.exit_status, result.seconds = status, round(outcome.seconds, 2)
@@ -164,7 +157,7 @@ class Verification:
         return result
 
     def _compare_with_base(self, check: Check, outcome: Outcome, result: Result, code: str) -> None:
-        result.outcome, said = self._baseline.judge(check, outcome, self._snapshot, self.echo)
+        result.outcome, said = self._baseline.judge(check, outcome, self._snapshot, self.place)
         result.detail = "; ".join(filter(None, (how_it_ended(outcome), said)))
         if result.outcome != FAILED:
             self._store(result, code)

@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from typing import Any
 
 SETTINGS_FILE = ".claude/seams.toml"
-DEFAULT_REVIEWS = ("standards", "spec", "correctness")
 _TRIVIAL_LIMITS = {"max_lines": 30, "max_files": 3}
 
 
@@ -100,8 +99,10 @@ class Settings:
     @property
     def loosened(self) -> list[str]:
         """A sentence for each way in which these settings ask less than the defaults do."""
+        from seams_ledger._internal import USUAL_AXES
+
         lifted = [glob[1:] for glob in self._globs.get("sensitive", []) if glob.startswith("!")]
-        required = DEFAULT_REVIEWS if self.reviews_required is None else self.reviews_required
+        required = USUAL_AXES if self.reviews_required is None else self.reviews_required
         limits = {"max_lines": self.trivial_max_lines, "max_files": self.trivial_max_files}
         named = {
             "routes: these skills open the gate too": self.routes,
@@ -123,7 +124,7 @@ class Settings:
             ],
             "[ask] exempt: these run without asking": self.ask_exempt,
             "[reviews] required: these reviews are not needed": [
-                axis for axis in DEFAULT_REVIEWS if axis not in required
+                axis for axis in USUAL_AXES if axis not in required
             ],
         }
         return [f"{what}: {', '.join(items)}" for what, items in named.items() if items]

@@ -8,11 +8,12 @@ from seams_facts._checks.check import Check
 from seams_facts._checks.discover import discover_checks
 from seams_facts._evidence.base import base_branch
 from seams_facts._evidence.current import receipts_of
+from seams_facts._evidence.litter import ignoring_advice
 from seams_facts._evidence.selection import checks_for_change
 from seams_facts._repository import Repository
 from seams_facts._settings.globs import matches_any
 from seams_facts._settings.model import SETTINGS_FILE, Settings
-from seams_facts._stages.change import Change, find_change
+from seams_facts._stages.change import Change, find_candidate
 from seams_facts._stages.reviews import current_reviews
 from seams_gate._internal import as_data
 from seams_ledger._internal import Assessment, Observed, Releases, assess
@@ -22,7 +23,7 @@ _WIDEST_DETAIL = 2000
 
 def assess_stage(repository: Repository, settings: Settings, base: str | None = None) -> Assessment:
     """The highest stage that the evidence supports, and what the next one lacks."""
-    return judge(observe(find_change(repository, settings, base=base)))
+    return judge(observe(find_candidate(repository, settings, base=base)))
 
 
 def judge(observed: Observed) -> Assessment:
@@ -40,12 +41,15 @@ def observe(change: Change) -> Observed:
     checks = discover_checks(repository.root, settings)
     receipts = receipts_of(repository)
     current, stale = current_reviews(change)
-    code = change.code_since(change.start)
+    code, uncommitted = change.code_since(change.start), change.uncommitted()
     return Observed(
         commit=snapshot.head,
         start=change.start,
         evidence=receipts.evidence(change.fingerprint),
-        uncommitted=change.uncommitted(),
+        uncommitted=uncommitted,
+        ignoring=ignoring_advice(uncommitted, snapshot),
+        commit_alone=not change.of_work_tree,
+        left_out=change.left_out,
         checks=_called_for(change, checks),
         all_checks=[check.name for check in checks if check.kind == "check"],
         checks_ever_run=frozenset(each.check for each in receipts.all() if not each.narrow),

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from seams_facts._evidence.base import base_branch, base_commits
-from seams_facts._evidence.fingerprint import counts_as_code, fingerprint
+from seams_facts._evidence.current import receipts_of
+from seams_facts._evidence.fingerprint import counts_as_code, fingerprint, fingerprint_of_commit
 from seams_facts._evidence.snapshot import Snapshot, changed_between, take_snapshot
-from seams_facts._evidence.trees import entry, tree_changes
-from seams_facts._git import git_text, resolve_commit, run_git
+from seams_facts._evidence.trees import commit_named, entry, tree_changes
+from seams_facts._git import git_text, run_git
 from seams_facts._repository import Repository
 from seams_facts._settings.model import Settings
 from seams_ledger._internal import Reviews, WrongUseError
@@ -26,7 +27,9 @@ class Change:
     settings: Settings
     snapshot: Snapshot
     fingerprint: str
+    of_work_tree: bool
     start: str | None = None
+    left_out: list[str] = field(default_factory=list)
 
     @property
     def work(self) -> str:
@@ -64,9 +67,9 @@ class Change:
         listing = os.fsdecode(run_git(root, "diff-tree", *options, stdin=steps.encode()).stdout)
         differing = set(wanted)
         fields = iter(listing.split("\0"))
-        for field in fields:
-            if field.startswith(":"):
-                _, mode, _, object_id, _ = field.split(" ")
+        for part in fields:
+            if part.startswith(":"):
+                _, mode, _, object_id, _ = part.split(" ")
                 path = next(fields)
                 if path in wanted:
                     same = entry(mode, object_id) == wanted[path]
@@ -89,14 +92,28 @@ def find_change(
         snapshot = take_snapshot(repository)
     else:
         branch = git_text(repository.root, "branch", "--show-current") or None
-        snapshot = Snapshot(_commit_named(repository, commit), branch, {})
-    change = Change(repository, settings, snapshot, fingerprint(repository, settings, snapshot))
+        snapshot = Snapshot(commit_named(repository, commit), branch, {})
+    code = fingerprint(repository, settings, snapshot)
+    change = Change(repository, settings, snapshot, code, of_work_tree=commit is None)
     if base is not None:
-        change.start = _shared_ancestor(repository, snapshot.head, _commit_named(repository, base))
+        change.start = _shared_ancestor(repository, snapshot.head, commit_named(repository, base))
         if change.start is None:
             raise WrongUseError(f"{base} shares no history with this code: name another --base.")
     elif snapshot.head:
         change.start = _likely_start(change, snapshot.head)
+    return change
+
+
+def find_candidate(
+    repository: Repository, settings: Settings, commit: str | None = None, base: str | None = None
+) -> Change:
+    """As `find_change`, but without uncommitted files that `seams verify --commit` left out."""
+    change = find_change(repository, settings, commit, base)
+    head = change.snapshot.head
+    if head and (uncommitted := change.uncommitted()):
+        committed = fingerprint_of_commit(repository, settings, head)
+        if receipts_of(repository).is_left_out(change.fingerprint, committed):
+            return replace(find_change(repository, settings, head, base), left_out=uncommitted)
     return change
 
 
@@ -128,10 +145,3 @@ def _shared_ancestor(repository: Repository, head: str | None, *others: str) -> 
         return None
     found = run_git(repository.root, "merge-base", "--", head, *others, accept=(0, 1, 128))
     return found.stdout.decode().strip() or None
-
-
-def _commit_named(repository: Repository, name: str) -> str:
-    commit = resolve_commit(repository.root, name)
-    if commit is None:
-        raise WrongUseError(f"There is no commit {name!r} here: fetch it, or name another.")
-    return commit

@@ -7,7 +7,7 @@ import json
 import click
 
 from seams_facts._findings.inputs import one_line
-from seams_facts._stages.options import base_option, commit_option, current_change, json_option
+from seams_facts._stages.options import base_option, commit_option, current_candidate, json_option
 from seams_facts._stages.render import evidence_table, stage_json, stage_text
 from seams_facts._stages.review_commands import review
 from seams_ledger._internal import ALWAYS_APPLY, RELEASE_ROWS, STAGES, ReleaseRecord
@@ -53,7 +53,7 @@ def stage(
         return
     if markdown and as_json:
         raise click.UsageError("Choose --markdown or --json.")
-    assessment = judge(observe(current_change(commit, base)))
+    assessment = judge(observe(current_candidate(commit, base)))
     if as_json:
         click.echo(json.dumps(stage_json(assessment), indent=2))
     else:
@@ -104,7 +104,7 @@ def record(
     if withdraw is not None and rows:
         raise click.UsageError("--withdraw takes no --row.")
     proofs = read_rows(name, rows) if withdraw is None else {}
-    change = current_change(commit, None)
+    change = current_candidate(commit, None)
     stored = ReleaseRecord(
         name,
         change.fingerprint,

@@ -6,7 +6,7 @@ import click
 
 from seams_facts._repository import current_repository
 from seams_facts._settings.load import load_settings
-from seams_facts._stages.change import Change, find_change
+from seams_facts._stages.change import Change, find_candidate, find_change
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 commit_option = click.option(
@@ -20,3 +20,8 @@ base_option = click.option(
 def current_change(commit: str | None, base: str | None) -> Change:
     repository = current_repository()
     return find_change(repository, load_settings(repository.root).require_valid(), commit, base)
+
+
+def current_candidate(commit: str | None, base: str | None) -> Change:
+    repository = current_repository()
+    return find_candidate(repository, load_settings(repository.root).require_valid(), commit, base)

@@ -125,7 +125,7 @@ def second(
     if document:
         subject = document_subject(root, document)
     else:
-        subject = diff_subject(change, of_work_tree=not commit, base_is_given=bool(base))
+        subject = diff_subject(change, base_is_given=bool(base))
     done = len(_passes(change, subject.id))
     wanted = passes or (1 if document else max(change.settings.second_passes - done, 1))
     answers = []
@@ -133,7 +133,7 @@ def second(
         click.echo(
             f"Pass {number} of {wanted}: {reviewer.name} is reading {subject.title}...", err=True
         )
-        answers.append(run_pass(change, subject, reviewer, not commit))
+        answers.append(run_pass(change, subject, reviewer))
         # More passes on code that is about to change would be wasted.
         if _passes(change, subject.id)[-1].findings:
             break

@@ -28,14 +28,14 @@ from seams_gate._internal import as_data
 from seams_ledger._internal import SECOND, Review
 
 
-def run_pass(change: Change, subject: Subject, reviewer: Reviewer, of_work_tree: bool) -> Answer:
+def run_pass(change: Change, subject: Subject, reviewer: Reviewer) -> Answer:
     root = change.repository.root
     rejections = read_findings(root).rejected_on(change.work)
     answer = read_answer(_ask(reviewer, brief(subject, root, rejections), root), root)
     if subject.document:
         if document_hash(Path(root, subject.document)) != subject.id:
             raise NoReviewError(f"{subject.document} changed while it was being reviewed")
-    elif of_work_tree and fingerprint(change.repository, change.settings) != subject.id:
+    elif change.of_work_tree and fingerprint(change.repository, change.settings) != subject.id:
         raise NoReviewError("the code changed while it was being reviewed")
     findings = [finding.line for finding in answer.findings]
     verdict = "findings" if findings else "clean"

@@ -56,8 +56,9 @@ class Subject:
     document: str | None = None
 
 
-def diff_subject(change: Change, of_work_tree: bool, base_is_given: bool) -> Subject:
+def diff_subject(change: Change, base_is_given: bool) -> Subject:
     root, paths = change.repository.root, change.code_since(change.start)
+    of_work_tree = change.of_work_tree
     if not paths or (not base_is_given and _is_a_branch_with_nothing_new(change)):
         raise SeamsError(
             "The diff is empty, so there is nothing to review: check the branch, or give --base."
