@@ -48,10 +48,9 @@ def _find(call: Call) -> Effects:
     call._disk.budget.spend(len(actions) * len(found))
     for action, *command in actions:
         for root, path in zip(roots or ["."], found):
-            here = f"{root}/{BELOW}" if action.endswith("dir") else "."
-            path = call._absolute(path) if action.endswith("dir") else path  # noqa: PLW2901
-            argv = [word.replace("{}", path) for word in command]
-            yield Runs(argv, directory=here, keeps_status=False)
+            moves = action.endswith("dir")
+            argv = [word.replace("{}", call._absolute(path) if moves else path) for word in command]
+            yield Runs(argv, directory=f"{root}/{BELOW}" if moves else ".", keeps_status=False)
     if not actions and not {"-printf", "-ls"} & set(tests):
         yield Prints("\n".join(found))
 

@@ -157,10 +157,10 @@ def _fetch(git: GitCall) -> Effects:
 
 def _branch(git: GitCall) -> Effects:
     options = git.options(f"{_LISTING} -u= --set-upstream-to= --merged")
-    changing = """-d -D -m -M -c -C -u --delete --move --copy --set-upstream-to --unset-upstream
-    --edit-description"""
+    changes = options.has("-d -D -m -M -c -C --delete --move --copy --edit-description")
+    changes = changes or options.has("-u --set-upstream-to --unset-upstream")
     lists = options.has(f"-l --list -a --all -r --remotes --show-current {_FILTERS}")
-    if options.has(" ".join(changing.split())) or (options.operands and not lists):
+    if changes or (options.operands and not lists):
         yield from git.changes_refs()
 
 
