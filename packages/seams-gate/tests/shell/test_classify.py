@@ -40,9 +40,14 @@ def test_commands_do_what_they_were_seen_to_do(corpus, place):
         ("{ ls; } >a", "the redirect writes a", "> a"),
         ('rm "$X"', "rm removes a path that the command does not show", 'rm "$X"'),
         ("bash -c 'ls; touch a'", "touch writes a", "touch a"),
+        (
+            "cd /tmp/missing; touch a",
+            "touch writes a, since a cd before it may not take effect",
+            "touch a",
+        ),
         ("git stash", "git stash changes the project", "git stash"),
         ("ls; frob x", "frob is not a program that the gate knows", "frob x"),
-        ("echo 'a", "the command does not parse as bash (' is not closed)", "echo 'a"),
+        ("echo 'a", "the command does not parse as bash: ' is not closed", "echo 'a"),
         ("ls", "it changes nothing outside scratch", ""),
     ],
 )

@@ -127,7 +127,7 @@ class WritesInline(Writes):
     """An inline program writes. Where is never proven, so these paths are only the known ones."""
 
     verb = "runs an inline program that writes"
-    unshown = "(which counts even in scratch)"
+    unshown = "files, which counts even in scratch"
 
     def __init__(self, *paths: str) -> None:
         super().__init__(*paths, UNKNOWN)

@@ -70,7 +70,9 @@ def build_tree(tokens: list[Token]) -> Node:
             states.append(ord(cells[states[-1] * width + symbol]) - _BLANK)
         if move == 0:
             shown = value.source if isinstance(value, Word) else value
-            raise syntax_error("it ends too soon" if kind == "$end" else f"at {shown!r:.40}")
+            raise syntax_error(
+                "it ends too soon" if kind == "$end" else f"{shown!r:.40} is unexpected"
+            )
         states.append(move)
         values.append(value)
     tree: Node = values[0]

@@ -22,7 +22,7 @@ class UnreadableError(Exception):
 
 
 def syntax_error(problem: str) -> UnreadableError:
-    return UnreadableError(f"does not parse as bash ({problem})")
+    return UnreadableError(f"does not parse as bash: {problem}")
 
 
 def past_limit(limit: int, unit: str) -> UnreadableError:

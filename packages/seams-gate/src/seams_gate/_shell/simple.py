@@ -248,7 +248,9 @@ def record(
     if context is None:
         return
     for path in filter(None, effect.paths):
-        for absolute in disk.spellings(path, state):
+        spellings = disk.spellings(path, state)
+        doubt = ", since a cd before it may not take effect" * (len(spellings) > 1)
+        for absolute in spellings:
             for place in dict.fromkeys(disk.written(absolute, effect.follows, effect.whole_tree)):
                 if place is None:
                     where = effect.unshown
@@ -256,7 +258,7 @@ def record(
                     where = "the project"
                 else:
                     where = place.removeprefix(context.project + "/")
-                reason = displayed(f"{actor} {effect.verb} {where}", 300)
+                reason = displayed(f"{actor} {effect.verb} {where}{doubt}", 300)
                 is_housekeeping = isinstance(effect, Housekeeping)
                 part = displayed(frame.part)
                 walker.writes.append(Write(place, reason, part, invocation, is_housekeeping))
