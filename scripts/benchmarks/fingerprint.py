@@ -1,8 +1,7 @@
 """What a fingerprint costs beside `git status`, and what large inputs cost in memory.
 
 Run it where seams-facts is installed: python scripts/benchmarks/fingerprint.py
-It exits 1 when a target is missed. The first fingerprint in a repository, which fills the cache,
-is over the target: it is shown, and left out of the exit status.
+It exits 1 when a target is missed.
 """
 
 from __future__ import annotations
@@ -27,7 +26,6 @@ from seams_ledger._files import state_folder
 MOST_TIMES_STATUS = 2.0
 MOST_GROWTH_MIB = 8
 DIRTY_FILES = 20
-FIRST = "the first in a repository"
 MIB = 1 << 20
 SETTINGS = '[paths]\ngenerated = ["*.pb.go", "/dist/"]\ndocumentation = ["/site/"]\n'
 SEAMS_VERIFY = (
@@ -83,7 +81,7 @@ def measure_time(root: Path, files: int, rounds: int) -> bool:
         git(root, "commit", "--quiet", "--all", "--message", "Change")
 
     situations: dict[str, Callable[[], object]] = {
-        FIRST: lambda: shutil.rmtree(state_folder(), ignore_errors=True),
+        "the first in a repository": lambda: shutil.rmtree(state_folder(), ignore_errors=True),
         "after an edit": lambda: None,
         "after a commit and an edit": commit,
     }
@@ -100,7 +98,7 @@ def measure_time(root: Path, files: int, rounds: int) -> bool:
             f"{name}: {ratio:.2f} times git status "
             f"({statistics.median(ours) * 1000:.0f} ms, {statistics.median(status) * 1000:.0f} ms)"
         )
-        met &= ratio <= MOST_TIMES_STATUS or name == FIRST
+        met &= ratio <= MOST_TIMES_STATUS
     return met
 
 

@@ -13,6 +13,7 @@ from seams_facts._evidence.base import base_branch, merge_base
 from seams_facts._evidence.content import content_id
 from seams_facts._evidence.fingerprint import counts_as_code, fingerprint, fingerprint_of_commit
 from seams_facts._evidence.snapshot import Snapshot, changed_between, take_snapshot
+from seams_facts._evidence.tally import Tally
 from seams_facts._settings.load import load_settings
 from seams_ledger import SeamsError
 from seams_ledger._errors import WrongUseError
@@ -282,6 +283,23 @@ def test_random_histories_agree_with_a_count_from_nothing(root, repository, temp
         assert changed_between(repository, before, take_snapshot(repository)) == changed
     shutil.rmtree(temp)
     assert now(root) == dirty
+
+
+@pytest.mark.parametrize(
+    "globs",
+    [[], ["*.pb.go", "/site/"], ["*", "!*.py"], ["[ds]*/"], ["my\\ file.?o "], ["**/é/**/a.*"]],
+)
+def test_a_whole_commit_adds_up_as_its_files_do_one_by_one(root, globs):
+    folders = ["", "src/", "site/", "docs.d/", ".scratch/", ".github/", "skills/", "é/", "a\t.b/"]
+    names = "a.py a.pb.go a.MD a.rst a.png a. README LICENSE-MIT LICENSE-APACHE-2.0 NEWS.txt .env"
+    paths = [folder + name for folder in folders for name in (*names.split(), "my file.go")]
+    for key in ("generated", "documentation"):
+        write_files(root, {SETTINGS: f"paths.{key} = {json.dumps(globs)}"})
+        settings, whole, singly = load_settings(root).require_valid(), Tally(), Tally()
+        whole.add_tree(settings, [f"100644 blob 1f\t{path}" for path in paths])
+        for path in paths:
+            singly.replace(settings, path, None, ("100644", "1f"))
+        assert vars(whole) == vars(singly)
 
 
 def test_the_last_commit_seen_may_be_pruned(root):

@@ -6,32 +6,22 @@ cost only its dirty files, and the next commit's only what it changed.
 
 from __future__ import annotations
 
-import hashlib
-import re
+import contextlib
+import threading
 
 from seams_facts._cache import Cache
 from seams_facts._evidence.snapshot import take_snapshot
-from seams_facts._evidence.trees import commit_named, tree_changes
+from seams_facts._evidence.tally import CODE, PROSE, Tally, kind_of
+from seams_facts._evidence.trees import commit_named, tree_changes, tree_records
 from seams_facts._git import GitError
+from seams_ledger import SeamsError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from seams_facts._evidence.content import Entry
     from seams_facts._evidence.snapshot import Snapshot
     from seams_facts._repository import Repository
     from seams_facts._settings.model import Settings
 
-_CODE, _PROSE = 0, 1
-_RECORD_FOLDERS = (".scratch/", ".claude/worktrees/")
-_RECORD_FILES = (".claude/seams-findings.jsonl", ".claude/.gitattributes")
-# Found beside code and prose alike, so they say nothing about which a repository mostly is.
-_BOILERPLATE = re.compile(
-    r"(?i)\.|(?:readme|change|history|news|licen[cs]e|copying|notice|authors|contribut|security"
-    r"|code.of.conduct)[^/]*$|(?:claude|agents)\.md$"
-)
-_PICTURES = (".gif", ".ico", ".jpeg", ".jpg", ".pdf", ".png", ".svg", ".webp")
 _COMMITS_KEPT = 32
 
 
@@ -39,7 +29,25 @@ def fingerprint(
     repository: Repository, settings: Settings, snapshot: Snapshot | None = None
 ) -> str:
     """The fingerprint of a work tree, now or as a snapshot found it."""
-    return _snapshot_tally(repository, settings, snapshot or take_snapshot(repository)).digest()
+    snapshot = snapshot or snapshot_to_fingerprint(repository, settings)
+    return _snapshot_tally(repository, settings, snapshot).digest()
+
+
+def snapshot_to_fingerprint(repository: Repository, settings: Settings) -> Snapshot:
+    """Take a snapshot. The first time in a repository, sum up HEAD while `git status` runs."""
+    if _cache(repository, settings).read():
+        return take_snapshot(repository)
+
+    def sum_up_head() -> None:
+        # Whoever needs the sums meets the same error, unless it is that there is no commit.
+        with contextlib.suppress(SeamsError):
+            fingerprint_of_commit(repository, settings, "HEAD")
+
+    summing = threading.Thread(target=sum_up_head, daemon=True)
+    summing.start()
+    snapshot = take_snapshot(repository)
+    summing.join()
+    return snapshot
 
 
 def fingerprint_of_commit(repository: Repository, settings: Settings, commit: str) -> str:
@@ -51,72 +59,41 @@ def counts_as_code(
     repository: Repository, settings: Settings, relative: str, snapshot: Snapshot
 ) -> bool:
     """Whether the fingerprint covers a path that git does not ignore."""
-    kind = _kind(settings, relative)
-    if kind != _PROSE:
-        return kind == _CODE
+    kind = kind_of(settings, relative)
+    if kind != PROSE:
+        return kind == CODE
     rules = settings.code_rules()
     if rules not in snapshot.prose_is_code:
         snapshot.prose_is_code[rules] = _snapshot_tally(repository, settings, snapshot).is_prose()
     return snapshot.prose_is_code[rules]
 
 
-def _kind(settings: Settings, relative: str) -> int | None:
-    if relative.startswith(_RECORD_FOLDERS) or relative in _RECORD_FILES:
-        return None
-    if settings.is_generated(relative):
-        return None
-    if not settings.is_documentation(relative):
-        return _CODE
-    return None if settings.marks("documentation", relative) else _PROSE
-
-
-class _Tally:
-    """For code and for prose: the sum of the files' hashes, and how many files there are."""
-
-    def __init__(self, sums: Iterable[int] = (0, 0), counts: Iterable[int] = (0, 0)) -> None:
-        self.sums = list(sums)
-        self.counts = list(counts)
-
-    def replace(self, settings: Settings, path: str, old: Entry | None, new: Entry | None) -> None:
-        kind = _kind(settings, path)
-        if kind is None:
-            return
-        for sign, found in ((-1, old), (1, new)):
-            if found:
-                line = f"{found[0]} {found[1]} {path}".encode(errors="surrogateescape")
-                self.sums[kind] += sign * int.from_bytes(hashlib.sha256(line).digest(), "big")
-                if not (path.endswith(_PICTURES) or _BOILERPLATE.match(path)):
-                    self.counts[kind] += sign
-
-    def is_prose(self) -> bool:
-        return self.counts[_PROSE] > 2 * self.counts[_CODE] or not self.counts[_CODE]
-
-    def digest(self) -> str:
-        total = sum(self.sums) if self.is_prose() else self.sums[_CODE]
-        return hashlib.sha256(b"%x" % total).hexdigest()[:16]
-
-
-def _snapshot_tally(repository: Repository, settings: Settings, snapshot: Snapshot) -> _Tally:
-    tally = _commit_tally(repository, settings, snapshot.head) if snapshot.head else _Tally()
+def _snapshot_tally(repository: Repository, settings: Settings, snapshot: Snapshot) -> Tally:
+    tally = _commit_tally(repository, settings, snapshot.head) if snapshot.head else Tally()
     for path, state in snapshot.files.items():
         tally.replace(settings, path, state.in_head, state.now)
     return tally
 
 
-def _commit_tally(repository: Repository, settings: Settings, commit: str) -> _Tally:
-    cache = Cache("commits", repository.common_dir + settings.code_rules())
+def _commit_tally(repository: Repository, settings: Settings, commit: str) -> Tally:
+    cache = _cache(repository, settings)
     known = cache.read()
     if commit in known:
-        return _Tally(*known[commit])
-    start = next(reversed(known), None)
-    try:
-        changes = tree_changes(repository, start, commit)
-    except GitError:
-        # The commit last seen may have been pruned since.
-        start, changes = None, tree_changes(repository, None, commit)
-    tally = _Tally(*known[start]) if start else _Tally()
-    for path, (old, new) in changes.items():
-        tally.replace(settings, path, old, new)
+        return Tally(*known[commit])
+    tally = None
+    if last := next(reversed(known), None):
+        with contextlib.suppress(GitError):  # It may have been pruned since.
+            changes = tree_changes(repository, last, commit)
+            tally = Tally(*known[last])
+            for path, (old, new) in changes.items():
+                tally.replace(settings, path, old, new)
+    if tally is None:
+        tally = Tally()
+        tally.add_tree(settings, tree_records(repository, commit))
     known[commit] = [tally.sums, tally.counts]
     cache.write(dict(list(known.items())[-_COMMITS_KEPT:]))
     return tally
+
+
+def _cache(repository: Repository, settings: Settings) -> Cache:
+    return Cache("commits", repository.common_dir + settings.code_rules())

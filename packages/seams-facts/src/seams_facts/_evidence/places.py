@@ -8,12 +8,16 @@ from functools import cached_property
 from seams_facts._checks.check import Check
 from seams_facts._checks.run import Outcome
 from seams_facts._evidence.current import receipts_of
-from seams_facts._evidence.fingerprint import fingerprint, fingerprint_of_commit
+from seams_facts._evidence.fingerprint import (
+    fingerprint,
+    fingerprint_of_commit,
+    snapshot_to_fingerprint,
+)
 from seams_facts._evidence.litter import after_moving
 from seams_facts._evidence.logged import Echo, run_logged
 from seams_facts._evidence.report import Result
 from seams_facts._evidence.scratch import Scratch, scratch_checkout
-from seams_facts._evidence.snapshot import Snapshot, take_snapshot
+from seams_facts._evidence.snapshot import Snapshot
 from seams_facts._git import run_git
 from seams_facts._repository import Repository
 from seams_facts._settings.model import SETTINGS_FILE, Settings
@@ -36,7 +40,7 @@ class WorkTree:
         self._made.close()
 
     def look(self) -> Snapshot:
-        return take_snapshot(self.repository)
+        return snapshot_to_fingerprint(self.repository, self.settings)
 
     def run(self, check: Check) -> tuple[Outcome, list[str]]:
         return run_logged(check, self.root, self.echo, env=self._env)
@@ -96,7 +100,7 @@ def place_of(
 ) -> WorkTree:
     """Choosing HEAD also has `seams stage` leave out what is uncommitted, until that changes."""
     if commit is not None:
-        snapshot = take_snapshot(repository)
+        snapshot = snapshot_to_fingerprint(repository, settings)
         present = fingerprint(repository, settings, snapshot)
         wanted = fingerprint_of_commit(repository, settings, commit)
         if wanted != present:

@@ -105,18 +105,22 @@ class Scan:
             return []
         # git replaces the index and never edits it, so even a fresh stamp can be trusted.
         if self._remembered.get("index") != stamp:
-            root, timeout = self._repository.root, self._timeout
-            listing = b"\0" + run_git(root, "ls-files", "-vsz", timeout=timeout).stdout
-            tags = b"hsS"
-            if re.search(b"\0[sS]", listing):
-                sparse = run_git(root, "config", "--bool", "core.sparseCheckout", accept=(0, 1))
-                tags = b"h" if sparse.stdout.startswith(b"true") else tags
-            found = re.findall(b"\0[%s] (\\d+) (\\w+) 0\t([^\0]+)" % tags, listing)
-            hidden = [
-                [os.fsdecode(path), mode.decode(), blob.decode()] for mode, blob, path in found
-            ]
-            self._to_remember.update(index=stamp, hidden=hidden)
+            self._to_remember.update(index=stamp, hidden=self._list_hidden())
         return list(self._to_remember["hidden"])
+
+    def _list_hidden(self) -> list[list[str]]:
+        root, timeout = self._repository.root, self._timeout
+        # Few repositories have any, and the listing without ids is half the cost.
+        tagged = b"\0" + run_git(root, "ls-files", "-vz", timeout=timeout).stdout
+        tags = set(re.findall(b"\0([hsS])", tagged))
+        if tags - {b"h"}:
+            sparse = run_git(root, "config", "--bool", "core.sparseCheckout", accept=(0, 1))
+            tags &= {b"h"} if sparse.stdout.startswith(b"true") else tags
+        if not tags:
+            return []
+        listing = b"\0" + run_git(root, "ls-files", "-vsz", timeout=timeout).stdout
+        found = re.findall(b"\0[%s] (\\d+) (\\w+) 0\t([^\0]+)" % b"".join(tags), listing)
+        return [[os.fsdecode(path), mode.decode(), blob.decode()] for mode, blob, path in found]
 
     def _read_files(self, head: str | None) -> dict[str, Entry]:
         """The entry of each path that is there, reading only what changed since the last scan."""

@@ -25,12 +25,17 @@ def commit_named(repository: Repository, name: str) -> str:
     return commit
 
 
+def tree_records(repository: Repository, commit: str) -> list[str]:
+    """For every path in a commit: its mode, type and id, a tab, and the path."""
+    listing = run_git(repository.root, "ls-tree", "-r", "-z", commit).stdout
+    return os.fsdecode(listing).split("\0")[:-1]
+
+
 def tree_entries(repository: Repository, commit: str | None) -> dict[str, Entry]:
     """Every path in a commit."""
     if commit is None:
         return {}
-    listing = os.fsdecode(run_git(repository.root, "ls-tree", "-r", "-z", commit).stdout)
-    records = (record.split("\t", 1) for record in listing.split("\0")[:-1])
+    records = (record.split("\t", 1) for record in tree_records(repository, commit))
     return {path: (head[:6], head.rpartition(" ")[2]) for head, path in records}
 
 

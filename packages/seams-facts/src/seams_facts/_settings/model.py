@@ -96,6 +96,12 @@ class Settings:
         """Text that is equal for two settings when they take the same files for code."""
         return json.dumps([self._globs.get("documentation"), self._globs.get("generated")])
 
+    def code_rule_words(self) -> set[str]:
+        """A path that the team marks as documentation or generated holds one of these."""
+        globs = [*self._globs.get("documentation", []), *self._globs.get("generated", [])]
+        plain_starts = (re.split(r"[\[\\]", glob)[0] for glob in globs)
+        return {max(re.split(r"[*?/!\s]", start), key=len) for start in plain_starts}
+
     @property
     def loosened(self) -> list[str]:
         """A sentence for each way in which these settings ask less than the defaults do."""

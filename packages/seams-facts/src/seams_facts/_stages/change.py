@@ -8,8 +8,13 @@ from dataclasses import dataclass, field, replace
 
 from seams_facts._evidence.base import base_branch, base_commits
 from seams_facts._evidence.current import receipts_of
-from seams_facts._evidence.fingerprint import counts_as_code, fingerprint, fingerprint_of_commit
-from seams_facts._evidence.snapshot import Snapshot, changed_between, take_snapshot
+from seams_facts._evidence.fingerprint import (
+    counts_as_code,
+    fingerprint,
+    fingerprint_of_commit,
+    snapshot_to_fingerprint,
+)
+from seams_facts._evidence.snapshot import Snapshot, changed_between
 from seams_facts._evidence.trees import commit_named, entry, tree_changes
 from seams_facts._git import git_text, run_git
 from seams_facts._repository import Repository
@@ -89,7 +94,7 @@ def find_change(
 ) -> Change:
     """The work tree's change, or a commit's. `base` says where the work began."""
     if commit is None:
-        snapshot = take_snapshot(repository)
+        snapshot = snapshot_to_fingerprint(repository, settings)
     else:
         branch = git_text(repository.root, "branch", "--show-current") or None
         snapshot = Snapshot(commit_named(repository, commit), branch, {})
