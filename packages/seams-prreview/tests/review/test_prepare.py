@@ -1,4 +1,6 @@
 import json
+import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -127,6 +129,20 @@ def test_hunks_of_301_files_agree_with_git(hub, shop, pr):
             found = diff[path].locate(new or old, old=new is None)
             assert (found.hunk, found.old_line, found.new_line) == (hunks.index(hunk), old, new)
     assert diff["f/1"].locate(20) is None
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="macOS allows no such file name")
+def test_odd_files(hub, shop, pr):
+    repository = shop(hub, {**FILES, "becomes-a-folder": "text\n"})
+    latin = os.fsdecode(b"caf\xe9")
+    odd = {latin: b"\xe9\n", "image": b"\0\1", "-rf": "", "two\nlines": "x\n"}
+    repository.pull({**odd, "becomes-a-folder": None, "becomes-a-folder/file": "other\n"})
+    repository.advance({latin: "clashes\n"})
+    report = pr("prepare", 1, "--json").pull
+    diff = read_diff(Path(report["folder"]))
+    assert set(diff) == {*odd, "becomes-a-folder", "becomes-a-folder/file"}
+    assert (diff["image"].hunks, report["conflicts"]) == ([], [latin])
+    assert "no: conflicts" in pr("summary").out
 
 
 def test_merged_pull_request_keeps_its_diff(hub, shop, pr):

@@ -17,7 +17,7 @@ from seams_prreview._checks.side import Side
 from seams_prreview._checks.workspace import remove_checkouts
 from seams_prreview._evidence.results import Results
 from seams_prreview._evidence.review import reviews_folder
-from seams_prreview._git.checkout import Checkout, remove_folder
+from seams_prreview._git.checkout import Checkout, remove_path
 from seams_prreview._git.private import (
     PrivateRepository,
     borrow_objects,
@@ -64,7 +64,7 @@ def compare_commits(
         return Results(checks, " ".join(conditions.bash), sandboxed=False)
     finally:
         remove_checkouts(folder)
-        remove_folder(folder / "repository.git")
+        remove_path(folder / "repository.git")
 
 
 def _borrowing_repository(clone: Repository, path: Path, commit: str) -> PrivateRepository:

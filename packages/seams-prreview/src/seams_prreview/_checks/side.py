@@ -28,7 +28,7 @@ from seams_prreview._checks.sandbox import sandbox
 from seams_prreview._checks.slots import take_slot
 from seams_prreview._evidence.results import Run
 from seams_prreview._evidence.review import reviews_folder
-from seams_prreview._git.checkout import Checkout, remove_checkout, remove_folder
+from seams_prreview._git.checkout import Checkout, remove_checkout, remove_path
 from seams_prreview._git.private import PrivateRepository
 
 _USES_PIP = re.compile(r"\bpip[\d.]* +(-\S+ +)*install\b")
@@ -145,7 +145,7 @@ class Side:
         else:
             with self._record as record:
                 record["done"] = {}
-            remove_folder(self._home)
+            remove_path(self._home)
             self._home.mkdir()
             self.checkout.make()
         self.checkout.begin_use()
@@ -203,7 +203,7 @@ def clear_side(folder: Path, *, forget: bool = False) -> None:
     try:
         with _lock(folder, 0):
             remove_checkout(folder / "tree")
-            remove_folder(folder / "home")
+            remove_path(folder / "home")
             if forget:
                 (folder / "runs.json").unlink(missing_ok=True)
     except LockBusyError:

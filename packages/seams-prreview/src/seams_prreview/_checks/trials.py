@@ -12,7 +12,7 @@ from seams_ledger import Document, SeamsError, WrongUseError
 from seams_prreview._checks.workspace import conditions_of, open_side, plan_of
 from seams_prreview._evidence.results import Trial
 from seams_prreview._evidence.review import Review
-from seams_prreview._git.checkout import remove_folder
+from seams_prreview._git.checkout import remove_path
 
 
 def run_trial(
@@ -34,7 +34,10 @@ def run_trial(
     trial = Check("trial", command)
     with side.held(strays_allowed=True):
         if failed := side.set_up(trial):
-            raise SeamsError(f"Nothing was tried, as {failed.reason}. Read {failed.log}.")
+            raise SeamsError(
+                f"Nothing was tried, as {failed.reason}. Read {failed.log}; "
+                "once the cause is mended, prepare the pull request afresh."
+            )
         tree = side.checkout.path
         side.checkout.restore()
         try:
@@ -44,7 +47,7 @@ def run_trial(
         finally:
             for relative in overlay:
                 if _is_inside(tree, relative):
-                    _remove(tree / relative)
+                    remove_path(tree / relative)
     with Document(review.folder / "trials.json") as record:
         trials = record.setdefault("trials", [])
         status = None if outcome.timed_out else outcome.status
@@ -74,12 +77,5 @@ def _place(source: Path, tree: Path, relative: Path) -> None:
     if not _is_inside(tree, relative):
         raise SeamsError(f"{relative} leads out of the checkout by a symlink: put it elsewhere.")
     (tree / relative).parent.mkdir(parents=True, exist_ok=True)
-    _remove(tree / relative)
+    remove_path(tree / relative)
     shutil.copy(source, tree / relative)
-
-
-def _remove(path: Path) -> None:
-    if path.is_dir() and not path.is_symlink():
-        remove_folder(path)
-    else:
-        path.unlink(missing_ok=True)

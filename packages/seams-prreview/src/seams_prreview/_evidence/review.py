@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
+import re
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from urllib.parse import quote
 
 from seams_facts import find_repository
 from seams_ledger import Document, WrongUseError, private_folder, state_folder
@@ -19,7 +20,10 @@ def reviews_folder() -> Path:
 
 def repository_folder(host: str, repository: str) -> Path:
     """Holds one repository's private clone, its shared baselines and its reviews."""
-    return reviews_folder() / quote(f"{host}/{repository}".lower().replace("/", "+"), safe="+")
+    name = f"{host}/{repository}".lower()
+    # Plain characters only: test runners read their own path as a URL or a pattern.
+    plain = re.sub(r"[^a-z0-9]+", "-", repository.lower())[-40:].strip("-")
+    return reviews_folder() / f"{plain}-{hashlib.sha256(name.encode()).hexdigest()[:10]}"
 
 
 @dataclass(frozen=True)

@@ -117,11 +117,13 @@ class Checkout:
 def remove_checkout(path: Path) -> None:
     for companion in (".json", ".index", ".index.lock"):
         Path(f"{path}{companion}").unlink(missing_ok=True)
-    remove_folder(path)
+    remove_path(path)
 
 
-def remove_folder(path: Path) -> None:
-    """Remove a folder, even one with read-only parts such as Go's module cache."""
+def remove_path(path: Path) -> None:
+    """Remove a file, a link or a folder, even one with read-only parts like Go's module cache."""
+    if path.is_symlink() or not path.is_dir():
+        path.unlink(missing_ok=True)
     shutil.rmtree(path, ignore_errors=True)
     if path.exists():
         for parent, folders, _ in os.walk(path):

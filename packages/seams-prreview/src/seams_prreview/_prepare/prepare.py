@@ -20,7 +20,7 @@ from seams_prreview._evidence.hunks import save_diff
 from seams_prreview._evidence.review import Review, read_review
 from seams_prreview._forge.model import PullRequest, Target
 from seams_prreview._forge.targets import forge_for
-from seams_prreview._git.checkout import remove_folder
+from seams_prreview._git.checkout import remove_path
 from seams_prreview._git.objects import diff
 from seams_prreview._prepare.pin import pin
 from seams_prreview._prepare.trust import judge_trust
@@ -93,7 +93,7 @@ def _reconcile(review: Review, *, afresh: bool) -> Progress:
         (review.folder / "review.json").unlink(missing_ok=True)
         for entry in review.folder.iterdir():
             if entry.name not in _OUTLIVES_A_RESTART:
-                remove_folder(entry) if entry.is_dir() else entry.unlink()
+                remove_path(entry)
     expire_baselines(review, afresh=afresh)
     files, patch = diff(review.git_dir, review.baseline, review.head)
     save_diff(review.folder, files)
