@@ -1,14 +1,13 @@
 """The skills and agents keep to their budgets, and all that they name exists."""
 
-import functools
 import json
 import re
-import subprocess
 
 import pytest
 from ruamel.yaml import YAML
 
-from seams_testing.host import Call, agent, claude_command, isolated_env, skill
+from seams_testing.command_line import FENCED, code_in, serving
+from seams_testing.host import Call, agent, claude_command, skill
 from seams_testing.programs import ROOT
 from seams_testing.repos import make_repository
 
@@ -23,7 +22,6 @@ KNOWN_KEYS = {
     "skills": {"name", "description", "argument-hint", "disable-model-invocation", "allowed-tools"},
     "agents": {"name", "description", "tools", "maxTurns", "omitClaudeMd"},
 }
-FENCED = re.compile(r"^ *```(\w*)\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
 
 
 def each(paths):
@@ -36,13 +34,6 @@ def frontmatter(path):
 
 def samples(path, language):
     return [body for kind, body in FENCED.findall(path.read_text()) if kind == language]
-
-
-def code_in(text):
-    """Every line of a fenced block, and every code span."""
-    blocks = (body.replace("\\\n", " ") for _, body in FENCED.findall(text))
-    lines = [line.strip() for block in blocks for line in block.splitlines()]
-    return lines + re.findall(r"`([^`\n]+)`", FENCED.sub("", text))
 
 
 def files_named_in(path):
@@ -59,43 +50,8 @@ def files_named_in(path):
 
 @pytest.fixture(scope="module")
 def seams(bundle, tmp_path_factory):
-    env = isolated_env(tmp_path_factory.mktemp("home"))
-
-    def run(*words, cwd=None):
-        command = [bundle / "bin/seams", *words]
-        return subprocess.run(
-            command, cwd=cwd, env=env, capture_output=True, text=True, check=False
-        )
-
-    return run
-
-
-@pytest.fixture(scope="module")
-def faults_in(seams):
-    """What a `seams ...` line names that the real command's --help does not."""
-
-    @functools.cache
-    def help_of(*path):
-        done = seams(*path, "--help")
-        assert done.returncode == 0, done.stderr
-        options, _, commands = done.stdout.partition("\nOptions:\n")[2].partition("\nCommands:\n")
-        return (
-            set(re.findall(r"(?:^  |, | / )(--?[A-Za-z][\w-]*)", options, re.MULTILINE)),
-            set(re.findall(r"^  ([a-z][\w-]*)", commands, re.MULTILINE)),
-        )
-
-    def faults(line):
-        unquoted = re.sub(r"'[^']*'|\"[^\"]*\"", "TEXT", line)
-        words = re.sub(r" -C \S+| (--|\||#) .*", "", unquoted).split()[1:]
-        path = ()
-        while words and re.fullmatch(r"[a-z][\w-]*", words[0]) and help_of(*path)[1]:
-            if words[0] not in help_of(*path)[1]:
-                return [words[0]]
-            path += (words.pop(0),)
-        flags = (re.match(r"\[?(--?[A-Za-z][\w-]*)", word) for word in words)
-        return [flag[1] for flag in flags if flag and flag[1] not in help_of(*path)[0]]
-
-    return faults
+    with serving(bundle, tmp_path_factory.mktemp("home")) as command:
+        yield command
 
 
 @each(SKILLS)
@@ -165,13 +121,13 @@ def test_every_reference_is_named_by_another_page():
 
 
 @each(PAGES)
-def test_the_commands_and_flags_that_a_page_names_exist(path, faults_in):
+def test_the_commands_and_flags_that_a_page_names_exist(path, seams):
     lines = [code for code in code_in(path.read_text()) if code.startswith("seams ")]
-    assert not {line: faults_in(line) for line in lines if faults_in(line)}
+    assert not {line: seams.faults_in(line) for line in lines if seams.faults_in(line)}
 
 
 @each([*SKILLS, *REFERENCES, *AGENTS])
-def test_a_flag_that_stands_alone_belongs_to_a_command_of_the_same_skill(path, faults_in):
+def test_a_flag_that_stands_alone_belongs_to_a_command_of_the_same_skill(path, seams):
     family = path.parent.parent if path in REFERENCES else path.parent
     text = "\n".join(page.read_text() for page in family.rglob("*.md"))
     commands = {
@@ -180,7 +136,9 @@ def test_a_flag_that_stands_alone_belongs_to_a_command_of_the_same_skill(path, f
         if code.startswith("seams ")
     }
     flags = {code.split()[0] for code in code_in(path.read_text()) if re.match(r"--\w", code)}
-    unknown = {flag for flag in flags if all(faults_in(f"{each} {flag}") for each in commands)}
+    unknown = {
+        flag for flag in flags if all(seams.faults_in(f"{each} {flag}") for each in commands)
+    }
     assert unknown <= {"--help"}
 
 
@@ -193,8 +151,8 @@ def test_a_flag_that_stands_alone_belongs_to_a_command_of_the_same_skill(path, f
         ("seams stage record deployed --markdown", "--markdown"),
     ],
 )
-def test_a_wrong_command_or_flag_would_be_noticed(faults_in, line, fault):
-    assert faults_in(line) == [fault]
+def test_a_wrong_command_or_flag_would_be_noticed(seams, line, fault):
+    assert seams.faults_in(line) == [fault]
 
 
 def test_the_ticket_template_is_what_the_ticket_command_reads(seams, tmp_path):
