@@ -28,7 +28,7 @@ _MODULE_OF = {
     "doctor": "seams_install",
     "explain": "seams_gate._internal",
     "mentor": "seams_plugin.mentor",
-    "pr": "seams_prreview._commands",
+    "pr": "seams_prreview",
 }
 
 

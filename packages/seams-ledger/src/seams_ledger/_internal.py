@@ -4,7 +4,12 @@ from seams_ledger._lazy import lazy_names
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from seams_ledger._batches import unfinished_batch_note
+    from seams_ledger._batches import (
+        finish_reviews,
+        latest_batch,
+        start_batch,
+        unfinished_batch_note,
+    )
     from seams_ledger._crashes import recent_crashes, record_crash
     from seams_ledger._errors import WrongUseError
     from seams_ledger._files import (
@@ -50,7 +55,7 @@ else:
     __getattr__ = lazy_names(
         __name__,
         {
-            "_batches": ("unfinished_batch_note",),
+            "_batches": ("finish_reviews", "latest_batch", "start_batch", "unfinished_batch_note"),
             "_crashes": ("recent_crashes", "record_crash"),
             "_errors": ("WrongUseError",),
             "_files": (
@@ -132,6 +137,8 @@ __all__ = [
     "covers",
     "encode_line",
     "encode_value",
+    "finish_reviews",
+    "latest_batch",
     "latest_record",
     "lazy_names",
     "overlap",
@@ -142,6 +149,7 @@ __all__ = [
     "record_crash",
     "saying_the_same",
     "split_location",
+    "start_batch",
     "state_folder",
     "unfinished_batch_note",
     "write_atomic",

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import pytest
 
-from seams_facts import run_command_line
+from seams_facts._command_line import run_command_line
 from seams_prreview._commands import pr
 from seams_prreview._evidence.hunks import save_diff
 from seams_prreview._evidence.review import Review

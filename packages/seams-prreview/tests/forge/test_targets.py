@@ -1,6 +1,6 @@
 import pytest
 
-from seams_ledger import WrongUseError
+from seams_ledger._errors import WrongUseError
 from seams_prreview._forge.model import Project, Target
 from seams_prreview._forge.remotes import default_project
 from seams_prreview._forge.targets import forge_for, resolve_targets

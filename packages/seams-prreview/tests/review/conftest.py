@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from seams_facts import run_command_line
+from seams_facts._command_line import run_command_line
 from seams_prreview._commands import pr as group
 from seams_testing.repos import commit, make_repository
 

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from seams_facts._checks.check import Check
-from seams_facts._checks.output import telling_lines
-from seams_facts._checks.vacuous import cannot_fail
+from seams_facts import Check
+from seams_facts._internal import cannot_fail, telling_lines
 from seams_prreview._checks.plan import Pair, Plan
 from seams_prreview._checks.side import Side
 from seams_prreview._checks.verdicts import judge, sides_differ

@@ -166,7 +166,7 @@ def try_command(
     Example, to show that an added test fails on the baseline:
       seams pr try 12 --side base --with tests/test_tax.py -- pytest tests/test_tax.py
     """
-    from seams_facts._checks.log import log_lines
+    from seams_facts._internal import log_lines
     from seams_prreview._checks.review_checks import record_yes
     from seams_prreview._checks.trials import run_trial
     from seams_prreview._evidence.review import find_review
@@ -208,7 +208,7 @@ def compare(
     Example:
       seams pr compare main my-branch
     """
-    from seams_facts import current_repository
+    from seams_facts._internal import current_repository
     from seams_prreview._checks.compare import commit_named, compare_commits
     from seams_prreview._checks.conditions import Conditions
     from seams_prreview._checks.report import result_lines, results_json

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from seams_facts import Repository
-from seams_facts._git import resolve_commit, run_git
-from seams_ledger import WrongUseError
+from seams_facts._internal import resolve_commit, run_git
+from seams_ledger._internal import WrongUseError
 from seams_prreview._checks.both_sides import run_both_sides
 from seams_prreview._checks.conditions import Conditions
 from seams_prreview._checks.plan import make_plan

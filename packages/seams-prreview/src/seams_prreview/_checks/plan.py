@@ -6,10 +6,8 @@ from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from pathlib import Path
 
-from seams_facts._checks.check import Check
-from seams_facts._checks.discover import discover_checks
-from seams_facts._settings.load import load_settings
-from seams_facts._settings.model import SETTINGS_FILE
+from seams_facts import Check, discover_checks, load_settings
+from seams_facts._internal import SETTINGS_FILE
 
 _NEEDS_A_YES = "it starts services, which needs --start-services"
 

@@ -8,7 +8,7 @@ from typing import IO
 
 import click
 
-from seams_ledger import WrongUseError, write_atomic
+from seams_ledger._internal import WrongUseError, write_atomic
 from seams_prreview._console import json_option
 
 

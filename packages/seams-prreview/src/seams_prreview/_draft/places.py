@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from seams_ledger import WrongUseError
+from seams_ledger._internal import WrongUseError
 from seams_prreview._draft.findings import Finding
 from seams_prreview._evidence.hunks import FileDiff
 from seams_prreview._evidence.review import Review

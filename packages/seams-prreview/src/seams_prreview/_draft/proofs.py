@@ -6,8 +6,9 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
-from seams_facts._checks.output import telling_lines
-from seams_ledger import Document, WrongUseError
+from seams_facts._internal import telling_lines
+from seams_ledger import Document
+from seams_ledger._internal import WrongUseError
 from seams_prreview._draft.findings import Finding
 from seams_prreview._draft.logs import log_block, log_span
 from seams_prreview._evidence.results import Results, Trial, read_trials

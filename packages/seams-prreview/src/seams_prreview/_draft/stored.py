@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from seams_ledger import Document, write_atomic
+from seams_ledger import Document
+from seams_ledger._internal import write_atomic
 from seams_prreview._forge.markdown import code_span
 from seams_prreview._forge.model import Event, InlineComment
 

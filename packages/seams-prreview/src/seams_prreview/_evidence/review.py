@@ -9,7 +9,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from seams_facts import find_repository
-from seams_ledger import Document, WrongUseError, private_folder, state_folder
+from seams_ledger import Document
+from seams_ledger._internal import WrongUseError, private_folder, state_folder
 
 _RECORD = "review.json"
 

@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 from urllib.parse import urlencode
 
-from seams_gate import as_data
+from seams_gate._internal import as_data
 from seams_prreview._forge.errors import ForgeError, NoAnswerError, RateLimitError, RefusedError
 from seams_prreview._forge.responses import Response, check_response, parse_response
 from seams_prreview._forge.waiting import Patience

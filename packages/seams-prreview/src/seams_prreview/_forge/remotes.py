@@ -6,9 +6,8 @@ import os
 import re
 from pathlib import Path
 
-from seams_facts import run_git
-from seams_facts._git import git_text
-from seams_ledger import WrongUseError
+from seams_facts._internal import git_text, run_git
+from seams_ledger._internal import WrongUseError
 from seams_prreview._forge.hosts import known_kind, ssh_host
 from seams_prreview._forge.model import Kind, Project, PullRequest
 

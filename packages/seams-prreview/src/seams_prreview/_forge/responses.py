@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from seams_gate import as_data
+from seams_gate._internal import as_data
 from seams_prreview._forge import clock
 from seams_prreview._forge.errors import NoAnswerError, RateLimitError, RefusedError
 

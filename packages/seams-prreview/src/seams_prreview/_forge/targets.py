@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from seams_ledger import WrongUseError
+from seams_ledger._internal import WrongUseError
 from seams_prreview._forge.hosts import configured_hosts, forge_for, known_kind
 from seams_prreview._forge.model import Kind, Project, Target
 from seams_prreview._forge.remotes import HOST, PATH, default_project, remote_projects

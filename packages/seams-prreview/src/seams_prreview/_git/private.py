@@ -14,7 +14,7 @@ import tempfile
 from collections.abc import Container, Iterable, Sequence
 from pathlib import Path
 
-from seams_facts._git import run_git
+from seams_facts._internal import run_git
 from seams_ledger import SeamsError
 
 Setting = tuple[str, str]

@@ -13,7 +13,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from seams_ledger import FileLock, SeamsError
+from seams_ledger import SeamsError
+from seams_ledger._internal import FileLock
 
 _REQUIREMENT = "pygit2>=1.15.1,<2"
 _INSTALL_SECONDS = 600

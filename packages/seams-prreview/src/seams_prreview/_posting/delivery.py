@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from seams_ledger import FileLock, LockBusyError
+from seams_ledger._internal import FileLock, LockBusyError
 from seams_prreview._console import say
 from seams_prreview._evidence.review import reviews_folder
 from seams_prreview._forge.errors import ForgeError, NoAnswerError, RateLimitError

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import cast, get_args
 
-from seams_ledger import SeamsError, WrongUseError
+from seams_ledger import SeamsError
+from seams_ledger._internal import WrongUseError
 from seams_prreview._draft.stored import Draft, read_draft
 from seams_prreview._evidence.review import Review, find_review
 from seams_prreview._forge.model import Event

@@ -31,7 +31,7 @@ def prepare(words: tuple[str, ...], as_json: bool) -> int:
       seams pr prepare 12 acme/shop#31
     """
     from seams_facts import find_repository
-    from seams_ledger._batches import start_batch
+    from seams_ledger._internal import start_batch
     from seams_prreview._forge.targets import resolve_targets
     from seams_prreview._git.pygit import require_pygit2
     from seams_prreview._prepare.prepare import prepare_review
@@ -94,7 +94,7 @@ def _report(review: Review, progress: str) -> dict[str, Any]:
 
 
 def _lines(review: Review, report: dict[str, Any]) -> list[str]:
-    from seams_gate import as_data
+    from seams_gate._internal import as_data
     from seams_prreview._checks.report import ci_line
 
     state = "draft" if review.is_draft and review.state == "open" else review.state

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from seams_facts import Repository
-from seams_facts._git import GitError
-from seams_ledger import FileLock, SeamsError
+from seams_facts._internal import GitError
+from seams_ledger import SeamsError
+from seams_ledger._internal import FileLock
 from seams_prreview._evidence.review import repository_folder
 from seams_prreview._forge.model import PullRequest, Target
 from seams_prreview._forge.remotes import fetch_url, remote_projects

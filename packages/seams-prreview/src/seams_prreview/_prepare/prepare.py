@@ -9,7 +9,7 @@ from dataclasses import asdict
 from typing import Literal
 
 from seams_facts import Repository
-from seams_ledger import FileLock, write_atomic
+from seams_ledger._internal import FileLock, write_atomic
 from seams_prreview._checks.permits import record_permits
 from seams_prreview._checks.workspace import (
     check_out_for_reading,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from seams_ledger import WrongUseError
+from seams_ledger._internal import WrongUseError
 from seams_prreview._console import json_option
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ def summary(pulls: tuple[str, ...], abandon: bool, as_json: bool) -> None:
     Example:
       seams pr summary
     """
-    from seams_ledger._batches import latest_batch
+    from seams_ledger._internal import latest_batch
     from seams_prreview._evidence.review import current_clone, find_review
     from seams_prreview._summary.render import author_notes, standing_json, table
     from seams_prreview._summary.standing import standing_of
@@ -49,7 +49,7 @@ def summary(pulls: tuple[str, ...], abandon: bool, as_json: bool) -> None:
 
 
 def _close(reviews: list[Review]) -> None:
-    from seams_ledger._batches import finish_reviews
+    from seams_ledger._internal import finish_reviews
     from seams_prreview._checks.side import clear_side
     from seams_prreview._checks.workspace import remove_checkouts, shared_baselines
     from seams_prreview._evidence.review import prepared_reviews

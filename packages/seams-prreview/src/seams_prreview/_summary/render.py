@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from seams_gate._text import clipped
+from seams_gate._internal import clipped
 from seams_prreview._evidence.results import CheckResult
 from seams_prreview._forge.markdown import code_span
 from seams_prreview._summary.standing import Standing

@@ -10,8 +10,9 @@ from typing import IO, TYPE_CHECKING, Any
 
 import click
 
-from seams_facts import current_repository, find_repository
-from seams_ledger import WrongUseError
+from seams_facts import find_repository
+from seams_facts._internal import current_repository
+from seams_ledger._internal import WrongUseError
 from seams_prreview._console import json_option
 
 if TYPE_CHECKING:
@@ -153,7 +154,7 @@ def _listed(thread: Thread) -> dict[str, Any]:
 
 def _thread_text(thread: dict[str, Any]) -> str:
     """Every line of a note is behind a bar, so that none can pass for our own output."""
-    from seams_gate import as_data
+    from seams_gate._internal import as_data
     from seams_prreview._forge.markdown import visible
 
     place = ":".join(str(part) for part in (thread["path"], thread["line"]) if part)

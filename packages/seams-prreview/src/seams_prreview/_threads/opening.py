@@ -6,7 +6,8 @@ import shlex
 from pathlib import Path
 
 from seams_facts import load_settings
-from seams_ledger import SeamsError, WrongUseError
+from seams_ledger import SeamsError
+from seams_ledger._internal import WrongUseError
 from seams_prreview._forge.hosts import forge_for
 from seams_prreview._forge.interface import Forge
 from seams_prreview._forge.model import Proposal

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from seams_ledger import SeamsError, WrongUseError
+from seams_ledger import SeamsError
+from seams_ledger._internal import WrongUseError
 from seams_prreview._fields import parse_fields
 from seams_prreview._forge.errors import GaveUpError
 from seams_prreview._forge.hosts import forge_for
