@@ -28,7 +28,7 @@ sys.exit(main(sys.argv[1], sys.argv[2:]))' "$source" "$@" </dev/null
 
   # No code of a zip runs before its checksum has matched.
   fetch_zip() {
-    python3 -I -S -c 'import hashlib, pathlib, sys, urllib.parse, urllib.request
+    python3 -I -S -c 'import hashlib, pathlib, sys, urllib.parse, urllib.request, zipfile
 source, copy = sys.argv[1:]
 url = urllib.parse.urlsplit(source if "://" in source else pathlib.Path(source).absolute().as_uri())
 for ending in ("", ".sha256"):
@@ -38,8 +38,10 @@ for ending in ("", ".sha256"):
     except Exception as error:
         sys.exit(f"seams-install: {address} cannot be read ({error}). A release is a zip with its .sha256 beside it.")
 found = hashlib.sha256(pathlib.Path(copy).read_bytes()).hexdigest().encode()
-if pathlib.Path(copy + ".sha256").read_bytes().lower().split()[:1] != [found]:
+if found not in pathlib.Path(copy + ".sha256").read_bytes().lower():
     sys.exit(f"seams-install: {source} does not match its SHA-256: download it and its .sha256 again.")
+if not zipfile.is_zipfile(copy) or "seams/lib/seams_install/__main__.py" not in zipfile.ZipFile(copy).namelist():
+    sys.exit(f"seams-install: {source} is no release of Seams. Check SEAMS_SOURCE.")
 ' "$source" "$work/seams.zip" </dev/null
     source="$work/seams.zip"
   }
@@ -77,7 +79,10 @@ if pathlib.Path(copy + ".sha256").read_bytes().lower().split()[:1] != [found]:
     fail "$(command -v python3) is $(python3 -V 2>&1), and Seams needs 3.9 or newer. Put a newer python3 first on PATH."
 
   source="${SEAMS_SOURCE:-}"
-  script="${BASH_SOURCE[0]:-}"
+  case "$source" in
+    \~/*) source="$HOME${source#\~}" ;;
+  esac
+  script="$0"
   if [ -z "$source" ] && [ -f "$script" ] && [ -f "$(dirname "$script")/scripts/bundle.py" ]; then
     source="$(cd "$(dirname "$script")" && pwd)"
   fi
@@ -85,7 +90,14 @@ if pathlib.Path(copy + ".sha256").read_bytes().lower().split()[:1] != [found]:
   # The installed copy can remove itself, with no download and no build.
   installed="${CLAUDE_CONFIG_DIR:-$HOME/.claude}/seams/marketplace"
   case " $* " in
-    *" --uninstall "*) if [ -d "$installed/seams/lib" ]; then source="$installed"; fi ;;
+    *" --uninstall "*)
+      if [ -z "${SEAMS_SOURCE:-}" ] && [ -f "$installed/seams/lib/seams_install/__main__.py" ]; then
+        source="$installed"
+      elif [ -z "$source" ]; then
+        echo "Seams is not installed in $installed: nothing to change."
+        exit
+      fi
+      ;;
   esac
   [ -n "$source" ] ||
     fail "There is nothing to install from: run this from a clone, or set SEAMS_SOURCE to a folder, a git URL, or a release zip by path or URL." 2

@@ -32,7 +32,8 @@ def releases() -> Iterator[Release]:
         yield Release(f"{package.name}-v", f"{package}/pyproject.toml", shipped)
     tests = (f":!{folder}/tests" for folder in ("plugin", *packages))
     bundled = ("plugin", "packages", "scripts/bundle.py", "scripts/vendored.txt", "install.sh")
-    yield Release("v", "plugin/.claude-plugin/plugin.json", (*bundled, *tests))
+    notices = ("LICENSE", "THIRD_PARTY_NOTICES.md")
+    yield Release("v", "plugin/.claude-plugin/plugin.json", (*bundled, *notices, *tests))
 
 
 def git(*arguments: str) -> list[str]:
@@ -52,8 +53,8 @@ def unversioned_changes() -> Iterator[str]:
 def main(arguments: list[str]) -> str | None:
     if arguments[:1] == ["--tag"]:
         expected = [release.tag_prefix + release.version for release in releases()]
-        is_known = arguments[1] in expected
-        return None if is_known else f"{arguments[1]} is none of {', '.join(expected)}."
+        tag = " ".join(arguments[1:]) or "An empty tag"
+        return None if tag in expected else f"{tag} is none of {', '.join(expected)}."
     return "\n".join(unversioned_changes()) or None
 
 

@@ -298,6 +298,31 @@ def test_doctor_agrees_with_claude_on_what_turns_the_gate_off(
     finding = machine.doctor(project, status=1)[name]
     assert f"{project}/.claude/settings.json" in finding["detail"]
     assert finding["remedy"]
+    assert machine.refuses_an_edit(project / "src")
+    assert name not in machine.doctor(project / "src")
+
+
+@pytest.mark.parametrize("setting", [{"cleanupPeriodDays": "30"}, {"env": {"PATH": "/nowhere"}}])
+def test_doctor_sees_a_user_setting_that_stops_the_hooks(machine, archive, project, setting):
+    machine.install(archive)
+    write_files(machine.config, {"settings.json": json.dumps({**machine.settings(), **setting})})
+    failures = [f for f in machine.doctor(project, status=1).values() if f["status"] == "fail"]
+    assert [f"{machine.config}/settings.json" in f["detail"] for f in failures] == [True]
+
+
+def test_a_damaged_install_is_mended_or_removed(machine, archive):
+    relative = {"CLAUDE_CONFIG_DIR": machine.config.name}
+    machine.install(archive, **relative)
+    place = machine.config / "seams/marketplace"
+    copy = place.resolve()
+    place.unlink()
+    copy.rename(place)
+    (place / "seams/.claude-plugin/plugin.json").write_text("{")
+    assert "The gate holds." in machine.install(archive, **relative)
+    (place / "seams/lib/seams_install/_commands.py").unlink()
+    machine.install(archive, "--uninstall")
+    piped = f"cat '{ROOT}/install.sh' | sh -s -- --uninstall"
+    assert "nothing to change" in machine.run("bash", "-c", piped)
 
 
 def test_doctor_names_each_ailment_with_its_remedy(machine, archive, project):
@@ -305,7 +330,7 @@ def test_doctor_names_each_ailment_with_its_remedy(machine, archive, project):
     machine.install(archive)
     files = {".claude/seams.toml": "\nrotues = []", ".scratch/a/progress.md": "Nothing useful."}
     write_files(project, files)
-    machine.replace("python3", f'{program("sleep")} 0.3; exec "{sys._base_executable}" "$@"')
+    machine.replace("python3", f'{program("sleep")} 0.15; exec "{sys._base_executable}" "$@"')
     found = machine.doctor(project)
     assert "seams.toml:2" in found["team settings"]["detail"]
     assert ".scratch/a/progress.md" in found["work"]["detail"]

@@ -36,7 +36,7 @@ def release(tmp_path):
             entry.external_attr = (0o755 if "/bin/" in name else 0o644) << 16
             packed.writestr(entry, content)
     checksum = hashlib.sha256(archive.read_bytes()).hexdigest().upper()
-    write_files(archive.parent, {f"{archive.name}.sha256": f"{checksum} *{archive.name}\r\n"})
+    write_files(archive.parent, {f"{archive.name}.sha256": f"\ufeff{checksum} *{archive.name}\r\n"})
     return archive
 
 

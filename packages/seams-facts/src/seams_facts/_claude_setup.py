@@ -41,6 +41,11 @@ class ClaudeSetup:
                 return value, path
         return None, None
 
+    def unreadable_settings(self) -> list[str]:
+        """The settings files that are not JSON, which Claude Code passes over."""
+        present = filter(os.path.isfile, self._settings_files(managed_only=False))
+        return [path for path in present if os.path.getsize(path) and _load(path) is None]
+
     def installs(self, name: str) -> dict[str, str]:
         """For each plugin of that name, enabled or not: its id and the folder it runs from."""
         installed = read_object(f"{self.config}/plugins/installed_plugins.json").get("plugins")
@@ -91,12 +96,16 @@ class ClaudeSetup:
 
 
 def read_object(path: str) -> dict[str, Any]:
+    return _load(path) or {}
+
+
+def _load(path: str) -> dict[str, Any] | None:
     try:
         with open(path, "rb") as stream:
             content = json.load(stream)
     except (OSError, ValueError):
-        return {}
-    return content if isinstance(content, dict) else {}
+        return None
+    return content if isinstance(content, dict) else None
 
 
 def _nested(value: Any, keys: tuple[str, ...]) -> Any:

@@ -138,9 +138,8 @@ class Declarations:
 
     def _typed(self, name: str, arguments: str) -> str | None:
         if name == "seams:mentor":
-            self.mentoring = [word.strip(".,;:!") for word in arguments.lower().split()[:1]] != [
-                "off"
-            ]
+            first_word = "".join(arguments.lower().split()[:1])
+            self.mentoring = first_word.rstrip(".,;:!") != "off"
             self._request["hinted"] = True
         if is_user_only(name):
             self._request["user_only"].append(name)

@@ -14,6 +14,7 @@ from seams_ledger import SeamsError
 
 MARKETPLACE = "seams"
 PLUGIN_ID = "seams@seams"
+NOT_BUILT = ("__pycache__", ".git")
 _MANIFEST = ".claude-plugin/plugin.json"
 
 
@@ -26,7 +27,10 @@ class Bundle:
         return self.marketplace / "seams"
 
     def exists(self) -> bool:
-        return (self.plugin / _MANIFEST).is_file() and (self.plugin / "lib").is_dir()
+        try:
+            return bool(self.version) and (self.plugin / "lib").is_dir()
+        except SeamsError:
+            return False
 
     @property
     def version(self) -> str:
@@ -37,7 +41,7 @@ class Bundle:
         digest = hashlib.sha256()
         for path in sorted(self.marketplace.rglob("*")):
             relative = path.relative_to(self.marketplace)
-            if path.is_file() and "__pycache__" not in relative.parts:
+            if path.is_file() and set(relative.parts).isdisjoint(NOT_BUILT):
                 executable = bool(path.stat().st_mode & 0o100)
                 digest.update(f"{relative} {executable} {path.stat().st_size}\0".encode())
                 digest.update(path.read_bytes())

@@ -8,7 +8,6 @@ import os
 
 import click
 
-from seams_facts import find_repository
 from seams_facts._internal import ClaudeSetup, run_command_line
 from seams_install._programs import StepError
 
@@ -59,8 +58,7 @@ def doctor(as_json: bool) -> int:
     """
     from seams_install._doctor.report import examine, gate_holds, print_report
 
-    repository = find_repository(os.getcwd())
-    findings = examine(ClaudeSetup(repository.root if repository else os.getcwd()))
+    findings = examine(ClaudeSetup(os.getcwd()))
     if as_json:
         rows = [dataclasses.asdict(finding) for finding in findings]
         click.echo(json.dumps({"gate_holds": gate_holds(findings), "findings": rows}, indent=2))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import shlex
 import shutil
@@ -11,6 +12,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from seams_facts._internal import config_folder
 from seams_ledger import SeamsError
 
 
@@ -30,7 +32,9 @@ def run(
     cwd: str | Path | None = None,
 ) -> str:
     """What a program printed. It gets no input, as a piped installer's own is its script."""
-    shown = shlex.join(map(str, argv))
+    shown, env = shlex.join(map(str, argv)), dict(env or os.environ)
+    if env.get("CLAUDE_CONFIG_DIR"):
+        env["CLAUDE_CONFIG_DIR"] = config_folder()  # a relative one would follow `cwd`
     try:
         done = subprocess.run(
             argv,

@@ -11,7 +11,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from seams_install._bundle import Bundle
+from seams_install._bundle import NOT_BUILT, Bundle
 from seams_ledger import Document
 
 _BUNDLES_KEPT = 3
@@ -34,16 +34,24 @@ class Shelf:
     def put(self, bundle: Bundle) -> None:
         self._bundles.mkdir(parents=True, exist_ok=True)
         copy = Path(tempfile.mkdtemp(prefix=f"{bundle.version}-", dir=self._bundles))
-        leftovers = shutil.ignore_patterns("__pycache__")
+        leftovers = shutil.ignore_patterns(*NOT_BUILT)
         shutil.copytree(bundle.marketplace, copy, ignore=leftovers, dirs_exist_ok=True)
         os.utime(copy)
         self.turn_to(copy)
 
     def turn_to(self, copy: Path) -> None:
+        self._take_in_folder()
         draft = self._bundles / "next"
         draft.unlink(missing_ok=True)
         draft.symlink_to(Path("bundles", copy.name))
         draft.replace(self.installed.marketplace)
+
+    def _take_in_folder(self) -> None:
+        """A backup tool may have restored the link as the folder that it pointed to."""
+        place = self.installed.marketplace
+        if place.is_dir() and not place.is_symlink():
+            self._bundles.mkdir(exist_ok=True)
+            place.replace(tempfile.mkdtemp(prefix="restored-", dir=self._bundles))
 
     def prune(self) -> None:
         """Keep a few earlier bundles, for the sessions that are still running from them."""
@@ -57,6 +65,7 @@ class Shelf:
 
     def clear(self) -> None:
         """Remove the bundles. What is the user's own, such as a learner's profile, stays."""
+        self._take_in_folder()
         self.installed.marketplace.unlink(missing_ok=True)
         shutil.rmtree(self._bundles, ignore_errors=True)
         with contextlib.suppress(OSError):

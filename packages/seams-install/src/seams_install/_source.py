@@ -63,8 +63,8 @@ def _cloned(url: str, workspace: Path) -> Path:
 def _unpacked(url: str, workspace: Path) -> Path:
     parts = urllib.parse.urlsplit(url)
     checksum_url = parts._replace(path=parts.path + ".sha256").geturl()
-    content, published = _download(url), _download(checksum_url).lower().split()[:1]
-    if published != [hashlib.sha256(content).hexdigest().encode()]:
+    content = _download(url)
+    if hashlib.sha256(content).hexdigest().encode() not in _download(checksum_url).lower():
         raise SeamsError(f"{url} does not match its SHA-256: download it and its .sha256 again.")
     archive = workspace / "release.zip"
     archive.write_bytes(content)

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import contextlib
+import json
 import os
+import shutil
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -38,6 +40,7 @@ def examine(setup: ClaudeSetup) -> Iterator[Finding]:
         yield Finding("seams", "fail", f"not installed in {setup.config}", "Run the installer.")
     else:
         yield from _live(plugin, setup)
+        yield from _disowned(setup)
     yield from _slow_shim()
     yield from _crashes()
 
@@ -56,6 +59,14 @@ def _loaded_plugin(setup: ClaudeSetup) -> Path | None:
 def _live(plugin: Path, setup: ClaudeSetup) -> Iterator[Finding]:
     project = setup.project or "/"
     env = {**os.environ, "CLAUDE_PROJECT_DIR": project}
+    search_path, set_in = setup.setting("env", "PATH")
+    if isinstance(search_path, str):
+        env["PATH"] = search_path
+        if not shutil.which("python3", path=search_path):
+            yield Finding(
+                "gate", "fail", f"{set_in} sets a PATH without python3", "Add its folder."
+            )
+            return
     target = os.path.join(project, "seams-doctor.py")
 
     def refuses(tool: str, **tool_input: str) -> None:
@@ -77,6 +88,21 @@ def _live(plugin: Path, setup: ClaudeSetup) -> Iterator[Finding]:
     else:
         remedy = "That is slow. Python caches its bytecode in the plugin's folder: is it writable?"
         yield Finding("gate", "warn", detail, remedy)
+
+
+def _disowned(setup: ClaudeSetup) -> Iterator[Finding]:
+    """One value of the wrong type makes Claude Code drop a whole settings file: only it can tell."""
+    with contextlib.suppress(StepError, ValueError):
+        printed = run(["claude", "plugin", "list", "--json"], cwd=setup.project or "/")
+        listed, _ = json.JSONDecoder().raw_decode(printed, printed.index("["))
+        ours = [plugin for plugin in listed if plugin["id"] in setup.installs("seams")]
+        expected = [plugin["id"] for plugin in ours if setup.is_enabled(plugin["id"])]
+        if expected and not any(plugin["enabled"] for plugin in ours):
+            path = setup.setting("enabledPlugins", expected[0])[1]
+            detail = f"{path} enables {expected[0]}, yet Claude Code has it off"
+            yield Finding(
+                "settings file", "fail", detail, "Run `claude doctor` to find the bad value."
+            )
 
 
 def _slow_shim() -> Iterator[Finding]:

@@ -26,7 +26,13 @@ _PROFILES = (
 
 
 def examine(setup: ClaudeSetup) -> Iterator[Finding]:
-    findings = [*_hook_switches(setup), *_plugin_switch(setup), *_modes(setup)]
+    damaged = [
+        Finding(
+            "settings file", "warn", f"{path} is not JSON, and Claude Code ignores it", "Mend it."
+        )
+        for path in setup.unreadable_settings()
+    ]
+    findings = [*damaged, *_hook_switches(setup), *_plugin_switch(setup), *_modes(setup)]
     yield from findings or [Finding("Claude Code settings", "ok", "none turns Seams off")]
 
 
@@ -63,7 +69,10 @@ def _plugin_switch(setup: ClaudeSetup) -> Iterator[Finding]:
     plugin_id = plugin_ids[0]
     _, path = setup.setting("enabledPlugins", plugin_id)
     if path in (None, f"{setup.config}/settings.json"):
-        remedy = f"Run: claude plugin enable {plugin_id}"
+        mend = (
+            "Mend the settings file named above, or run" if setup.unreadable_settings() else "Run"
+        )
+        remedy = f"{mend}: claude plugin enable {plugin_id}"
     elif path == setup.setting("enabledPlugins", plugin_id, managed_only=True)[1]:
         remedy = f"{_ADMINISTRATOR} to allow it."
     else:
