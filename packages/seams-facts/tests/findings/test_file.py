@@ -127,3 +127,17 @@ def test_writers_side_by_side_lose_nothing(root):
         list(pool.map(reject, range(24)))
     stored = [json.loads(line)["summary"] for line in (root / FILE).read_text().splitlines()]
     assert sorted(map(int, stored)) == list(range(24))
+
+
+def test_the_first_write_of_any_kind_names_the_files_to_commit(findings, add):
+    assert ".claude/.gitattributes" in findings("reject", "one", "--reason", "misread").err
+    assert add("two").err == ""
+
+
+def test_a_finding_that_quotes_a_secret_is_not_written(root, findings):
+    key = "AKIA" + "MADEUP7" * 2 + "XY"
+    fields = ("--class", "secret-exposure", "--path", "src", "--source", "r", "--severity", "high")
+    for call in (("add", f"{key} is logged", *fields), ("reject", "one", "--reason", key)):
+        refused = findings(*call)
+        assert (refused.status, "AWS key" in refused.err, key in refused.err) == (2, True, False)
+    assert not (root / FILE).exists()

@@ -50,6 +50,17 @@ def test_a_long_damaged_file_gives_its_latest_findings(root, add):
     assert note.endswith("9999\n- edge-case, medium: 9998")
 
 
+@pytest.mark.parametrize("block", [1, 7, 64, 300])
+def test_a_line_is_found_wherever_a_block_ends(root, add, monkeypatch, block):
+    add("first", severity="high")
+    add("elsewhere", path="lib/tax.py")
+    add("last", path="src")
+    whole = findings_note(str(root), "src/cart.py")
+    assert whole.endswith(":\n- edge-case, high: first\n- edge-case, medium: last")
+    monkeypatch.setattr("seams_facts._findings.note._BLOCK_BYTES", block)
+    assert findings_note(str(root), "src/cart.py") == whole
+
+
 @pytest.mark.parametrize("make", [os.mkfifo, os.mkdir, lambda path: path.touch()])
 def test_a_file_that_holds_nothing_gives_no_note(root, make):
     (root / ".claude").mkdir()

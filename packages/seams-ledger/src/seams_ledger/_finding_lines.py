@@ -44,7 +44,7 @@ def encode_value(value: object) -> bytes:
 def parse_line(line: bytes) -> dict[str, Any]:
     """The entry on a line. A ValueError says what is wrong with it."""
     try:
-        stored = json.loads(line.decode("utf-8-sig"))
+        stored = json.loads(line.decode().removeprefix("\ufeff"))
     except UnicodeDecodeError:
         raise ValueError("it is not UTF-8") from None
     except (ValueError, RecursionError):

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import click
 
@@ -15,7 +17,12 @@ from seams_facts._findings.inputs import (
     repository_paths,
     split_finding,
 )
-from seams_facts._findings.store import ATTRIBUTES_FILE, read_findings, writing_findings
+from seams_facts._findings.store import (
+    ATTRIBUTES_FILE,
+    FindingsWriter,
+    read_findings,
+    writing_findings,
+)
 from seams_facts._repository import current_repository
 from seams_facts._settings.load import load_settings
 from seams_gate._internal import as_data
@@ -76,9 +83,8 @@ def add(
         "source": one_line(source, "--source"),
         "work": current_work(root),
     }
-    with writing_findings(root) as writer:
+    with _writing(root) as writer:
         finding, is_new = record.add_finding(writer, fields, anyway)
-    _warn(report.damage_warnings(writer.findings) + report.ignore_warnings(root))
     history = writer.findings.history(finding["class"])
     if as_json:
         _print_json(
@@ -89,8 +95,6 @@ def add(
         )
         return
     click.echo(f"{'Recorded' if is_new else 'Already recorded'}: {report.entry_line(finding)}")
-    if is_new and len(writer.findings.confirmed) == 1:
-        click.echo(f"Commit {FINDINGS_FILE}, and {ATTRIBUTES_FILE}, which lets it merge.")
     if recurs := report.recurrence(history):
         click.echo(recurs)
 
@@ -112,7 +116,7 @@ def harden(name: str, rung: str, file: str, contains: str, as_json: bool) -> Non
     root = current_repository().root
     if len(contains.strip().splitlines()) != 1:
         raise click.UsageError("--contains takes text from one line of the file.")
-    with writing_findings(root) as writer:
+    with _writing(root) as writer:
         fields = {
             "class": _class_named(root, name, writer.findings),
             "rung": rung,
@@ -120,7 +124,6 @@ def harden(name: str, rung: str, file: str, contains: str, as_json: bool) -> Non
             "contains": contains.strip(),
         }
         guard, replaced = record.add_guard(writer, root, fields)
-    _warn(report.damage_warnings(writer.findings) + report.ignore_warnings(root))
     if as_json:
         _print_json(guard=guard, replaced=replaced)
         return
@@ -150,9 +153,8 @@ def reject(summary: str, reason: str, paths: tuple[str, ...], as_json: bool) -> 
         "reason": one_line(reason, "--reason"),
         "work": current_work(root),
     }
-    with writing_findings(root) as writer:
+    with _writing(root) as writer:
         rejection = record.add_rejection(writer, fields)
-    _warn(report.damage_warnings(writer.findings) + report.ignore_warnings(root))
     if as_json:
         _print_json(rejection=rejection)
     else:
@@ -241,6 +243,15 @@ def check(as_json: bool) -> int:
         fine = f"Every guard is in place and no recurrence is unanswered ({counts})."
         click.echo("\n".join(problems) or fine)
     return 1 if problems else 0
+
+
+@contextmanager
+def _writing(root: str) -> Iterator[FindingsWriter]:
+    with writing_findings(root) as writer:
+        yield writer
+    _warn(report.damage_warnings(writer.findings) + report.ignore_warnings(root))
+    if writer.added_merge_rule:
+        _warn([f"Commit {FINDINGS_FILE}, and {ATTRIBUTES_FILE}, which lets it merge."])
 
 
 def _read(root: str) -> Findings:

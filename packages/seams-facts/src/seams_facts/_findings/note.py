@@ -15,12 +15,11 @@ from seams_ledger._internal import (
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from mmap import mmap
     from typing import Any
 
 _LINES_READ = 40
 _FINDINGS_SHOWN = 2
+_BLOCK_BYTES = 1 << 16
 
 
 def findings_note(root: str, relative_path: str) -> str | None:
@@ -29,30 +28,38 @@ def findings_note(root: str, relative_path: str) -> str | None:
     try:
         if not os.path.isfile(file) or not 0 < os.path.getsize(file) <= MAX_FILE_BYTES:
             return None
-        import mmap
-
-        with open(file, "rb") as stream:
-            content = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
-        with content:
-            lines = list(_lines_naming(content, relative_path))
+        lines = _lines_naming(file, relative_path)
     except OSError:
         return None
     findings = _findings_among(lines, relative_path)
     return _worded(findings, relative_path, len(lines) >= _LINES_READ) if findings else None
 
 
-def _lines_naming(content: mmap, path: str) -> Iterator[bytes]:
+def _lines_naming(file: str, path: str) -> list[bytes]:
     """The last lines that hold the path, or a folder above it, as a JSON string."""
     folders = [path[: index + 1] for index, letter in enumerate(path) if letter == "/"]
-    for needle in map(encode_value, [path, *folders]):
-        end = len(content)
-        for _ in range(_LINES_READ):
-            found = content.rfind(needle, 0, end)
-            if found < 0:
-                break
-            end = content.rfind(b"\n", 0, found) + 1
-            stop = content.find(b"\n", found)
-            yield from content[end : stop if stop >= 0 else len(content)].splitlines()
+    needles = [encode_value(each) for each in (path, *folders)]
+    lines: list[bytes] = []
+    # Small blocks stay in the processor's cache, and Python 3.9 searches a mapped file slowly.
+    with open(file, "rb", buffering=0) as stream:
+        end, cut_line = stream.seek(0, os.SEEK_END), b""
+        while end and len(lines) < _LINES_READ:
+            start = stream.seek(max(end - max(_BLOCK_BYTES, len(cut_line)), 0))
+            block = stream.read(end - start) + cut_line
+            first = (block.find(b"\n") + 1 or len(block)) if start else 0
+            end, cut_line = start, block[:first]
+            for needle in needles:
+                lines += _last_lines_holding(needle, block, first)
+    return lines
+
+
+def _last_lines_holding(needle: bytes, block: bytes, first: int) -> list[bytes]:
+    lines: list[bytes] = []
+    end = len(block)
+    while len(lines) < _LINES_READ and (found := block.rfind(needle, first, end)) >= 0:
+        end = block.rfind(b"\n", 0, found) + 1
+        lines += block[end : block.find(b"\n", found) + 1 or None].splitlines()
+    return lines
 
 
 def _findings_among(lines: list[bytes], path: str) -> list[dict[str, Any]]:

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from seams_facts._work.credentials import refuse_secret
 from seams_ledger import SeamsError
 from seams_ledger._internal import (
     FINDINGS_FILE,
@@ -32,14 +33,17 @@ class FindingsWriter:
         self._root = root
         self._content = _content(root)
         self.findings = Findings(self._content)
+        self.added_merge_rule = False
 
     def append(self, kind: str, fields: dict[str, Any]) -> Entry:
+        refuse_secret(f"{fields.get('summary', '')} {fields.get('reason', '')}", "The finding")
         date = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
         entry = {"kind": kind, "id": os.urandom(6).hex(), "date": date, **fields}
         attributes = _inside(self._root, ATTRIBUTES_FILE)
         rules = attributes.read_bytes() if attributes.exists() else b""
         if _MERGE_RULE not in rules:
             write_atomic(attributes, _with_line(rules, _MERGE_RULE))
+            self.added_merge_rule = True
         self._content = _with_line(self._content, encode_line(entry))
         write_atomic(_inside(self._root, FINDINGS_FILE), self._content)
         self.findings = Findings(self._content)
