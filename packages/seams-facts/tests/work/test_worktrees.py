@@ -110,10 +110,42 @@ def test_a_failed_integration_keeps_everything(seams, planned, tree, build, stat
     assert states() == {"02": "integrated"}
 
 
+def test_committed_work_integrates_without_a_report(seams, planned, tree, states):
+    seams("worktree", "add", "01")
+    commit(tree("01"), {"src/one.txt": "BROKEN\n"})
+    write_files(tree("01"), {"src/one.txt": "half\n"})
+    assert "building, not built" in seams("worktree", "integrate", "01", expect=1).err
+    commit(tree("01"), {"src/one.txt": "still BROKEN\n"})
+    assert "did not pass" in seams("worktree", "integrate", "01", expect=1).err
+    mended = commit(tree("01"), {"src/one.txt": "1\n"})
+    seams("worktree", "integrate", "01")
+    assert (states(), git(planned, "rev-parse", "HEAD")) == ({"01": "integrated"}, mended)
+
+
+def test_with_no_checks_a_command_must_pass_on_the_merge(seams, planned, tree, build, states):
+    commit(planned, {".claude/seams.toml": None})
+    seams("worktree", "add", "01")
+    build("01", {"src/one.txt": "1\n"})
+    prove = ("-C", tree("01"), "verify", "--", "sh", "suite.sh")
+    seams(*prove)
+    moved = commit(planned, {"src/app.txt": "newer\n"})
+    assert "verify -- COMMAND" in seams("worktree", "integrate", "01", expect=1).err
+    assert (states(), git(planned, "rev-parse", "HEAD")) == ({"01": "built"}, moved)
+    seams(*prove)
+    seams("worktree", "integrate", "01")
+    assert (planned / "src/one.txt").exists()
+
+
+def test_a_name_in_place_of_a_ticket_is_pointed_to_its_option(seams, planned):
+    assert "--name" in seams("worktree", "add", "fix-login", expect=2).err
+
+
 def test_a_builders_failure_is_kept_and_can_be_tried_again(seams, planned, tree, build, states):
     seams("worktree", "add", "01")
     build("01", {"src/one.txt": "half\n"}, "failed")
     assert "failed, not built" in seams("worktree", "integrate", "01", expect=1).err
+    seams("worktree", "add", "01")
+    assert "building, not built" in seams("worktree", "integrate", "01", expect=1).err
     write_files(tree("01"), {"notes.txt": "uncommitted\n"})
     seams("worktree", "add", "01")
     assert (states(), (tree("01") / "notes.txt").exists()) == ({"01": "building"}, True)

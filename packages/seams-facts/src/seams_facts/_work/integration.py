@@ -3,12 +3,22 @@
 from __future__ import annotations
 
 import os
+import shlex
 from collections.abc import Sequence
 
+from seams_facts._checks.discover import discover_checks
+from seams_facts._evidence.current import current_evidence
 from seams_facts._evidence.verify import verify_checks
 from seams_facts._git import GitError, git_text, resolve_commit, run_git
 from seams_facts._settings.load import load_settings
-from seams_facts._work.parallel import all_rows, failure_note, find_row, record, reported_built
+from seams_facts._work.parallel import (
+    all_rows,
+    failure_note,
+    find_row,
+    record,
+    report,
+    reported_built,
+)
 from seams_facts._work.progress import editing
 from seams_facts._work.rows import BRANCH_PREFIX, WORKTREES, Row, drop_row, folder_name
 from seams_facts._work.tickets import read_tickets
@@ -47,6 +57,8 @@ def integrate(root: str, reference: str, echo: Echo) -> str:
         row, tree = _resolve(root, reference)
         if row and row.state == "integrated":
             return head_commit(root)
+        if row and tree and _was_built_by_hand(root, row, tree):
+            row = report(tree.path, "built", "Committed, with no builder's report", "")
         if row:
             _require_ready(root, row)
         if tree is None or tree.missing:
@@ -80,6 +92,13 @@ def _resolve(root: str, reference: str) -> tuple[Row | None, Worktree | None]:
     )
 
 
+def _was_built_by_hand(root: str, row: Row, tree: Worktree) -> bool:
+    """A person commits a ticket and makes no report. An earlier builder's commits do not count."""
+    if row.state != "building" or tree.missing or os.path.exists(os.path.join(root, row.handover)):
+        return False
+    return commits_ahead(root, tree.head) > 0 and not uncommitted(tree.path)
+
+
 def _require_ready(root: str, row: Row) -> None:
     if not reported_built(root, row):
         raise SeamsError(
@@ -99,11 +118,7 @@ def _merge_test_and_advance(root: str, tree: Worktree, echo: Echo) -> str:
     echo(f"Merging {branch or start[:12]} into {tree.branch or tree.name}")
     _merge(tree, start, branch or start[:12])
     tested = head_commit(tree.path)
-    settings = load_settings(tree.path).require_valid()
-    checks = verify_checks(repository_at(tree.path), settings, everything=True, echo=echo)
-    if not checks.ok:
-        failed = [f"{result.name} ({result.outcome})" for result in checks.results if not result.ok]
-        raise TicketFailedError(f"the suite did not pass after the merge: {some_names(failed)}.")
+    _require_passing(tree.path, echo)
     if (head_commit(root), current_branch(root)) != (start, branch):
         raise SeamsError("This checkout's HEAD moved while the suite ran: integrate again.")
     try:
@@ -115,6 +130,21 @@ def _merge_test_and_advance(root: str, tree: Worktree, echo: Echo) -> str:
             "Commit or set aside what is in the way, and integrate again."
         ) from None
     return tested
+
+
+def _require_passing(path: str, echo: Echo) -> None:
+    repository, settings = repository_at(path), load_settings(path).require_valid()
+    if any(check.kind == "check" for check in discover_checks(path, settings)):
+        results = verify_checks(repository, settings, everything=True, echo=echo).results
+        if failed := [f"{result.name} ({result.outcome})" for result in results if not result.ok]:
+            raise TicketFailedError(
+                f"the suite did not pass after the merge: {some_names(failed)}."
+            )
+    elif not current_evidence(repository, settings).satisfied:
+        raise SeamsError(
+            "No check was found to test the merge with: pass "
+            f"`seams -C {shlex.quote(path)} verify -- COMMAND`, and integrate again."
+        )
 
 
 def _merge(tree: Worktree, commit: str, label: str) -> None:

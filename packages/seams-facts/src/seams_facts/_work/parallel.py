@@ -113,6 +113,8 @@ def _row_for(board: Board, reference: str) -> Row:
         if not re.fullmatch(r"[\w.-]{1,40}", number):
             raise WrongUseError(f"{number!r} is not a tracker's id: write it like {feature}/123.")
         return Row(feature, number, "waiting")
+    if not feature and not re.search(r"\d", reference):
+        raise WrongUseError(f"{reference} is no ticket: for a plain worktree, use --name BRANCH.")
     ticket = board.find(reference)
     if not ticket.closed and (row := board.row_of(ticket)):
         return row
