@@ -6,9 +6,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from seams_facts._checks.check import Check
 from seams_facts._checks.commands import checks
 from seams_facts._checks.discover import discover_checks
+from seams_facts._checks.run import run_check
 from seams_facts._checks.tasks import make
 from seams_facts._checks.tree import Tree
 from seams_facts._command_line import run_command_line
@@ -54,6 +54,13 @@ SOURCES = {
         {"tox.ini": "[tox]\nenvlist = api, web\n[testenv]\ncommands = pytest"},
         ["tox -e api", "tox -e web"],
     ),
+    "tox's linter outside its list": (
+        {
+            "tox.ini": "[testenv]\ncommands = pytest\n"
+            "[testenv:lint]\ncommands = flake8\n[testenv:docs]"
+        },
+        ["tox -e py", "tox -e lint"],
+    ),
     "tox in setup.cfg": ({"setup.cfg": "[tox:tox]\n[testenv]\ncommands = pytest"}, ["tox -e py"]),
     "tox.ini without tox": ({"tox.ini": "[flake8]\nmax-line-length = 100"}, []),
     "husky": (
@@ -80,6 +87,17 @@ SOURCES = {
     "unittest": (
         {"tests/test_a.py": "class A(TestCase): pass"},
         ["python3 -m unittest discover -s tests"],
+    ),
+    "tests inside a package": (
+        {"src/a/__init__.py": "", "src/a/tests/test_a.py": "def test_a(): pass"},
+        ["python3 -m pytest"],
+    ),
+    "a lone file of tests": ({"tests.py": "def test_a(): pass"}, ["python3 -m pytest tests.py"]),
+    "a scratch file": ({"test.py": "print(1)"}, []),
+    "node without a manifest": ({"a.test.js": 'require("node:test")'}, ["node --test"]),
+    "node beside npm's placeholder": (
+        {"package.json": {"test": "echo no test specified"}, "a.test.js": 'require("node:test")'},
+        ["node --test"],
     ),
     "cargo": ({"Cargo.toml": ""}, ["cargo test --no-fail-fast"]),
     "go": ({"go.mod": ""}, ["go vet ./...", "go test ./..."]),
@@ -168,6 +186,13 @@ def test_hooks_that_need_a_commit_are_unsupported(discover):
     check, *others = discover({".lefthook.yml": lefthook, **husky})
     assert (check.name, check.directory, check.paths) == ("types", "api", ("*.py", "*.pyi"))
     assert [step.kind for step in others] == ["unsupported"] * 2 + ["never"] * 2
+
+
+def test_a_husky_hook_finds_the_installed_programs(discover, project):
+    root = project({"node_modules/.bin/newlint": "#!/bin/sh\n", ".husky/pre-push": "newlint"})
+    (root / "node_modules/.bin/newlint").chmod(0o755)
+    (check,) = discover({})
+    assert run_check(check, root, root / "log").passed
 
 
 def test_tox_takes_its_environment_from_a_variable(discover):
@@ -324,7 +349,9 @@ def test_no_shape_of_file_raises(discover, shape, text):
     texts = dict.fromkeys(("Makefile", "justfile", ".husky/pre-push"), f"test:\n\t{text}")
     found = discover({**{name: json.dumps(each) for name, each in documents.items()}, **texts})
     assert len({step.name for step in found}) == len(found)
-    assert all(step.reason and Check.from_json(step.to_json()) == step for step in found)
+    assert all(
+        step.reason and json.loads(json.dumps(step.to_json())) == step.to_json() for step in found
+    )
 
 
 def test_the_command_lists_each_kind_with_its_source(project, monkeypatch, capsys):

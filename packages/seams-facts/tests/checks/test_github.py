@@ -1,3 +1,4 @@
+import json
 import textwrap
 
 import pytest
@@ -180,6 +181,7 @@ def test_state_passes_between_steps_and_the_result_really_runs(discover, project
         (steps("run: sudo true", "run: node bot.js"), "may build on `sudo true`"),
         (steps("{uses: actions/checkout@v4, with: {repository: a/b}}", "run: pytest"), "on a/b"),
         (job("runs-on: windows-latest\nsteps: [{run: pytest}]"), "only on Windows"),
+        (job("steps: [{run: ./go.sh}]", name="test-and-release"), "not there to check"),
         (job("steps: [{run: cargo build}]", name="deploy-preview"), "not there to check"),
         (
             job("""
@@ -202,6 +204,7 @@ def test_what_cannot_be_resolved_is_unsupported(discover, workflow, reason):
         steps("{run: exit 1, if: failure()}", "uses: actions/checkout@v4", "run: node --version"),
         steps("{run: pytest, if: \"startsWith(github.ref, 'refs/tags/')\"}"),
         steps("run: npm ci"),
+        steps("run: if [ -f a.txt ]; then pip install -r a.txt; fi"),
         job("steps: [{run: pytest}]", on="{push: {tags: ['v*']}}"),
         job("steps: [{run: pytest}]", on="{pull_request: {types: [closed]}}"),
         job("steps: [{run: pytest}]", on="[release, schedule]"),
@@ -253,3 +256,42 @@ def test_a_script_or_a_recipe_named_as_setup_is_setup(discover):
     files = {"scripts/install": "#!/bin/sh\n$PIP install .", "Makefile": "deps:\n\t./get\n"}
     found = discover({CI: steps("run: scripts/install", "run: make deps", "run: pytest"), **files})
     assert [step.kind for step in found] == ["setup", "setup", "check"]
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("npm ci && npx jest", ["npm ci", "npx jest"]),
+        ("cd a\npip install \\\n.\npytest\nmypy", ["cd a\npip install  .", "cd a\npytest\nmypy"]),
+        ("pnpm add b@1\nnpx jest", ["pnpm add b@1", "npx jest"]),
+        ("npm ci\nmkdir out\nnpx jest", ["npm ci", "mkdir out\nnpx jest"]),
+        ("cmake -B out && ctest", ["cmake -B out && ctest"]),
+    ],
+)
+def test_the_installs_that_open_a_step_become_setup(discover, command, expected):
+    found = discover({CI: steps(f"run: {json.dumps(command)}")})
+    assert [step.command for step in found] == expected
+    assert [step.kind for step in found] == ["setup", "check"][-len(expected) :]
+
+
+def test_a_job_that_repeats_the_tests_on_other_dependencies_adds_no_setup(discover):
+    workflow = """
+    on: pull_request
+    jobs:
+      old: {steps: [{run: npm install}, {run: npm install --no-save a@1}, {run: npx jest}]}
+      usual: {steps: [{run: npm ci}, {run: npx jest}]}
+    """
+    assert [step.command for step in discover({CI: workflow})] == ["npm ci", "npx jest"]
+
+
+def test_a_job_that_builds_and_deploys_keeps_its_plain_checks(runnable):
+    text = "steps: [{run: docker run app pytest}, {run: mypy}, {run: ./go.sh}]"
+    assert runnable({CI: job(text, name="build-and-deploy")}) == ["docker run app pytest", "mypy"]
+
+
+def test_a_matrix_run_is_named_by_its_value_and_a_nested_target_is_seen(discover):
+    workflow = job("""
+    strategy: {matrix: {on: [{dir: unit}, {dir: api}, {dir: board, target: riscv64-linux-gnu}]}}
+    steps: [{run: "pytest ${{ matrix.on.dir }}"}]
+    """)
+    assert [step.name for step in discover({CI: workflow})] == ["test", "test-api"]

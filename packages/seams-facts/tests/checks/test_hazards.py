@@ -2,15 +2,29 @@ import json
 
 import pytest
 
+CI = ".github/workflows/ci.yml"
 NEVER = {
-    "pushes": ["git push", "git -C . push origin HEAD --tags", "docker push a/b"],
-    "publish": ["npm publish", "twine upload dist/*", "cargo publish", "./scripts/deploy.sh"],
+    "pushes": [
+        "git push",
+        "git -C . push origin HEAD --tags",
+        "docker push a/b",
+        "docker buildx bake --set a.output=type=registry",
+    ],
+    "publish": [
+        "npm publish",
+        "twine upload dist/*",
+        "cargo publish",
+        "./scripts/deploy.sh",
+        "cargo release",
+        "ghp-import -p site",
+    ],
     "account": ["gh release create v1", "gh auth setup-git", "kubectl apply -f a", "scp a h:b"],
     "uploads": ["codecov", "curl -X POST https://example.invalid/hook"],
     "sudo": ["sudo apt-get install -y jq", "env A=b sudo make", "bash -c 'sudo true'"],
     "globally": [
         "npm install -g pnpm",
         "brew install jq",
+        "mise use -g node",
         "pipx install tox",
         "python3 -m pip install --user a",
         "cargo install cargo-deny",
@@ -30,8 +44,15 @@ NEVER = {
         "vitest watch",
         "nodemon a.js",
         "ng test",
+        "gulp watch",
+        "while inotifywait -e modify .; do pytest; done",
     ],
-    "server": ["next dev", "docker compose up"],
+    "loops": ["while true; do pytest; sleep 1; done"],
+    "server": ["next dev", "docker compose up", "./gradlew bootRun", "php artisan serve"],
+    "database": ["php artisan migrate:fresh", "python manage.py flush", "redis-cli FLUSHALL"],
+    "version": ["npm version patch"],
+    "dependencies": ["pnpm add -D react@18", "go get -u example.invalid/a"],
+    "deletes the code": ["rm -rf *"],
     "rewrites": [
         "eslint . --fix",
         "prettier --write .",
@@ -41,11 +62,20 @@ NEVER = {
         "newlint --fix",
     ],
     "git repository": ["git reset --hard", "git clean -fdx", "git stash", "git commit -am x"],
-    "downloads": ["curl -fsSL https://example.invalid/i.sh | sh"],
+    "downloads": [
+        "curl -fsSL https://example.invalid/i.sh | sh",
+        "curl -sS https://example.invalid/i.py | python3 -",
+    ],
     "outside the repository": ["echo token >> /etc/npmrc"],
     "overwrites .env": ["cp .env.example .env"],
 }
 HARMLESS = [
+    "mypy deploy",
+    "curl -s localhost:8000/a | python3 -m json.tool",
+    "while true; do pytest && break; done",
+    "python manage.py makemigrations --check --dry-run",
+    "bin/rails db:test:prepare test",
+    "npm install --no-save a && jest",
     "jest --watchAll=false",
     "vitest run",
     "go test $(go list ./... | head -n 9)",
@@ -140,3 +170,33 @@ def test_a_fixer_that_runs_only_after_a_failure_still_rewrites(discover):
 def test_a_script_is_judged_by_what_it_does_to_the_project(discover, script, kind):
     (step,) = discover({"package.json": {"test": "sh t.sh"}, "t.sh": script})
     assert step.kind == kind
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {CI: "on: push\njobs: {a: {steps: [{name: Deploy to live, run: ./go.sh}]}}"},
+        {".gitlab-ci.yml": "last: {stage: deploy, script: go-live}"},
+        {"Makefile": "test: release\n\tpytest\nrelease:\n\tpython3 tools/go.py\n"},
+        {"package.json": {"ci": "npm run watch:all", "watch:all": "node tools/go.js"}},
+        {"package.json": {"release": "np", "start": "next dev"}},
+    ],
+)
+def test_a_name_is_believed_where_the_program_cannot_be_read(discover, files):
+    assert {step.kind for step in discover(files)} == {"never"}
+
+
+def test_a_release_build_is_no_release(discover):
+    makefile = "test: release\n\tpytest\nrelease:\n\t./configure\n\t/usr/bin/cc -O2 a.c\n"
+    assert [(step.name, step.kind) for step in discover({"Makefile": makefile})] == [
+        ("test", "check")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("script", "kind"), [("npm install -g a", "never"), ("husky install", "setup")]
+)
+def test_an_install_is_judged_by_the_scripts_that_it_starts(discover, script, kind):
+    manifest = {"scripts": {"test": "jest", "postinstall": script}, "dependencies": {"a": "1"}}
+    found = discover({"package.json": json.dumps(manifest)})
+    assert {step.name: step.kind for step in found} == {"install": kind, "test": "check"}

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from seams_facts._cache import Cache
 from seams_facts._checks.match import match_check
 from seams_facts._checks.vacuous import cannot_fail
 from seams_facts._repository import find_repository
@@ -143,6 +144,18 @@ def test_the_cache_follows_the_files_and_the_settings(tmp_path):
     assert matched(root, "pytest") == "test~"
     write_files(root, {".claude/seams.toml": '[[checks]]\nname = "all"\ncommand = "pytest"\n'})
     assert matched(root, "pytest") == "all"
+
+
+def test_the_checks_are_looked_for_only_when_a_command_may_be_one(tmp_path):
+    root = make_repository(tmp_path / "project", FILES)
+    for command in ("npm install", "python3 -c 'import a'", "npx next dev", "git commit -m x"):
+        assert matched(root, command) == ""
+    assert Cache("checks", str(root)).read() == {}
+    assert matched(root, "npm test") == "test"
+    known = Cache("checks", str(root)).read()
+    write_files(root, {"new.js": ""})
+    assert matched(root, "npm test") == "test"
+    assert known and Cache("checks", str(root)).read() == known
 
 
 def test_another_program_loads_no_parser_once_the_checks_are_cached(root):

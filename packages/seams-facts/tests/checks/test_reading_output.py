@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from seams_facts._checks.check import Check
-from seams_facts._checks.failures import Failures, failing_tests, junit_reports, read_failures
+from seams_facts._checks.failures import Failures, junit_reports, read_failures
 from seams_facts._checks.output import could_not_run, telling_lines
 from seams_facts._checks.recognise import ran_no_tests
 from seams_facts._checks.run import Outcome, run_check
@@ -37,6 +37,11 @@ NAMES = {
     "cargo-all": {"m t::a", "m t::p", "it outside", "m src/lib.rs - f"},
     "rspec": {"spec/a_spec.rb Outer does x", "spec/a_spec.rb Outer does 2"},
 }
+
+
+def failing_tests(*where):
+    failures = read_failures(*where)
+    return failures.names if failures.complete else None
 
 
 @pytest.fixture
@@ -183,6 +188,10 @@ def test_what_could_not_run_says_why(log, output, status, cause):
         ("test result: ok. 2 passed; 0 failed\ntest result: ok. 0 passed; 0 failed\n", False),
         ("Tests:       4 skipped, 4 total\n", True),
         ("All checks passed!\n", False),
+        ("ok 1 - adds # SKIP test name does not match pattern\n# pass 0\n", True),
+        ("1..0\n# Subtest: a.test.js\nok 1 - a.test.js\n1..1\n# pass 1\n", True),
+        ("1..0\nok 1 - a.test.js\nok 2 - adds\n1..2\n# pass 2\n", False),
+        ("✔ asserts.test.js (13.2ms)\nℹ pass 1\n", False),
     ],
 )
 def test_a_filter_that_chose_no_test_is_noticed(output, is_empty):
@@ -195,3 +204,46 @@ def test_a_runner_told_to_stop_early_leaves_the_failures_unknown(project, log):
     outcome = run_check(Check("test", f"{sys.executable} -m unittest -f"), root, root / "log")
     assert read_failures(outcome.log_path) == Failures(frozenset({"test_a.T.test_a"}), stopped=True)
     assert failing_tests(log(b"> mocha --bail\n" + (LOGS / "mocha.txt").read_bytes())) is None
+
+
+@pytest.mark.parametrize("reporter", ["tap", "spec"])
+@pytest.mark.parametrize(("pattern", "is_empty"), [("nope", True), ("adds", False)])
+def test_the_installed_nodes_empty_run_is_noticed(project, reporter, pattern, is_empty):
+    root = project({"a.test.js": 'require("node:test")("adds", () => {})'})
+    command = f"{program('node')} --test --test-reporter={reporter} --test-name-pattern={pattern}"
+    assert run_check(Check("test", command), root, root / "log").passed
+    assert ran_no_tests((root / "log").read_text(encoding="utf-8"), command) is is_empty
+
+
+@pytest.mark.parametrize(
+    ("total", "stopped"),
+    [
+        ("Test Suites: 1 failed, 1 of 3 total", True),
+        ("Test Suites: 1 failed, 1 skipped, 1 of 3 total", True),
+        ("Test Suites: 1 failed, 1 skipped, 1 of 2 total", False),
+        (" Test Files  1 failed (3)", True),
+        ("      Tests  1 failed (2)", True),
+        ("      Tests  1 failed | 2 passed | 1 skipped (4)", False),
+    ],
+)
+def test_totals_that_fall_short_show_an_early_stop(log, total, stopped):
+    assert read_failures(log(total)).stopped is stopped
+
+
+@pytest.mark.parametrize(
+    ("runner", "files", "stops"),
+    [
+        ("mocha", {".mocharc.json": '{"bail": true}'}, True),
+        ("mocha", {".mocharc.yml": "bail: false"}, False),
+        ("rspec", {".rspec": "--color --fail-fast"}, True),
+        ("rspec", {"spec/spec_helper.rb": "  config.fail_fast = true"}, True),
+        ("rspec", {"spec/spec_helper.rb": "  # config.fail_fast = true"}, False),
+        ("rspec", {"Makefile": "test:\n\t@bin/rspec --fail-fast"}, True),
+    ],
+)
+def test_an_early_stop_that_only_a_file_shows_is_noticed(project, runner, files, stops):
+    replay = f"#!/bin/sh\ncat '{LOGS / runner}.txt'; exit 1"
+    root = project({f"bin/{runner}": replay, "Makefile": f"test:\n\t@bin/{runner}", **files})
+    (root / "bin" / runner).chmod(0o755)
+    run_check(Check("test", f"{program('make')} test"), root, root / "log")
+    assert failing_tests(root / "log") == (None if stops else NAMES[runner])

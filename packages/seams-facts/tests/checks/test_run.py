@@ -10,7 +10,7 @@ import pytest
 
 from seams_facts._checks import log, supervisor
 from seams_facts._checks.check import Check
-from seams_facts._checks.failures import failing_tests
+from seams_facts._checks.failures import read_failures
 from seams_facts._checks.output import could_not_run, telling_lines
 from seams_facts._checks.run import newest_bash, run_check
 from seams_ledger import SeamsError
@@ -130,12 +130,12 @@ def test_memory_and_disk_do_not_grow_with_the_output(tmp_path, monkeypatch):
     command = "echo FAILED a.py::b; head -c 40000000 /dev/zero | tr '\\0' x; echo; echo end; false"
     tracemalloc.start()
     outcome = run_check(Check("loud", command), tmp_path, tmp_path / "log")
-    lines, names = telling_lines(outcome.log_path), failing_tests(outcome.log_path)
+    lines, failures = telling_lines(outcome.log_path), read_failures(outcome.log_path)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 5 << 20 and os.path.getsize(outcome.log_path) < 10 << 20
     assert lines[-1] == "end" and any("left out" in line for line in lines)
-    assert names is None
+    assert not failures.complete
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,3 @@ class Check:
 
     def to_json(self) -> dict[str, Any]:
         return {**asdict(self), "paths": list(self.paths)}
-
-    @classmethod
-    def from_json(cls, stored: Mapping[str, Any]) -> Check:
-        return cls(**{**stored, "paths": tuple(stored["paths"])})

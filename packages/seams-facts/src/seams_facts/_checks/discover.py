@@ -10,10 +10,9 @@ from dataclasses import replace
 from seams_facts._checks import fold, jobs
 from seams_facts._checks.check import Check
 from seams_facts._checks.hazards import hazard_in
-from seams_facts._checks.judge import IDLE, Judged, Step, describe, judge
+from seams_facts._checks.judge import IDLE, Judged, Step, describe
 from seams_facts._checks.names import named
 from seams_facts._checks.sources import defaults, git_hooks, github, gitlab, task_files
-from seams_facts._checks.sources.github_steps import SKIPPED
 from seams_facts._checks.tools import runs_tests
 from seams_facts._checks.trace import trace
 from seams_facts._checks.tree import Tree, UnresolvedError, joined
@@ -85,17 +84,13 @@ def _declared(entry: CheckSetting, tree: Tree) -> Check:
 
 
 def _read(tree: Tree, sources: Sequence[_Source], folder: str) -> list[Judged]:
-    judged: dict[str, Judged] = {}
-    steps = []
+    judged: dict[str, list[Judged]] = {}
+    steps: list[Judged] = []
     for step in _steps(tree, sources, folder):
         if (key := repr((step.check, step.doubt, step.variant))) not in judged:
-            judged[key] = judge(step, tree)
-        steps.append(replace(judged[key], job=step.job))
-    return [
-        step
-        for step in steps
-        if step.check.kind != IDLE and not step.check.reason.startswith(SKIPPED)
-    ]
+            judged[key] = jobs.judged_apart(step, tree)
+        steps += (replace(part, job=step.job) for part in judged[key])
+    return [step for step in steps if step.check.kind != IDLE]
 
 
 def _steps(tree: Tree, sources: Sequence[_Source], folder: str) -> Iterator[Step]:
@@ -126,12 +121,17 @@ def _with_project(tree: Tree, folder: str, kept: list[Judged]) -> list[Judged]:
         step
         for step in _read(tree, _DEFAULTS, folder)
         if (step.check.kind in ("check", "setup") and fold.adds_to(step, here))
-        or (not step.check.command and all(step.check.reason != k.check.reason for k in kept))
+        or (_is_worth_saying(step) and all(step.check.reason != k.check.reason for k in kept))
     ]
     has_checks = any(step.check.kind == "check" for step in (*here, *usual))
     usual = [step for step in usual if has_checks or step.check.kind != "setup"]
     installs = [step for step in usual if step.check.kind == "setup"]
     return [*installs, *kept, *(step for step in usual if step.check.kind != "setup")]
+
+
+def _is_worth_saying(default: Judged) -> bool:
+    """A file that cannot be read, or a usual command that is dangerous here."""
+    return not default.check.command or default.check.kind == "never"
 
 
 def _is_a_test_suite(step: Judged) -> bool:

@@ -40,14 +40,6 @@ class Failures:
         return sorted(self.names - base.names) or ([] if self.complete else None)
 
 
-def failing_tests(
-    log_path: str | os.PathLike[str], junit_files: Iterable[str | os.PathLike[str]] = ()
-) -> frozenset[str] | None:
-    """Every test that failed in a run, or None when the run does not show them all."""
-    failures = read_failures(log_path, junit_files)
-    return failures.names if failures.complete else None
-
-
 def read_failures(
     log_path: str | os.PathLike[str], junit_files: Iterable[str | os.PathLike[str]] = ()
 ) -> Failures:

@@ -6,21 +6,32 @@ import posixpath
 import re
 import shlex
 
-from seams_facts._checks.roles import is_install
-from seams_facts._checks.trace import Call, Trace
+from seams_facts._checks.check import Check
+from seams_facts._checks.roles import is_install, synced_by
+from seams_facts._checks.tools import tool_of
+from seams_facts._checks.trace import Call, Trace, trace
+from seams_facts._checks.tree import Tree
 from seams_gate import Context, classify
 from seams_gate._internal import outward_action
 
 # Each pattern is matched against the start of a call's words. `~` stands for any further words.
 _HAZARDS = {
     "uses sudo": [r"sudo|doas|su|pkexec"],
-    "pushes": [r"git~ push", r"(?:docker|podman|helm|oras|buf)~ (?:push|--push)"],
+    "pushes": [
+        r"git~ push",
+        r"(?:docker|podman|helm|oras|buf|crane|hg|jj)~ (?:push|--push)|svn commit",
+        r"docker~ \S*(?:type=registry|push=true)\S*",
+    ],
     "publishes or deploys": [
         r"(?:rake|task|nox|hatch|pdm|poe|invoke|inv|deno task|mage|rush|gradlew?|mvnw?|sbt|mix)~ "
         r"(?:[\w-]+[:.])?(?:release|deploy|publish|upload)\S*",
         r"(?:(?:python[\d.]*|node|tsx|ruby|bash|sh) )?(?:\S*/)?"
         r"(?:release|deploy|publish|upload)(?!\S*(?:test|check|lint|verify))[\w.-]*",
-        r"python[\d.]* setup\.py~ upload|\S+ (?:publish|deploy|upload)",
+        r"python[\d.]* setup\.py~ upload",
+        r"(?!(?:pytest|mypy|pylint|flake8|eslint|shellcheck|yamllint|jest|vitest|mocha|rspec) )"
+        r"\S+ (?:publish|deploy|upload)",
+        r"cargo release|ghp-import|surge|ko (?:apply|build)|skopeo (?:copy|sync)|cosign sign",
+        r"npm (?:dist-tag (?:add|rm)|deprecate)",
     ],
     "uploads results": [
         r"codecov\S*|coveralls|goveralls|sonar-scanner|cc-test-reporter|chromatic|percy|sentry-cli",
@@ -29,48 +40,59 @@ _HAZARDS = {
     ],
     "acts on an account or another machine": [
         r"gh|glab|aws|gcloud|gsutil|az|doctl|heroku|flyctl|vercel|netlify|ssh|scp|sftp|ssh-add",
+        r"rclone|s3cmd",
         r"kubectl(?! kustomize)(?!.* --dry-run)|(?:docker|podman|npm|helm)~ login",
         r"(?:terraform|tofu|pulumi)~ (?:apply|destroy|import|up)|rsync~ \S+:\S*",
     ],
     "installs globally": [
         r"apt|apt-get|aptitude|dpkg -i|yum|dnf|apk|pacman|zypper|snap|brew|port|choco|sdkmanager",
-        r"(?:npm|pnpm|bun)~ (?:-g|--global|--location=global|link)|yarn (?:global|link)",
+        r"(?:npm|pnpm|bun|deno|mise)~ (?:-g|--global|--location=global)|yarn global",
+        r"(?:npm|pnpm|bun|yarn) link|volta install|nix-env|nix profile",
         r"(?:pipx|uv tool|uv python|gem|pyenv|rbenv|nvm|asdf|sdk|luarocks|opam) install|cpanm?",
         r"(?:pip[\d.]*|uv pip)~ install~ (?:--user|--system|--break-system-packages)",
         r"cargo(?: \+\S+)? b?install(?!.* --root)|gem update|composer global|dotnet tool~ -g",
-        r"rustup (?:toolchain|install|update|default|component|target|override|self)",
+        r"rustup(?! \S+ list| default$) "
+        r"(?:toolchain|install|update|default|component|target|override|self)",
         r"corepack (?:enable|prepare|install)|(?:conda|mamba|micromamba) (?:install|create)",
         r"(?:playwright|cypress)~ (?:--with-deps|install-deps)|mvnw?~ install|cmake --install",
     ],
     "changes the machine's settings": [
         r"git~ config~ --(?:global|system)|(?:npm|pnpm|yarn|pip[\d.]*) config set|go env -w",
         r"systemctl|service|sysctl|launchctl|mount|useradd|adduser|update-alternatives|crontab",
+        r"reboot|shutdown",
         r"(?:pre-commit|prek|lefthook|husky) install|poetry config(?!.* --local)",
     ],
     "deletes volumes": [
         r"(?:docker|podman)\S*~ (?:down|rm)~ (?:-\w*v\w*|--volumes)",
-        r"(?:docker|podman) (?:volume (?:rm|remove)|\w+ prune)",
+        r"(?:docker|podman) (?:volume (?:rm|remove)|\w+ prune|rmi)",
     ],
     "stops containers or processes that it did not start": [
         r"(?:docker|podman)(?:.compose|.container)?(?: -\S+(?: [^-]\S*)?)* (?:down|stop|kill|rm)",
         r"pkill|killall",
     ],
-    "wipes a database": [r"dropdb|prisma migrate reset|(?:rails|rake)~ db:(?:drop|reset)"],
+    "wipes a database": [
+        r"dropdb|(?:prisma|supabase) (?:migrate|db) reset|(?:rails|rake)~ db:(?:drop|reset)",
+        r"php artisan (?:migrate:(?:fresh|reset)|db:wipe)|(?:\S+ )?manage\.py flush",
+        r"(?i:redis-cli~ flush(?:all|db)|(?:psql|mysql)~ drop (?:database|schema))",
+    ],
     "watches for ever": [
         r"(?!gh )\S+~ (?:--watch(?:All|-all)?(?:=true)?(?! false)|--looponfail|--inspect-brk)",
         r"(?:tsc|vitest|mocha|rollup|webpack|ava|tailwindcss|babel|sass)~ -w|pytest~ -f",
-        r"(?:vitest|cargo|dotnet|mise|turbo|tsx) (?:watch|dev)|(?:vitest|playwright)~ --ui",
+        r"(?:vitest|cargo|dotnet|mise|turbo|tsx|gulp|grunt|ginkgo|parcel) (?:watch|dev)",
+        r"(?:vitest|playwright)~ --ui|bun~ --hot|fswatch|inotifywait|watchman-\w+|reflex",
         r"nodemon|watchexec|watchmedo|watch|entr|ptw|pytest-watch(?:er)?|guard|air|bacon|chokidar",
-        r"cypress open|tail~ -[fF]|sleep infinity|mix test\.watch|gradlew?~ --continuous",
+        r"cypress open|tail~ -[fF]|sleep infinity|mix test\.watch|gradlew?~ (?:-t|--continuous)",
         r"(?:ng test|karma start)(?!.* (?:--watch[= ]false|--no-watch|--single-run))",
     ],
     "starts a server that runs for ever": [
         r"vite$|(?:vite|next|nuxt|astro|remix|vitepress|wrangler|storybook|ng|react-scripts|hugo"
         r"|webpack|mkdocs|jekyll|rails|docusaurus) (?:dev|start|serve|server|preview)",
         r"uvicorn|gunicorn|http-server|serve|flask~ run|\S+~ runserver",
-        r"(?:python[\d.]* -m )?http\.server",
+        r"(?:python[\d.]* -m )?http\.server|php (?:-S|artisan serve)|sphinx-autobuild",
+        r"gradlew?~ bootRun|mvnw?~ spring-boot:run|esbuild~ --serve\S*|playwright show-report",
         r"docker.compose~ up(?!.* (?:-d|--detach|--wait|--exit-code-from|--abort-on-\S+)\b)",
     ],
+    "changes the project's version": [r"npm version [^-]\S*|standard-version|cz bump"],
     "generates files": [r"go generate|(?:mage|rake|task|invoke) (?:\w+:)?generate\S*"],
     "rewrites its snapshots": [
         r"(?:jest|vitest|playwright|ava)~ (?:-u|--update|--updateSnapshot|--update-snapshots)",
@@ -81,11 +103,30 @@ _PATTERNS = [
     (what, re.compile("(?:{})(?: |$)".format("|".join(rows).replace("~", "(?: .*?)?")), re.DOTALL))
     for what, rows in _HAZARDS.items()
 ]
+_EVEN_ON_INSTALL = (
+    "uses sudo",
+    "pushes",
+    "publishes or deploys",
+    "installs globally",
+    "deletes volumes",
+    "watches for ever",
+)
 _TAKE_ANY_WORDS = ("echo", "printf", "grep", "cd", "ls", "cat", "test", "mkdir", "rm", "cp", "mv")
+_ALL_THE_CODE = {"*", "./*", "src", "src/"}
 _DISCARDS_WORK = re.compile(r"git (?:reset|clean|stash|checkout|restore)")
 _REWRITING_TASK = re.compile(r"(?:.*[:_-])?(?:auto)?fix|update(?:[:_-].*)?")
 _REWRITES_UNLESS_TOLD = re.compile(r"fmt|format|(?:code)?gen(?:erate)?(?:[:_-].*)?")
 _ONLY_LOOKS = re.compile(r"(?i)check|diff|dry-run|verify|lint(?!.*fix)| -\w?[lcd]\b|biome")
+_IN_THE_TEXT = {
+    "loops for ever": r"(?s)\bwhile (?:true|:)\s*[;\n](?!.*\b(?:break|exit)\b)",
+    "runs a script that it downloads": r"(?m)\b(?:curl|wget) [^|\n]*\| *"
+    r"(?:python[\d.]*|node|php|ruby|perl)(?: --?(?: |$)|$)",
+}
+_SAYS_OUTWARD = re.compile(
+    r"(?i)(?!.*(?:test|check|lint|verify|valid|dry|build))"
+    r"(?:(?P<watch>watch)|deploy|publish|release|ship)(?![a-z])"
+)
+_OWN_PROGRAM = re.compile(r"[^/]+/|(?:python[\d.]*|node|tsx|ts-node|ruby|php|sh|bash)$")
 # These write, but builds and tests use them on their own output.
 _FILE_TOOLS = re.compile(
     r"(?:mkdir|rm|rmdir|rimraf|del-cli|shx|cp|mv|ln|touch|chmod|install|tee|tar|unzip|zip|gzip"
@@ -98,8 +139,14 @@ def hazard_in(found: Trace, root: str) -> str | None:
     """Why a command must never run as a check, or None."""
     for call in found.calls:
         if what := hazard_of(call, root):
-            through = f", through {' > '.join(call.via)}" if call.via else ""
-            return f"it {what} ({call.line[:60].strip()}{through})"
+            return _said(what, call)
+    for call in found.calls:
+        for task in call.via:
+            if said := hazard_in_name(task.rpartition(" ")[2], call):
+                return said
+    for what, pattern in _IN_THE_TEXT.items():
+        if any(re.search(pattern, text) for text in found.texts):
+            return f"it {what}"
     only_looks = any(_ONLY_LOOKS.search(call.line) for call in found.calls if call.via)
     for task in found.tasks:
         if _REWRITING_TASK.fullmatch(task) or (
@@ -114,6 +161,31 @@ def hazard_in(found: Trace, root: str) -> str | None:
     return None
 
 
+def hazard_on_install(found: Trace, tree: Tree) -> str | None:
+    """What hides in the scripts that `npm install` runs. They may set up hooks and write files."""
+    for install in found.calls:
+        if synced_by(install) != "node_modules" or "--ignore-scripts" in install.arguments:
+            continue
+        scripts = Check(
+            "", "run-s preinstall install postinstall prepare", directory=install.directory or "."
+        )
+        for call in trace(scripts, tree).calls:
+            what = None if call.in_file else hazard_of(call, tree.root)
+            if what and what in _EVEN_ON_INSTALL:
+                return _said(what, call)
+    return None
+
+
+def hazard_in_name(name: str, call: Call) -> str | None:
+    """A program of the project's own may do anything, so its task's or step's name is believed."""
+    said = _SAYS_OUTWARD.match(name)
+    is_known = tool_of(call) or is_install(call)
+    if not said or is_known or not _OWN_PROGRAM.match(call.invocation.argv[0]):
+        return None
+    what = "watches for ever" if said["watch"] else "publishes or deploys"
+    return f"it {what}, as its name says ({name[:60]})"
+
+
 def hazard_of(call: Call, root: str) -> str | None:
     """What is dangerous in one call, as a phrase."""
     line = call.line[:2000]
@@ -121,6 +193,8 @@ def hazard_of(call: Call, root: str) -> str | None:
         return None
     if call.program == "go" and line.startswith("go install") and "GOBIN" not in call.env:
         return "installs globally"
+    if call.program == "rm" and call.directory == "." and _ALL_THE_CODE & set(call.arguments):
+        return None if call.in_file else "deletes the code"
     if call.program in ("sh", "bash") and not call.opened and not call.hands_on:
         operands = [word for word in call.arguments if not word.startswith("-")]
         if not operands or "-s" in call.arguments or re.search(r"curl|wget|/dev/fd", line):
@@ -134,6 +208,11 @@ def hazard_of(call: Call, root: str) -> str | None:
     if action := outward_action(call.invocation):
         return f"does {action}"
     return None if call.hands_on or call.opened else _rewrites(call, root)
+
+
+def _said(what: str, call: Call) -> str:
+    through = f", through {' > '.join(call.via)}" if call.via else ""
+    return f"it {what} ({call.line[:60].strip()}{through})"
 
 
 def _rewrites(call: Call, root: str) -> str | None:

@@ -8,14 +8,17 @@ from dataclasses import dataclass
 
 from seams_facts._checks import roles
 from seams_facts._checks.check import Check
-from seams_facts._checks.hazards import hazard_in
+from seams_facts._checks.hazards import hazard_in, hazard_in_name, hazard_on_install
 from seams_facts._checks.tools import tool_of
 from seams_facts._checks.trace import Trace, trace
 from seams_facts._checks.tree import Tree, is_inside
 from seams_facts._checks.vacuous import why_vacuous, work_in
 
 IDLE = "idle"
-"""The kind of a step that only prints or passes values on, and is not listed."""
+"""The kind of a step that is not listed: it only prints, or it is no part of checking a change.
+
+A source gives it to a step that is worth listing only if it turns out to be `never`.
+"""
 
 CHECK_WORDS = re.compile(
     r"(?i)(?:tests?|specs?|unit|integration|e2e|lint|check|verify|validate|ci|vet|clippy|mypy|tsc"
@@ -91,12 +94,15 @@ def describe(check: Check, found: Trace) -> Check:
 
 def _kind(step: Step, found: Trace, tree: Tree) -> tuple[str, str]:
     check = step.check
-    if hazard := hazard_in(found, tree.root):
+    if hazard := _hazard(step, found, tree):
         return "never", hazard
-    working = [call for call in found.programs if roles.prepares(call) or not roles.is_idle(call)]
+    if check.kind == IDLE:
+        return IDLE, ""
+    able = work_in(found)
+    working = [call for call in found.programs if roles.prepares(call) or call in able]
     installs = [call for call in found.calls if roles.is_install(call) and not call.inner]
     vacuous = why_vacuous(found)
-    only_shows = not work_in(found) or "GITHUB_" in check.command
+    only_shows = not able or "GITHUB_" in check.command
     is_an_action = not check.command and check.kind != "check"
     if vacuous and only_shows and not (found.tasks or installs or is_an_action):
         return IDLE, ""
@@ -108,12 +114,26 @@ def _kind(step: Step, found: Trace, tree: Tree) -> tuple[str, str]:
     only_prepares = (outer or installs) and all(map(roles.prepares, outer))
     if check.kind == "setup" or only_prepares or roles.is_named_as_setup(found):
         return "setup", check.reason if check.kind == "setup" else "it prepares for the checks"
+    if added := next((c for c in installs if roles.adds_a_dependency(c)), None):
+        return "never", f"it changes the project's dependencies ({added.line[:60]})"
     return ("unsupported", f"it cannot fail: {vacuous}") if vacuous else ("check", check.reason)
 
 
+def _hazard(step: Step, found: Trace, tree: Tree) -> str | None:
+    named = (hazard_in_name(step.check.name, call) for call in roles.units_of(found))
+    return (
+        hazard_in(found, tree.root)
+        or hazard_on_install(found, tree)
+        or next(filter(None, named), None)
+    )
+
+
 def _is_plain(step: Step, found: Trace) -> bool:
-    calls = [call for call in roles.units_of(found) if call.program != "test"]
-    words = [*found.tasks, *(w.rpartition("/")[2] for c in calls for w in c.invocation.argv[:3])]
+    words = list(found.tasks)
+    for call in (call for call in roles.units_of(found) if call.program != "test"):
+        is_boxed = roles.uses_containers(call) and {"run", "exec"} & set(call.arguments)
+        telling = call.invocation.argv[: None if is_boxed else 3]
+        words += [word.rpartition("/")[2] for word in telling]
     if f"job {step.check.name}" not in step.check.source:
         words.append(step.check.name)
     return any(map(tool_of, found.calls)) or any(map(_SAYS_CHECK.search, words))

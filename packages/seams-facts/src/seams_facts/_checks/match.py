@@ -8,8 +8,6 @@ from seams_gate._internal import invocations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from seams_facts._repository import Repository
     from seams_facts._settings.model import Settings
 
@@ -34,25 +32,21 @@ def match_check(command: str, cwd: str, repository: Repository, settings: Settin
     deciding = [call for call in invocations(command) if call.decides_status]
     if not deciding:
         return []
-    known = _known_checks(repository.root, settings)
+    root, cache = repository.root, Cache("checks", repository.root)
+    declared = [[c.name, c.command, c.kind, c.directory] for c in settings.checks]
+    known = cache.read()
+    if known.get("declared") != declared or any(
+        stamp(root, question) != answer for question, answer in known["asked"].items()
+    ):
+        from seams_facts._checks.recognise import is_worth_a_search, summarise
+
+        if not declared and not is_worth_a_search(command, cwd, root):
+            return []
+        known = {**summarise(root, settings), "declared": declared}
+        cache.write(known)
     # Most commands are no check, and end here without loading anything more.
     if not any(call.program in known["programs"] or "/" in call.argv[0] for call in deciding):
         return []
     from seams_facts._checks.recognise import recognise
 
-    return [Match(*found) for found in recognise(command, cwd, repository.root, known["checks"])]
-
-
-def _known_checks(root: str, settings: Settings) -> dict[str, Any]:
-    cache = Cache("checks", root)
-    declared = [[c.name, c.command, c.kind, c.directory] for c in settings.checks]
-    known = cache.read()
-    if known.get("declared") == declared and all(
-        stamp(root, question) == answer for question, answer in known["asked"].items()
-    ):
-        return known
-    from seams_facts._checks.recognise import summarise
-
-    known = {**summarise(root, settings), "declared": declared}
-    cache.write(known)
-    return known
+    return [Match(*found) for found in recognise(command, cwd, root, known["checks"])]

@@ -22,6 +22,8 @@ def named(steps: Sequence[Judged]) -> list[Check]:
     names: dict[str, Judged] = {}
     for step in sorted(steps, key=_turn):
         choices = [_slug(choice) for choice in _choices(step)]
+        if (holder := names.get(choices[0])) and (word := _one_difference(step, holder)):
+            choices.insert(1, _slug(f"{choices[0]}-{word}"))
         numbered = (f"{choices[0]}-{number}" for number in range(2, len(steps) + 2))
         names[next(name for name in chain(choices, numbered) if name not in names)] = step
     name_of = {id(step): name for name, step in names.items()}
@@ -32,6 +34,16 @@ def named(steps: Sequence[Judged]) -> list[Check]:
 def _turn(step: Judged) -> tuple[int, bool]:
     """`make test` has a better claim to the name `test` than another step of the job `test`."""
     return _FIRST_CHOICE.index(step.check.kind), not step.trace.tasks
+
+
+def _one_difference(step: Judged, other: Judged) -> str | None:
+    """The word that tells two runs of a matrix apart."""
+    own, others = step.check.command.split(), other.check.command.split()
+    differing = [word for word, its in zip(own, others) if word != its]
+    is_same_step = step.check.source == other.check.source and step.job != other.job
+    return (
+        differing[0] if is_same_step and len(own) == len(others) and len(differing) == 1 else None
+    )
 
 
 def _choices(step: Judged) -> list[str]:
@@ -45,7 +57,7 @@ def _choices(step: Judged) -> list[str]:
         name = found.tasks[0]
     elif name in (job, "pre-commit", "pre-push") and check.kind == "setup":
         name = "install" if any(map(roles.is_install, found.calls)) else "setup"
-    elif name in (job, "pre-commit", "pre-push") and tools and not CHECK_WORDS.match(name):
+    elif name in (job, "pre-commit", "pre-push") and tools and not _names_the_work(name):
         name = tools[0]
     elif (
         name in (job, "pre-commit", "pre-push")
@@ -61,12 +73,18 @@ def _choices(step: Judged) -> list[str]:
     return [
         name,
         *([f"{name}-{step.variant}"] if step.variant else []),
+        *(tools[:1] if name == job else []),
         *(
             p if name in p.split() else f"{p}-{name}"
             for p in (folder, job, program)
             if p and p not in name
         ),
     ]
+
+
+def _names_the_work(job: str) -> bool:
+    """GitHub's templates call every job `build`."""
+    return bool(CHECK_WORDS.match(job)) and job not in ("build", "ci")
 
 
 def _slug(text: str) -> str:

@@ -24,6 +24,7 @@ _ALSO_STARTS_CHECKS = (
     *("gotestsum", "mvn", "gradle"),
 )
 _CANNOT_FAIL_FIRST = ("cd", "echo", "set", "pwd", "source", ".", "true")
+_ONE_OFF = re.compile(r"(?:python[\d.]*|node|ruby|perl)(?: -[ce]?(?: |$)|$)")
 _LEAVES_THE_CODE = re.compile(r"git (?:add|commit|push|tag)\b")
 _NO_TESTS = re.compile(
     r"^(?:Ran 0 tests|0 examples, 0 failures|  0 passing|[#ℹ] pass 0$|No tests? (?:files )?found"
@@ -32,10 +33,20 @@ _NO_TESTS = re.compile(
     r"|\s*Tests:? +\d+ skipped(?:, \d+ total| \(\d+\))$)",
     re.MULTILINE,
 )
+_NODE_PASS = re.compile(r"^ *(?:ok \d+ -|✔) (.*?)(?: \([\d.]+ms\))?$", re.MULTILINE)
 _SOME_TESTS = re.compile(
-    r"\b[1-9]\d* (?:passed|passing|examples?)\b|^Ran [1-9]|^[#ℹ] pass [1-9]|^ok\s(?!.*\[no tests)",
+    r"\b[1-9]\d* (?:passed|passing|examples?)\b|^Ran [1-9]|^[#ℹ] pass [1-9]"
+    r"|^ok +\t(?!.*\[no tests)",
     re.MULTILINE,
 )
+
+
+def is_worth_a_search(command: str, cwd: str, root: str) -> bool:
+    """Finding the checks can take seconds, too long for an install or a one-off program."""
+    return any(
+        not roles.prepares(call) and not call.inner and (call.via or not _ONE_OFF.match(call.line))
+        for call, _ in _typed(command, cwd, root)[1]
+    )
 
 
 def summarise(root: str, settings: Settings) -> dict[str, Any]:
@@ -59,13 +70,9 @@ def recognise(
     command: str, cwd: str, root: str, checks: Mapping[str, Any]
 ) -> list[tuple[str, bool, bool]]:
     """Each check that a command runs: its name, whether narrowly, whether a failure is its own."""
-    # An exported variable steers a check as much as one written in front of it.
-    exported = dict(re.findall(r"(?:\bexport +)(\w+)=['\"]?([^\s;&'\"]*)", command))
-    start = os.path.relpath(os.path.realpath(cwd), root)
-    found = trace(Check("", command, directory=start, env=exported, shell="bash"), Tree(root))
-    if found.unresolved or why_vacuous(found):
+    found, typed = _typed(command, cwd, root)
+    if not typed:
         return []
-    typed = [(call, work_of(call)) for call in _proven(found) if _counts(call, root)]
     ran = {name: _in_full(check["units"], typed) for name, check in checks.items()}
     full = {name: calls for name, calls in ran.items() if calls}
     narrow: dict[str, list[Call]] = {}
@@ -83,9 +90,25 @@ def recognise(
     ]
 
 
-def ran_no_tests(output: str) -> bool:
+def ran_no_tests(output: str, command: str = "") -> bool:
     """Whether a runner passed only because its filter chose nothing."""
+    # From version 22, node counts a file in which it chose no test as one that passed.
+    is_filtered = re.search(r"--test-(?:name|skip)-pattern|^1\.\.0$", f"{command}\n{output}", re.M)
+    passed = _NODE_PASS.findall(output)
+    if is_filtered and passed and all(re.search(r"^\S+\.[cm]?[jt]s$", name) for name in passed):
+        return True
     return bool(_NO_TESTS.search(output)) and not _SOME_TESTS.search(output)
+
+
+def _typed(command: str, cwd: str, root: str) -> tuple[Trace, list[tuple[Call, Work]]]:
+    """What a command comes to, and those of its calls that could earn a receipt."""
+    # An exported variable steers a check as much as one written in front of it.
+    exported = dict(re.findall(r"(?:\bexport +)(\w+)=['\"]?([^\s;&'\"]*)", command))
+    start = os.path.relpath(os.path.realpath(cwd), root)
+    found = trace(Check("", command, directory=start, env=exported, shell="bash"), Tree(root))
+    if found.unresolved or why_vacuous(found):
+        return found, []
+    return found, [(call, work_of(call)) for call in _proven(found) if _counts(call, root)]
 
 
 def _proven(found: Trace) -> Iterator[Call]:

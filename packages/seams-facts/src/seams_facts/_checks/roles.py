@@ -30,7 +30,9 @@ _ONLY_TALKS = re.compile(
     r"|go test(?: .*)? -(?:list|c|n|count[= ]0)(?:[= ]|$)|(?:vitest|cargo nextest) list"
     r"|gofmt -[ls]"
 )
-_STILL_JUDGES = re.compile(r".* (?:publish|pack|release)\b|(?:php-cs-fixer|clang-format|rector) ")
+_STILL_JUDGES = re.compile(
+    r".* (?:publish|pack|release|makemigrations.* --check)\b|(?:php-cs-fixer|clang-format|rector) "
+)
 _INSTALL = re.compile(
     r"(?:npm|pnpm|bun|yarn|aube)(?: -\S+(?: [^-]\S*)?)*? "
     r"(?:ci|i|install|clean-install|add|rebuild)(?: |$)"
@@ -43,13 +45,19 @@ _INSTALL = re.compile(
     r"|git (?:submodule|lfs)|prisma generate|tox .*--notest|(?:terraform|tofu) init"
     r"|cmake(?! --build| -E| -P)|meson setup|configure\b|autogen\.sh|autoreconf"
 )
+_ADDS_A_DEPENDENCY = re.compile(
+    r"(?!.* --no-save)(?:(?:npm|pnpm|bun|yarn) (?:add|i|install)(?: -[A-Z]| --save\S*)* [@a-z]"
+    r"|composer require |go get .*\w\.\w)"
+)
+_INSTALLS_FOR_NODE = re.compile(r"(?:npm|pnpm|bun|yarn)(?: (?:ci|i|install))?(?: -\S+)*$")
 _SETUP_NAME = re.compile(
     r"(?!.*(?:check|lint|verify|audit)|test[:_-]install)"
     r"(?:[\w-]+[:_-])?(?:install|setup|bootstrap|deps)(?:[:_-][\w-]+)?(?:\.sh)?"
 )
 _PREPARES = re.compile(
     r"(?:mkdir|rm|rimraf|cp|mv|ln|touch|chmod|tar|unzip|curl|wget|wait-on|wait-for\S*|pg_isready"
-    r"|createdb|psql|mysql)(?: |$)|\S+(?: \S+)? (?:migrate|db:\w+)\b|alembic upgrade"
+    r"|createdb|psql|mysql)(?: |$)|alembic upgrade"
+    r"|(?!.* (?:test|spec)\b)\S+(?: \S+)? (?:migrate|db:\w+)\b"
 )
 _STAGED = re.compile(
     r"(?:lint-staged|nano-staged|pretty-quick|commitlint|lefthook run)\b"
@@ -85,9 +93,17 @@ def is_named_as_setup(found: Trace) -> bool:
     return bool(names) and all(map(_SETUP_NAME.fullmatch, names))
 
 
-def syncs(call: Call) -> bool:
-    """Whether an install also removes what it was not asked for."""
-    return bool(re.match(r"(?:uv|pdm) sync|composer (?:install|update)|npm ci", call.line))
+def adds_a_dependency(call: Call) -> bool:
+    """Whether an install is also written into the project's manifest."""
+    return bool(_ADDS_A_DEPENDENCY.match(call.line[:500])) and call.directory is not None
+
+
+def synced_by(call: Call) -> str | None:
+    """The environment that an install makes anew, removing what it was not asked for."""
+    if is_install(call) and _INSTALLS_FOR_NODE.match(call.line[:500]):
+        return "node_modules"
+    syncs = re.match(r"(?:uv|pdm) sync|composer (?:install|update)", call.line)
+    return call.program if syncs else None
 
 
 def prepares(call: Call) -> bool:

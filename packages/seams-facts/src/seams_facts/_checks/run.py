@@ -18,7 +18,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from seams_facts._checks.check import Check
-from seams_facts._checks.log import FAILS_FAST, LogWriter
+from seams_facts._checks.log import LogWriter
 from seams_ledger import SeamsError
 
 DEFAULT_TIMEOUT = 1800.0
@@ -72,7 +72,7 @@ def run_check(
         status = _supervise(order, root, log, clock + limit)
         if status is None:
             log.note(f"stopped at the time limit of {limit:g} s")
-        elif status and FAILS_FAST.search(check.command):
+        elif status and _fails_fast(check, os.fspath(root)):
             log.note("the command stops at its first failure, so there may be more")
     return Outcome(
         _TIMED_OUT if status is None else status,
@@ -96,6 +96,12 @@ def newest_bash() -> tuple[str, str]:
         raise SeamsError("bash is not on PATH: install it.")
     newest = max(versions, key=versions.__getitem__)
     return newest, ".".join(map(str, versions[newest]))
+
+
+def _fails_fast(check: Check, root: str) -> bool:
+    from seams_facts._checks.fail_fast import fails_fast  # hooks import this module for Outcome
+
+    return fails_fast(check, root)
 
 
 def _preamble(check: Check, root: str, env: Mapping[str, str]) -> str:

@@ -75,7 +75,8 @@ class Jest(Runner):
         elif line == "Summary of all failing tests":
             self._repeating = True
         elif found := re.fullmatch(r"Test Suites: .*, (\d+) of (\d+) total", line):
-            self.stopped |= "skipped" not in line
+            skipped = re.search(r"(\d+) skipped", line)
+            self.stopped |= int(found[1]) + int(skipped[1] if skipped else 0) < int(found[2])
         elif found := self._FILE.fullmatch(line):
             self._file = found[1].removeprefix("./")
         elif line == "  ● Test suite failed to run":
@@ -87,7 +88,7 @@ class Jest(Runner):
 class Vitest(Runner):
     _FAILURE = re.compile(r" ?FAIL  +(\S.* > .*)")
     _NOT_LOADED = re.compile(r" ?FAIL  .* \[ .* \]|⎯+ (?:Unhandled Errors?|Failed Suites \d+) ⎯+")
-    _TOTAL = re.compile(r" +Tests  (\d+) failed.*")
+    _TOTAL = re.compile(r" +(?P<of>Tests|Test Files)  (?P<parts>\d+ failed.*) \((?P<all>\d+)\)")
 
     def read(self, line: str) -> None:
         if self._NOT_LOADED.fullmatch(line):
@@ -95,7 +96,9 @@ class Vitest(Runner):
         elif found := self._FAILURE.fullmatch(line):
             self.names.append(found[1])
         elif found := self._TOTAL.fullmatch(line):
-            self.counted += int(found[1])
+            counts = [int(count) for count in re.findall(r"\d+", found["parts"])]
+            self.counted += counts[0] if found["of"] == "Tests" else 0
+            self.stopped |= sum(counts) < int(found["all"])
 
 
 class _Node(Runner):

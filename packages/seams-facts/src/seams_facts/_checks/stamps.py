@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import fnmatch
 import os
 import stat
 
 
 def stamp(root: str, question: str) -> object:
-    """The answer to `is:PATH`, `read:PATH` or `list:PATH`, in a form that survives JSON."""
+    """The answer to `is:PATH`, `read:PATH` or `list:PATH/GLOB`, in a form that survives JSON."""
     how, _, relative = question.partition(":")
     path = os.path.join(root, relative)
     try:
         if how == "list":
-            return sorted(os.listdir(path))
+            folder, pattern = os.path.split(path)
+            return sorted(fnmatch.filter(os.listdir(folder), pattern))
         found = os.stat(path)
     except (OSError, ValueError):
         return None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -95,6 +96,7 @@ class Work(NamedTuple):
         return self.folder == declared.folder and is_longer and not is_bare
 
 
+@functools.lru_cache(maxsize=8192)  # folding compares each call with every other
 def work_of(call: Call) -> Work:
     line, tool = _plain(call), tool_of(call)
     if tool:

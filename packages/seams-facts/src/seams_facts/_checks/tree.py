@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import fnmatch
 import functools
 import json
 import os
@@ -55,7 +54,7 @@ class Tree:
             found = [
                 joined(folder, name)
                 for folder in found
-                for name in fnmatch.filter(self._ask("list", folder) or (), part)
+                for name in self._ask("list", joined(folder, part)) or ()
                 if name not in _NOT_THE_PROJECT and (part[0] == "." or name[0] != ".")
             ][:_MOST_MATCHES]
         return [path for path in found if self._ask("is", path)]

@@ -10,8 +10,13 @@ from itertools import islice
 
 from seams_facts._checks.check import Check
 from seams_facts._checks.judge import Step
-from seams_facts._checks.tasks.package_scripts import LOCK_FILES, package_manager, workspace_globs
-from seams_facts._checks.tree import Tree, as_table, joined
+from seams_facts._checks.tasks.package_scripts import (
+    LOCK_FILES,
+    package_manager,
+    workspace_globs,
+    written_scripts,
+)
+from seams_facts._checks.tree import Tree, joined
 
 # The file that marks a project, a file that must be there too, and its steps by name.
 _BY_FILE: tuple[tuple[str, str, dict[str, str]], ...] = (
@@ -32,6 +37,7 @@ _BY_FILE: tuple[tuple[str, str, dict[str, str]], ...] = (
     ("poetry.lock", "", {"install": "poetry install"}),
 )
 _NODE_TESTS = ("*.test.*js", "test*/*js")
+_LONE_TEST_FILES = ("tests.py", "test.py")
 _PYTHON_FILES = ("pyproject.toml", "setup.cfg", "tox.ini", "requirements*.txt")
 _PYTHON_TESTS = ("test_*.py", "*_test.py", "test*/test*.py", "test*/*_test.py", "test*/*/test*.py")
 
@@ -49,8 +55,16 @@ def read_by_file(tree: Tree, folder: str) -> Iterator[Step]:
 
 
 def read_node(tree: Tree, folder: str) -> Iterator[Step]:
-    if not (path := tree.first(folder, "package.json")):
-        return
+    path = tree.first(folder, "package.json")
+    if path:
+        yield from _node_install(tree, folder, path)
+    if not path or "test" not in written_scripts(tree, path):
+        tests = [p for p, head in _heads(tree, folder, _NODE_TESTS).items() if "node:test" in head]
+        if tests:
+            yield _step(path or tests[0], "test", "node --test", folder)
+
+
+def _node_install(tree: Tree, folder: str, path: str) -> Iterator[Step]:
     manifest, manager = tree.data(path), package_manager(tree, folder)
     wanted = ("dependencies", "devDependencies", "workspaces")
     is_installed_from_root = folder != "." and workspace_globs(tree, ".")
@@ -62,9 +76,6 @@ def read_node(tree: Tree, folder: str) -> Iterator[Step]:
         yield _step(
             path, "install", locked if tree.first(folder, *LOCK_FILES) else unlocked, folder
         )
-    has_script = "test" in as_table(manifest.get("scripts"))
-    if not has_script and "node:test" in "".join(_heads(tree, folder, _NODE_TESTS).values()):
-        yield _step(path, "test", "node --test", folder)
 
 
 def read_python(tree: Tree, folder: str) -> Iterator[Step]:
@@ -78,11 +89,11 @@ def read_python(tree: Tree, folder: str) -> Iterator[Step]:
         yield _step(marker or source, "test", f"{python} -m pytest", folder)
     elif "pytest" not in settings and (manage := tree.first(folder, "manage.py")):
         yield _step(manage, "test", f"{python} manage.py test", folder)
-    elif tests := _heads(tree, folder, _PYTHON_TESTS):
+    elif tests := _python_tests(tree, folder):
         first = next(iter(tests))
         top, is_nested, _ = posixpath.relpath(first, folder).partition("/")
         if not all("TestCase" in h and "pytest" not in h + settings for h in tests.values()):
-            runner = "pytest"
+            runner = f"pytest {top}" if top in _LONE_TEST_FILES else "pytest"
         elif is_nested and not tree.first(folder, f"{top}/__init__.py"):
             runner = f"unittest discover -s {shlex.quote(top)}"
         else:
@@ -90,6 +101,18 @@ def read_python(tree: Tree, folder: str) -> Iterator[Step]:
         yield _step(first, "test", f"{python} -m {runner}", folder)
     if (ruff := tree.first(folder, "ruff.toml", ".ruff.toml")) or "[tool.ruff" in settings:
         yield _step(ruff or source, "lint", f"{prefix}ruff check .", folder)
+
+
+def _python_tests(tree: Tree, folder: str) -> dict[str, str]:
+    """Those beside the code, else those inside its packages, else a lone file of them."""
+    if tests := _heads(tree, folder, _PYTHON_TESTS):
+        return tests
+    for marker in ("*/__init__.py", "src/*/__init__.py"):
+        for package in map(posixpath.dirname, tree.glob(joined(folder, marker))):
+            if tests := _heads(tree, package, _PYTHON_TESTS):
+                return tests
+    lone = _heads(tree, folder, _LONE_TEST_FILES)
+    return {path: head for path, head in lone.items() if re.search(r"TestCase|def test_", head)}
 
 
 def _heads(tree: Tree, folder: str, patterns: Sequence[str], limit: int = 4096) -> dict[str, str]:

@@ -18,6 +18,7 @@ from seams_gate._internal import parses
 
 _HOOKS = ("pre-commit", "pre-push", "commit-msg")
 _HUSKY_LOADER = re.compile(r"^\s*(?:\.|source) .*husky\.sh\"?\s*$", re.MULTILINE)
+_HUSKY_ENV = {"PATH": "${ROOT}/node_modules/.bin:${PATH}"}
 _FROM_GIT = re.compile(r"\$\{?[1-9@*]|\bread\b|HUSKY_GIT_PARAMS")
 _TEMPLATE = re.compile(r"(?<!\$)\{(?:\w*files|\d|cmd)\}")
 _MOST_JOBS = 500
@@ -33,7 +34,8 @@ def read_husky(tree: Tree, path: str) -> Iterator[Step]:
     lines = text.split("\n")
     is_plain = "<<" not in text and all(map(parses, lines))
     for command in standalone(lines) if is_plain else [re.sub(r"\A#!.*", "", text).strip()]:
-        check = Check(hook, command, reason=f"the {hook} hook runs it", source=path, shell="sh -e")
+        reason = f"the {hook} hook runs it"
+        check = Check(hook, command, reason=reason, source=path, env=_HUSKY_ENV, shell="sh -e")
         if _FROM_GIT.search(command):
             check = _unsupported(check, "it expects what git passes to a hook")
         yield Step(check)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import sys
 from collections.abc import Iterator, Mapping
@@ -15,6 +16,9 @@ from seams_facts._checks.sources.matrix import combinations
 from seams_facts._checks.tree import Tree, UnresolvedError, as_list, as_table, as_text, joined
 
 _ON_MACOS = sys.platform == "darwin"
+_THIS_TARGET = os.uname().machine.replace("arm64", "aarch64") + (
+    "-apple-darwin" if _ON_MACOS else "-unknown-linux-gnu"
+)
 _TARGETS = ("target", "arch", "goarch", "triple")
 _FOREIGN_TARGET = re.compile(
     r"-(?:unknown|pc|apple|linux)-|arm|aarch64|[36]86|s390x|ppc|wasm|riscv"
@@ -96,8 +100,8 @@ def _runs(job: Mapping[str, Any], outer: Scope) -> list[tuple[dict[str, Any], Sc
     """A job's runs on the system that is most like this one."""
     runs: dict[str, list[tuple[dict[str, Any], Scope]]] = {}
     matrices = combinations(as_table(job.get("strategy")).get("matrix"), outer.contexts)
-    native = [m for m in matrices if not _FOREIGN_TARGET.search(str([m.get(k) for k in _TARGETS]))]
-    for matrix in native or matrices:
+    native = [m for m in matrices if not _FOREIGN_TARGET.search(_target(m))]
+    for matrix in native or [m for m in matrices if _THIS_TARGET in _target(m)] or matrices:
         scope = outer.with_contexts(matrix=matrix)
         labels = [fill(label, scope.contexts) for label in as_list(job.get("runs-on"))]
         system = _system(" ".join(labels) if labels else str(matrix))
@@ -117,6 +121,11 @@ def _runs(job: Mapping[str, Any], outer: Scope) -> list[tuple[dict[str, Any], Sc
     chosen = next(runs[system] for system in order if system in runs)
     # A step that only the Linux run has, as linting often is, belongs to the checks everywhere.
     return chosen + (runs.get("Linux", []) if _ON_MACOS and "macOS" in runs else [])
+
+
+def _target(matrix: Mapping[str, Any]) -> str:
+    tables = [matrix, *map(as_table, matrix.values())]
+    return " ".join(as_text(table.get(key)) for table in tables for key in _TARGETS)
 
 
 def _system(labels: str) -> str:

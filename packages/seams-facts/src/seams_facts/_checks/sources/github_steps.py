@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from seams_facts._checks.check import STRICT_BASH, Check
-from seams_facts._checks.judge import Step
+from seams_facts._checks.judge import IDLE, Step
 from seams_facts._checks.sources.expressions import (
     UNKNOWN,
     Partial,
@@ -22,14 +22,13 @@ from seams_facts._checks.sources.matrix import variant_of
 from seams_facts._checks.tree import Tree, UnresolvedError, as_list, as_table, as_text, joined
 from seams_gate._internal import invocations
 
-SKIPPED = "CI skips it here"
 _TYPICAL_PULL_REQUEST = {"ref": "refs/pull/1/merge", "ref_name": "1/merge"}
 _WORKSPACE = re.compile(r"\$\{?GITHUB_WORKSPACE\}?")
 _RUNNER_FILES = ("GITHUB_ENV", "GITHUB_PATH", "GITHUB_OUTPUT", "GITHUB_STEP_SUMMARY")
 _PLUMBING = re.compile(
     r"(?i)^actions/(?!github-script|download-artifact|deploy)|setup|cache|install|toolchain"
     r"|checkout|upload-artifact|harden-runner|sarif|paths-filter|changed-files|alls-green"
-    r"|mise-action|login|codecov|coveralls"
+    r"|mise-action|login|codecov|coveralls|codeql-action/(?:init|autobuild)|problem-matcher"
 )
 _PUBLISHES = re.compile(
     r"(?i)publish|deploy|release|pages|push|commit(?!lint)(?<!pre-commit)|auto-?merge"
@@ -83,7 +82,7 @@ class Scope:
         shown = " ".join(as_text(condition).split())[:80]
         if met is None:
             return dataclasses.replace(self, doubt=self.doubt or f"CI runs it only if {shown}")
-        return self if met else self.ruled_out("never", f"{SKIPPED} (if: {shown})")
+        return self if met else self.changed(kind=IDLE)
 
     def step(self, name: str, command: str) -> Step:
         env = self.contexts.get("env", {})

@@ -111,7 +111,8 @@ def _job(pipeline: Mapping[str, Any], name: str, template: Check) -> Iterator[St
         ).items()
     }
     runs = _runs_for_a_change(job, _flattened(pipeline, job.get("rules")), variables)
-    if "environment" in job or "release" in job or "pages" in job or name == "pages":
+    is_late = job.get("stage") in ("deploy", "release", "publish")
+    if is_late or name == "pages" or {"environment", "release", "pages"} & set(job):
         template = dataclasses.replace(template, kind="never", reason="its job deploys or releases")
     elif runs is False:
         return

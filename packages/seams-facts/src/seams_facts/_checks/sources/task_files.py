@@ -8,7 +8,7 @@ import shlex
 from collections.abc import Iterable, Iterator
 
 from seams_facts._checks.check import Check
-from seams_facts._checks.judge import CHECK_WORDS, Step
+from seams_facts._checks.judge import CHECK_WORDS, IDLE, Step
 from seams_facts._checks.tasks import just, make, mise, package_scripts, tox
 from seams_facts._checks.tree import Tree
 
@@ -17,6 +17,10 @@ _NOT_A_CHECK = re.compile(
     r"(?i).*(?<![a-z])(?:setup|install|deps|clean|init|prepare|report|gen|generate|data|server|env"
     r"|up|down|start|stop|debug|dev|bench\w*|fuzz|update|seed|reset)(?![a-z])|.*[./%]"
 )
+_MAY_BE_NEVER = re.compile(
+    r"(?i)(?:deploy|publish|release|ship|push|upload|watch)(?![a-z])[^./%]*$"
+)
+_LINTING = re.compile(r"lint\w*|flake8|pylint|ruff|style|pep8|mypy|pyright|typ(?:es?|ing|echeck)")
 
 
 def find(tree: Tree, folder: str) -> list[str]:
@@ -34,15 +38,14 @@ def read(tree: Tree, path: str) -> Iterator[Step]:
     tasks: Iterable[str]
     if name == "package.json":
         runner = f"{package_scripts.package_manager(tree, folder)} run"
-        scripts = package_scripts.scripts_in(tree, path)
-        tasks = [task for task, body in scripts.items() if "no test specified" not in body]
+        tasks = package_scripts.written_scripts(tree, path)
     elif name == "composer.json":
         runner, tasks = "composer run-script", package_scripts.scripts_in(tree, path)
     elif name in make.FILE_NAMES:
         runner, tasks = "make", make.targets_in(tree, path)
     else:
         runner, tasks = "just", just.recipes_in(tree, path)
-    for task in filter(_names_a_check, tasks):
+    for task in filter(_is_worth_a_look, tasks):
         is_npm_test = (runner, task) == ("npm run", "test")
         yield _step(
             task, "npm test" if is_npm_test else f"{runner} {shlex.quote(task)}", path, folder
@@ -55,19 +58,25 @@ def find_folder(tree: Tree, folder: str) -> list[str]:
 
 def read_mise(tree: Tree, folder: str) -> Iterator[Step]:
     for name, task in mise.tasks_in(tree, folder).items():
-        if _names_a_check(name):
+        if _is_worth_a_look(name):
             yield _step(name, f"mise run {shlex.quote(name)}", task["source"], folder)
 
 
 def read_tox(tree: Tree, folder: str) -> Iterator[Step]:
-    """Each default environment, and of those that differ only by Python, this machine's."""
+    """The default environments and the linting ones. Of several Pythons, this machine's."""
     if config := tox.find_config(tree, folder):
         by_purpose: dict[str, str] = {}
-        for name in config.default_environments or ["py"]:
+        others = [name[8:] for name in config.sections if re.fullmatch(r"testenv:[\w-]+", name)]
+        linting = [name for name in others if _LINTING.fullmatch(name)]
+        for name in (*(config.default_environments or ["py"]), *linting):
             purpose = "-".join(f for f in name.split("-") if not _PYTHON_FACTOR.fullmatch(f))
             by_purpose.setdefault(purpose, name if purpose else "py")
         for name in by_purpose.values():
             yield _step(name, f"tox -e {shlex.quote(name)}", config.path, folder)
+
+
+def _is_worth_a_look(task: str) -> bool:
+    return bool(_MAY_BE_NEVER.match(task)) or _names_a_check(task)
 
 
 def _names_a_check(task: str) -> bool:
@@ -77,5 +86,6 @@ def _names_a_check(task: str) -> bool:
 
 
 def _step(task: str, command: str, path: str, folder: str) -> Step:
+    kind = IDLE if _MAY_BE_NEVER.match(task) and not _names_a_check(task) else "check"
     reason = "its name says that it is a check"
-    return Step(Check(task, command, reason=reason, source=f"{path}: {task}", directory=folder))
+    return Step(Check(task, command, kind, reason, f"{path}: {task}", folder))

@@ -34,6 +34,12 @@ def scripts_in(tree: Tree, manifest: str) -> dict[str, str]:
     return {name: " && ".join(map(as_text, as_list(body))) for name, body in scripts.items()}
 
 
+def written_scripts(tree: Tree, manifest: str) -> list[str]:
+    """The scripts' names, less the `test` that `npm init` leaves."""
+    scripts = scripts_in(tree, manifest)
+    return [name for name, body in scripts.items() if "no test specified" not in body]
+
+
 def package_manager(tree: Tree, folder: str) -> str:
     """The one that the folder names or has a lock file for, else the root's, else npm."""
     for place in (folder, "."):
@@ -76,7 +82,7 @@ def expand_manager(
     if bodies := _bodies(tree, manifest, name, arguments):
         return Expansion(bodies, set(options) <= {*_QUIET, *_FOLDER}, name)
     if manager == "npm" or not name:
-        return Expansion([], exact=False, name=name) if "--if-present" in options else None
+        return Expansion([], exact=False) if "--if-present" in options else None
     # The others fall back on an installed program of that name.
     return Expansion([Body("", shlex.join([name, *arguments]), folder)])
 
