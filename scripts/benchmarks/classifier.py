@@ -36,12 +36,12 @@ SHAPES: dict[str, tuple[int, Callable[[int], str]]] = {
 
 
 def seconds(command: str) -> float:
-    """The least of three times."""
+    """The least of three CPU times."""
     times = []
     for _ in range(3):
-        started = time.perf_counter()
+        started = time.process_time()
         classify(command, CONTEXT)
-        times.append(time.perf_counter() - started)
+        times.append(time.process_time() - started)
     return min(times)
 
 

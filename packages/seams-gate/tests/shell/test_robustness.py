@@ -81,6 +81,14 @@ def test_quoting_for_echo_gives_read(command):
     assert classify(f"echo {shlex.quote(command)}", CONTEXT).effect == "read"
 
 
+def test_a_long_script_is_read_as_a_short_one_is():
+    def listed(command):
+        return [invocation.argv for invocation in invocations(command)]
+
+    comment = "#" * 2000 + "\n"
+    assert [command for command in CASES if listed(comment + command) != listed(command)] == []
+
+
 def test_every_case_parses():
     assert [command for command in CASES if not parses(command)] == []
 

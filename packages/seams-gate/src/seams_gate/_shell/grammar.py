@@ -69,7 +69,8 @@ def build_tree(tokens: list[Token]) -> Node:
                 del states[start + 1 :]
             states.append(ord(cells[states[-1] * width + symbol]) - _BLANK)
         if move == 0:
-            shown = value.source if isinstance(value, Word) else value
+            first = value[0] if isinstance(value, list) and value else value
+            shown = first.source if isinstance(first, Word) else first
             raise syntax_error(
                 "it ends too soon" if kind == "$end" else f"{shown!r:.40} is unexpected"
             )
@@ -114,6 +115,8 @@ def _simple(values: Values) -> Simple:
     command = values[0] if len(values) == 2 else Simple()
     if isinstance(values[-1], Word):
         command.words.append(values[-1])
+    elif isinstance(values[-1], list):
+        command.words += values[-1]
     else:
         command.redirects.append(values[-1])
     return command

@@ -37,6 +37,8 @@ _BEFORE_A_COMMAND = {
     "ARITH_FOR_EXPRS",
 }
 # fmt: on
+_PLAIN_ARGUMENTS = r"(?: [-+,./0-9:=A-Z_a-z]+(?![^ \n;&|])){1,500}"
+_LONG_SCRIPT = 1000  # below this, compiling that pattern costs more than it saves
 
 
 class _Tokens:
@@ -57,6 +59,9 @@ class _Tokens:
     def at_command(self) -> bool:
         is_named = self.last == "WORD" and self.items[-2][0] in ("FUNCTION", "COPROC")
         return not self.in_pattern and (self.last in _BEFORE_A_COMMAND or is_named)
+
+    def takes_arguments(self) -> bool:
+        return self.last == "WORD" and not (self.awaits_in or self.in_pattern or self.at_command())
 
     def add_operator(self, operator: str) -> None:
         if operator in (";;", ";&", ";;&"):
@@ -177,6 +182,15 @@ class Lexer(WordReader):
         tokens.add_word(word)
         if tokens.last == "COND_START":
             tokens.items += [("COND_CMD", self._condition()), ("COND_END", "]]")]
+        elif len(self.text) > _LONG_SCRIPT and tokens.takes_arguments():
+            self._plain_arguments(tokens)
+
+    def _plain_arguments(self, tokens: _Tokens) -> None:
+        """Take a run of arguments with nothing special in them as one token, which is faster."""
+        if run := self._take(_PLAIN_ARGUMENTS):
+            words = [Word([source], source) for source in run[1:].split(" ")]
+            self.budget.spend(len(words))
+            tokens.items.append(("WORD", words))
 
     def _array_items(self) -> list[Word]:
         self.at += 1
