@@ -29,7 +29,7 @@ DIRTY_FILES = 20
 MIB = 1 << 20
 SETTINGS = '[paths]\ngenerated = ["*.pb.go", "/dist/"]\ndocumentation = ["/site/"]\n'
 SEAMS_VERIFY = (
-    "import sys; from seams_facts import run_command_line;"
+    "import sys; from seams_facts._command_line import run_command_line;"
     "from seams_facts._evidence.commands import verify;"
     "sys.exit(run_command_line(verify, 'verify'))"
 )

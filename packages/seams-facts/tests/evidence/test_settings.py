@@ -5,7 +5,9 @@ import sys
 
 import pytest
 
-from seams_facts._settings.load import load_settings, parse_settings
+from seams_facts._settings.load import load_settings
+from seams_facts._settings.model import Settings
+from seams_facts._settings.parse import compile_settings
 from seams_facts._settings.schema import SCHEMA
 from seams_ledger import SeamsError
 from seams_testing.programs import ROOT
@@ -60,6 +62,10 @@ classes = ["money-rounding"]
 """
 
 
+def parsed(content):
+    return Settings(compile_settings(content))
+
+
 def plain(settings):
     return {**vars(settings), "checks": [(c.name, c.command, c.kind) for c in settings.checks]}
 
@@ -81,7 +87,7 @@ def test_every_key_is_read_and_the_cache_gives_the_same(tmp_path):
 
 
 def test_globs_add_to_the_defaults_and_can_lift_them_but_not_for_the_file_itself():
-    settings = parse_settings(EVERY_KEY.encode())
+    settings = parsed(EVERY_KEY.encode())
     paths = ["a/billing/x.py", ".github/workflows/ci.yml", SETTINGS, ".github/workflows/docs.yml"]
     assert [settings.is_sensitive(path) for path in paths] == [True, True, True, False]
     paths = ["site/a.js", "README.md", "src/site.js"]
@@ -90,12 +96,12 @@ def test_globs_add_to_the_defaults_and_can_lift_them_but_not_for_the_file_itself
 
 
 def test_loosened_names_what_asks_less_and_nothing_that_asks_more():
-    said = "\n".join(parse_settings(EVERY_KEY.encode()).loosened)
+    said = "\n".join(parsed(EVERY_KEY.encode()).loosened)
     for looser in ("team:migrate", "docs.yml", "site/", "*.pb.go", "80", "publish", "standards"):
         assert looser in said
     for stricter in ("billing", "hand.pb.go", "max_files", "make release"):
         assert stricter not in said
-    assert parse_settings(b"").loosened == []
+    assert parsed(b"").loosened == []
 
 
 @pytest.mark.parametrize(
@@ -129,25 +135,23 @@ def test_loosened_names_what_asks_less_and_nothing_that_asks_more():
 )
 def test_a_problem_gets_its_line_and_the_defaults_apply(right, wrong, advice):
     line = EVERY_KEY[: EVERY_KEY.index(right)].count("\n") + 1
-    settings = parse_settings(EVERY_KEY.replace(right, wrong).encode())
+    settings = parsed(EVERY_KEY.replace(right, wrong).encode())
     [problem] = settings.problems
     assert problem.startswith(f"{SETTINGS}:{line}: ") and advice in problem
-    assert plain(settings) == {**plain(parse_settings(b"")), "problems": [problem]}
+    assert plain(settings) == {**plain(parsed(b"")), "problems": [problem]}
     with pytest.raises(SeamsError):
         settings.require_valid()
 
 
 def test_a_checks_name_may_have_spaces_and_any_alphabet():
-    settings = parse_settings(EVERY_KEY.replace('"test"', '"все unit tests"').encode())
+    settings = parsed(EVERY_KEY.replace('"test"', '"все unit tests"').encode())
     assert settings.checks[0].name == "все unit tests"
 
 
 def test_a_file_saved_on_windows_reads_the_same():
     saved = b"\xef\xbb\xbf" + EVERY_KEY.replace("\n", "\r\n").encode()
-    assert plain(parse_settings(saved)) == plain(parse_settings(EVERY_KEY.encode()))
-    assert parse_settings(saved + b"x = 1").problems == (
-        parse_settings(EVERY_KEY.encode() + b"x = 1").problems
-    )
+    assert plain(parsed(saved)) == plain(parsed(EVERY_KEY.encode()))
+    assert parsed(saved + b"x = 1").problems == (parsed(EVERY_KEY.encode() + b"x = 1").problems)
 
 
 @pytest.mark.parametrize(
@@ -192,7 +196,7 @@ def test_a_cached_file_needs_neither_parser(tmp_path):
 
 def test_the_settings_page_has_a_valid_example_and_every_key():
     page = (ROOT / "docs/settings.md").read_text()
-    assert parse_settings(page.split("```")[1].removeprefix("toml").encode()).problems == []
+    assert parsed(page.split("```")[1].removeprefix("toml").encode()).problems == []
     keys = []
     for name, rule in SCHEMA.items():
         heading, table = (f"[[{name}]]", rule[0]) if isinstance(rule, list) else (f"[{name}]", rule)

@@ -21,7 +21,8 @@ COUNTED = "mkdir -p build; echo >> build/runs; "
 UNITTEST = f"{sys.executable} -S -B -m unittest discover -s tests"
 IN_A_PROCESS = (
     "import signal, sys; signal.signal(signal.SIGINT, signal.default_int_handler);"
-    "from seams_facts import run_command_line; from seams_facts._evidence.commands import verify;"
+    "from seams_facts._command_line import run_command_line;"
+    "from seams_facts._evidence.commands import verify;"
     "sys.exit(run_command_line(verify, 'verify'))"
 )
 
@@ -225,6 +226,18 @@ def test_a_narrow_check_that_selects_no_test_earns_nothing(root, seams):
     answer = seams("--", f"{UNITTEST} -k typo")
     assert (answer.status, [*answer.outcomes.values()]) == (1, ["could-not-run"])
     assert evidence(root).latest is None
+
+
+def test_the_check_named_test_does_not_answer_for_the_shells_test(root, seams):
+    write_files(root, checks(test="ls"))
+    assert (seams("--", "test", "-f", "missing").status, seams().status) == (1, 0)
+    assert not evidence(root).satisfied
+
+
+def test_a_filter_that_node_reports_as_a_passing_file_earns_nothing(root, seams):
+    write_files(root, {"run.sh": "set -e; echo '✔ a.test.js (40.1ms)'; grep a src/app.py"})
+    assert seams("--", "sh run.sh").status == 0
+    assert seams("--", "sh run.sh --test-name-pattern=typo").outcomes == {"sh": "could-not-run"}
 
 
 def test_with_no_checks_or_broken_settings_it_says_so(root, seams):

@@ -131,6 +131,13 @@ def test_what_is_never_sent(root, tmp_path, reviewer, second, files, cause):
     assert not (tmp_path / "brief").exists()
 
 
+def test_the_command_may_be_one_line(tmp_path, second):
+    line = f"cat '{tmp_path}/the answer'"
+    settings = f"[reviewer]\ncommand = {json.dumps(line)}"
+    write_files(tmp_path, {"the answer": json.dumps(CLEAN), SETTINGS: settings})
+    assert second().status == 0
+
+
 def test_a_new_branch_has_an_empty_diff(root, reviewer, second):
     git(root, "switch", "-c", "new", "main")
     reviewer(CLEAN)
@@ -155,7 +162,10 @@ def test_a_finding_on_a_plan_outside_the_repository_can_be_rejected(
         ("[reviewer", "is not TOML"),
         ("version = 2", "newer Seams"),
         ('[reviewer]\npresets = "codex"', "Did you mean preset?"),
-        ('[reviewer]\ncommand = "sh review"', "command must be a list of words"),
+        ('[reviewer]\ncommand = "sh \'review"', "command must be a list of words"),
+        ('[reviewer]\ncommand = ["sh", 1]', "command must be a list of words"),
+        ('[reviewer]\npreset = "other"', 'preset must be "codex"'),
+        ('[reviewer]\npreset = "codex"\ntimeout = nan', "timeout must be a number"),
         ('[reviewer]\npreset = "codex"\ntimeout = -1', "timeout must be a number"),
         ('[reviewer]\nmodel = "x"', "either a preset or a command"),
         ('[reviewer]\ncommand = ["claude", "-p"]', "the model that wrote the code"),

@@ -49,7 +49,7 @@ def record_direct_check(
         )
     code = fingerprint(repository, settings, after)
     for match in matches:
-        outcome = _outcome(repository, settings, match, exit_status, output)
+        outcome = _outcome(repository, settings, match, command, exit_status, output)
         if outcome is None:
             continue
         narrow = narrow_id(repository, command, cwd) if match.narrow else ""
@@ -61,7 +61,12 @@ def record_direct_check(
 
 
 def _outcome(
-    repository: Repository, settings: Settings, match: Match, exit_status: int, output: str
+    repository: Repository,
+    settings: Settings,
+    match: Match,
+    command: str,
+    exit_status: int,
+    output: str,
 ) -> str | None:
     """How a check ended, or None when that says nothing about the code."""
     if exit_status == 0 and not match.narrow:
@@ -73,7 +78,7 @@ def _outcome(
 
     with tempfile.NamedTemporaryFile(prefix="seams-output-", buffering=0) as log:
         log.write(output.encode(errors="replace"))
-        if says_nothing(Outcome(exit_status, 0, log.name), match.narrow):
+        if says_nothing(Outcome(exit_status, 0, log.name), command, match.narrow):
             return None
         if exit_status == 0:
             return PASSED

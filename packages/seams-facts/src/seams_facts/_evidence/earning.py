@@ -54,7 +54,7 @@ def moved_code(
     ]
 
 
-def says_nothing(outcome: Outcome, narrow: bool) -> str | None:
+def says_nothing(outcome: Outcome, command: str, narrow: bool) -> str | None:
     """Why a run is no verdict on the code, such as a missing tool or a mistyped test name."""
     from seams_facts._checks.log import log_lines
     from seams_facts._checks.output import could_not_run
@@ -63,7 +63,7 @@ def says_nothing(outcome: Outcome, narrow: bool) -> str | None:
     if narrow and os.path.getsize(outcome.log_path) < _LONGEST_EMPTY_RUN_BYTES:
         lines = list(filter(None, log_lines(outcome.log_path)))
         if outcome.passed:
-            is_empty = ran_no_tests("\n".join(lines))
+            is_empty = ran_no_tests("\n".join(lines), command)
         else:
             is_empty = any(re.search(_NO_TEST_SELECTED, line) for line in lines[-3:])
         if is_empty:

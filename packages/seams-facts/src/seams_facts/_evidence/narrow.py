@@ -30,7 +30,8 @@ def narrow_check(
             "give one that fails when the code is wrong."
         )
     matches = match_check(command, cwd, repository, settings)
-    programs = [call.program for call in invocations(command) if call.program != "cd"]
+    # The shell's `test` is not the check of that name, whose pass would answer its failure.
+    programs = [c.program for c in invocations(command) if c.program not in ("cd", "test")]
     name = matches[0].name if len(matches) == 1 else as_data("".join(programs[:1]), 40)
     directory = os.path.relpath(cwd, repository.root)
     check = Check(name or "command", command, directory=directory, timeout=timeout)

@@ -17,7 +17,7 @@ from seams_facts._evidence.litter import after_moving
 from seams_facts._evidence.logged import Echo, run_logged
 from seams_facts._evidence.report import Result
 from seams_facts._evidence.scratch import Scratch, scratch_checkout
-from seams_facts._evidence.snapshot import Snapshot
+from seams_facts._evidence.snapshot import FileState, Snapshot
 from seams_facts._git import run_git
 from seams_facts._repository import Repository
 from seams_facts._settings.model import SETTINGS_FILE, Settings
@@ -60,10 +60,13 @@ class WorkTree:
 class CommitAlone(WorkTree):
     """A commit, which is checked out only if a check has to run."""
 
-    def __init__(self, repository: Repository, settings: Settings, echo: Echo, code: Snapshot):
+    def __init__(
+        self, repository: Repository, settings: Settings, echo: Echo, code: Snapshot
+    ) -> None:
         super().__init__(repository, settings, echo)
         self._code = code
         self._scratch: Scratch | None = None
+        self._set_up: dict[str, FileState] = {}
 
     def look(self) -> Snapshot:
         """New files there are thrown away, so only an edit to the commit's own moves the code."""

@@ -53,7 +53,7 @@ def _try_on_base(scratch: Scratch, check: Check, red: Red, changed: list[str]) -
     scratch.carry_over(red.tests)
     run = scratch.run(check, f" on {red.base[:12]} with this work's tests")
     red.failing_on_base = sorted(read_failures(run.log_path).names)
-    if cause := says_nothing(run, narrow=True):
+    if cause := says_nothing(run, check.command, narrow=True):
         return f"it could not run on the base ({cause}). Name what it needs with --with."
     if run.passed:
         return "it passes on the base's code too, so it does not test this change."

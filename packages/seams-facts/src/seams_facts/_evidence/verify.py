@@ -148,7 +148,7 @@ class Verification:
         elif moved := self._moved_since(before):
             result.detail = f"{result.outcome}, but the code changed while it ran: {listed(moved)}"
             result.outcome, result.moved = MOVED, moved
-        elif cause := says_nothing(outcome, bool(self.narrow)):
+        elif cause := says_nothing(outcome, check.command, bool(self.narrow)):
             result.outcome, result.detail = COULD_NOT_RUN, cause
         else:
             self._store(result, code)

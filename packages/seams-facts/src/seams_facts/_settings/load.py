@@ -35,12 +35,5 @@ def load_settings(root: str | os.PathLike[str]) -> Settings:
     return Settings(cached)
 
 
-def parse_settings(content: bytes) -> Settings:
-    """The settings in a file's content, such as one read from a commit."""
-    from seams_facts._settings.parse import compile_settings
-
-    return Settings(compile_settings(content))
-
-
 def _unreadable(why: str) -> Settings:
     return Settings({"problems": [f"{SETTINGS_FILE} cannot be read ({why}): mend or remove it."]})

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
+import shlex
 import shutil
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,18 +17,29 @@ from seams_ledger import NewerFormatError, SeamsError
 from seams_ledger._internal import WrongUseError
 
 _DEFAULT_TIMEOUT = 540
-_KEYS: dict[str, tuple[tuple[type, ...], str]] = {
-    "preset": ((str,), "text"),
-    "model": ((str,), "text"),
-    "command": ((list,), "a list of words"),
-    "timeout": ((int, float), "a number of seconds"),
-}
 # Rules that allow a command, and approvals, would both let one out of the read-only sandbox.
 _CODEX = (
     *("codex", "exec", "--sandbox", "read-only", "--ignore-rules"),
     *("--config", 'approval_policy="never"', "--skip-git-repo-check", "--ephemeral"),
     *("--color", "never", "--output-schema", "{schema}"),
 )
+
+
+def _words(command: Any) -> list[str]:
+    """A command's words, or none where it is no command."""
+    try:
+        words = shlex.split(command) if type(command) is str else command
+    except ValueError:
+        return []
+    return words if type(words) is list and all(type(word) is str for word in words) else []
+
+
+_KEYS: dict[str, tuple[Callable[[Any], object], str]] = {
+    "preset": (lambda value: value == "codex", '"codex" (for another reviewer, give a command)'),
+    "model": (lambda value: type(value) is str and value, "text"),
+    "command": (_words, "a list of words, or one line with closed quotes"),
+    "timeout": (lambda value: type(value) in (int, float) and value > 0, "a number of seconds"),
+}
 
 
 @dataclass(frozen=True)
@@ -56,7 +69,7 @@ def find_reviewer(root: str) -> Reviewer:
     if "preset" in table:
         argv = [*_CODEX, *([f"--model={model}"] if model else []), "-"]
     else:
-        argv = table["command"]
+        argv = _words(table["command"])
     program = os.path.expanduser(argv[0])
     name = os.path.basename(program)
     if name == "claude" and not any(word.split("=")[0] == "--model" for word in argv):
@@ -93,19 +106,11 @@ def _reviewer_table(file: Path) -> dict[str, Any]:
         )
     _check_names(file, table, tuple(_KEYS))
     for key, value in table.items():
-        types, expected = _KEYS[key]
-        is_words = key != "command" or (type(value) is list and all(type(w) is str for w in value))
-        if (
-            type(value) not in types
-            or not value
-            or not is_words
-            or (key == "timeout" and value < 0)
-        ):
+        is_right, expected = _KEYS[key]
+        if not is_right(value):
             raise SeamsError(f"{file}: {key} must be {expected}, not {value!r}.")
     if ("preset" in table) == ("command" in table):
         raise SeamsError(f"{file}: give [reviewer] either a preset or a command.")
-    if table.get("preset", "codex") != "codex":
-        raise SeamsError(f'{file}: the one preset is "codex". For another, give a command.')
     return table
 
 
