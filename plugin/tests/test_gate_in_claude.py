@@ -111,7 +111,7 @@ def test_a_go_ahead_keeps_the_route_and_a_new_request_lapses_it(claude, project)
     )
     assert refusals(result) == [False, True, False, False]
     assert result.seen().count("seams:grill has lapsed") == 1
-    assert "seams:grill is declared again" in result.seen()
+    assert "declared again, with the same limits: seams:grill" in result.seen()
 
 
 def test_subagents_are_covered_by_the_main_route_and_their_own_covers_them_alone(claude, project):

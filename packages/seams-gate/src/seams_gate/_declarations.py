@@ -166,8 +166,10 @@ class Declarations:
             if invocable
             else f"the user types /{user_only[-1]} again, since only they can start it"
         )
+        names = invocable + user_only
+        lapsed = f"{' and '.join(names)} {'has' if len(names) == 1 else 'have'} lapsed"
         return (
-            f"Seams: this is a new request, so {', '.join(invocable + user_only)} has lapsed. "
+            f"Seams: this is a new request, so {lapsed}. "
             f"If it is the same work, {again}. Otherwise route it afresh before changing anything."
         )
 
@@ -183,7 +185,7 @@ class Declarations:
             return f"Seams: nothing was declared: {why}."
         holder["routes"] = list(dict.fromkeys([*holder["routes"], *invocable]))
         self._request["sizes"] = {**self._request["lapsed"]["sizes"], **self._request["sizes"]}
-        return f"Seams: {', '.join(invocable)} is declared again, with the same limits."
+        return f"Seams: declared again, with the same limits: {', '.join(invocable)}."
 
 
 def _request(state: dict[str, Any]) -> dict[str, Any]:

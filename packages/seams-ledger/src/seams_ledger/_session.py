@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _KEPT_SECONDS = 14 * 24 * 3600
 _LONGEST_NAME = 80
+_LARGE_PRIME = 2**128 - 159
 
 
 class Session(Document):
@@ -70,9 +71,9 @@ def _file_name(identifier: str) -> str:
     word = identifier.replace("-", "").replace("_", "")
     if word.isascii() and word.isalnum() and len(identifier) <= _LONGEST_NAME:
         return identifier
-    import hashlib
-
-    return hashlib.sha256(identifier.encode(errors="backslashreplace")).hexdigest()
+    # hashlib would load OpenSSL, which costs a hook a quarter of its time.
+    number = int.from_bytes(identifier.encode(errors="backslashreplace"), "big")
+    return f"{number % _LARGE_PRIME:032x}"
 
 
 def _age(entry: os.DirEntry[str]) -> float:

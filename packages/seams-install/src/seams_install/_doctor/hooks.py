@@ -91,7 +91,7 @@ def _live(plugin: Path, setup: ClaudeSetup) -> Iterator[Finding]:
 
 
 def _disowned(setup: ClaudeSetup) -> Iterator[Finding]:
-    """One value of the wrong type makes Claude Code drop a whole settings file: only it can tell."""
+    """One wrongly typed value makes Claude Code drop a whole settings file: only it can tell."""
     with contextlib.suppress(StepError, ValueError):
         printed = run(["claude", "plugin", "list", "--json"], cwd=setup.project or "/")
         listed, _ = json.JSONDecoder().raw_decode(printed, printed.index("["))
