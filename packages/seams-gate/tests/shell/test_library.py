@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+import seams_gate
 from seams_gate import Opaque, Runs, Writes
 from seams_gate._programs.index import BUILTINS, MODULES, READERS, rules_in
 from seams_gate._programs.options import Options
@@ -141,3 +142,10 @@ def test_every_spelling_of_an_option(line):
 def test_options_end_at_two_dashes_or_in_order_at_an_operand():
     assert Options(["-a", "--", "-b"]).operands == ["-b"]
     assert Options(["-a", "x", "-b"], in_order=True).operands == ["x", "-b"]
+
+
+def test_the_readme_lists_exactly_the_public_names():
+    table = (PACKAGE / "README.md").read_text("utf-8").partition("## Public names")[2]
+    first_cells = " ".join(re.findall(r"(?m)^\| (`.*?) \|", table))
+    assert set(re.findall(r"`(\w+)[(`]", first_cells)) <= set(seams_gate.__all__)
+    assert [name for name in seams_gate.__all__ if f"`{name}" not in table] == []
