@@ -78,7 +78,7 @@ def with_seams(seams: Path, clone: Path, env: dict[str, str]) -> tuple[float, fl
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--suite-seconds", type=float, default=20)
+    parser.add_argument("--suite-seconds", type=float, default=20, help="the suite runs 31 times")
     parser.add_argument("--files", type=int, default=1000)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as temp, forges.github(Path(temp, "forge")) as forge:

@@ -20,7 +20,9 @@ def github(folder, host="github.com", viewer="me"):
     # A socket's path is limited to about 100 bytes, which pytest's folders exceed.
     with tempfile.TemporaryDirectory(dir="/tmp") as short:
         socket = os.path.join(short, "gh")
-        config = _program_folder(forge, "gh")
+        # Beside the socket, since gh without this configuration would ask the real host.
+        config = Path(short)
+        _put_on_path(forge, "gh")
         (config / "config.yml").write_text(f'version: "1"\nhttp_unix_socket: {socket}\n')
         (config / "hosts.yml").write_text(
             f"{host}:\n  user: {viewer}\n  oauth_token: {TOKEN}\n"
@@ -43,8 +45,10 @@ def gitlab(folder, viewer="me"):
     server = socketserver.ThreadingTCPServer(("127.0.0.1", 0), Handler)
     host = f"127.0.0.1:{server.server_address[1]}"
     forge = GitLab(folder, host, f"http://{host}", viewer)
+    _put_on_path(forge, "glab")
+    (forge.folder / "glab").mkdir()
     forge.env.update(
-        GLAB_CONFIG_DIR=str(_program_folder(forge, "glab")),
+        GLAB_CONFIG_DIR=str(forge.folder / "glab"),
         GH_HOST="",
         GITLAB_HOST=host,
         GITLAB_TOKEN=TOKEN,
@@ -57,14 +61,10 @@ def gitlab(folder, viewer="me"):
         yield forge
 
 
-def _program_folder(forge, name):
-    """Put a program on the stand-in's PATH, and make a folder for its configuration."""
+def _put_on_path(forge, name):
     forge.env["PATH"] = os.pathsep.join([str(forge.folder / "bin"), os.environ["PATH"]])
     (forge.folder / "bin").mkdir()
     (forge.folder / "bin" / name).symlink_to(program(name))
-    config = Path(forge.folder, name)
-    config.mkdir()
-    return config
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import re
 
 from seams_testing.forge_server import Answer, Forge
+from seams_testing.repos import git
 
 _REPO = r"repos/([^/]+/[^/]+)"
 _PULL = _REPO + r"/pulls/(\d+)"
@@ -30,6 +31,7 @@ class GitHub(Forge):
         ("GET", _REPO + r"/collaborators/([^/]+)/permission", "get_permission"),
         ("GET", _REPO + r"/commits/(\w+)/check-runs", "list_check_runs"),
         ("GET", _REPO + r"/commits/(\w+)/status", "list_statuses"),
+        ("GET", _REPO + r"/compare/(\w+)\.\.\.(\w+)", "compare"),
         ("GET", _REPO + r"/git/ref/heads/(.+)", "get_branch"),
         ("GET", _REPO + r"/issues/(\d+)", "get_issue"),
         ("GET", _REPO + "/pulls", "list_pulls"),
@@ -69,6 +71,10 @@ class GitHub(Forge):
             raise Answer(403, {"message": "Must have push access to view collaborator permission."})
         self.found(not login.endswith("[bot]") and login != "ghost")
         return {"permission": self.find_repository(path).rights.get(login, "read")}
+
+    def compare(self, _, path, base, head):
+        found = git(self.find_repository(path).bare, "merge-base", base, head)
+        return {"merge_base_commit": {"sha": found}}
 
     def get_branch(self, _, path, branch):
         return {"object": {"sha": self.found(self.find_repository(path).tip(branch))}}

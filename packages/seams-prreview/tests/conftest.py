@@ -1,14 +1,82 @@
+import json
 import os
+import subprocess
 from contextlib import ExitStack
+from dataclasses import dataclass
+from urllib.parse import parse_qsl
 
 import pytest
 
-from seams_prreview._forge import clock, hosts
+from seams_facts._command_line import run_command_line
+from seams_prreview import pr as group
+from seams_prreview._forge import client, clock, hosts
 from seams_testing.forge import github, gitlab
+from seams_testing.forge_server import Request
+
+
+@dataclass
+class Done:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.out, self.err
+        return json.loads(self.out)
+
+    @property
+    def pull(self):
+        (only,) = self.json["pulls"]
+        return only
+
+    @property
+    def checks(self):
+        report = self.json if "checks" in self.json else self.pull
+        return {check["name"]: check for check in report["checks"]}
+
+    @property
+    def verdicts(self):
+        return {name: check["verdict"] for name, check in self.checks.items()}
 
 
 @pytest.fixture
-def start_forge(tmp_path, monkeypatch):
+def pr(capfd):
+    """Run `seams pr` here, remembering as little of earlier runs as a new process would."""
+
+    def run(*arguments):
+        hosts.connect.cache_clear()
+        capfd.readouterr()
+        status = run_command_line(group, "seams pr", [str(word) for word in arguments])
+        return Done(status, *capfd.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def quick_reads():
+    """For a test that is not about gh or glab: only its writes start one."""
+
+
+def _reading_directly(forge, run_program=client.run_program):
+    def run(argv, stdin="", env=None):
+        body = json.loads(stdin or "{}")
+        if "GET" not in argv and not body.get("query", "").lstrip().startswith("query"):
+            return run_program(argv, stdin, env)
+        path, _, query = argv[-1].partition("?")
+        with forge.lock:
+            answer = forge.respond(
+                Request("POST" if body else "GET", path, dict(parse_qsl(query)), body)
+            )
+        headers = "".join(f"{name}: {value}\r\n" for name, value in answer.headers.items())
+        printed = f"HTTP/1.1 {answer.status}\r\n{headers}\r\n{json.dumps(answer.body)}"
+        return subprocess.CompletedProcess(argv, 0, printed.encode(), b"")
+
+    return run
+
+
+@pytest.fixture
+def start_forge(request, tmp_path, monkeypatch):
     """Start a stand-in, and point this process's gh or glab, git, clock and evidence at it."""
     with ExitStack() as running:
 
@@ -19,13 +87,15 @@ def start_forge(tmp_path, monkeypatch):
             for name in list(os.environ):
                 if name.startswith(("GH_", "GITHUB_", "GITLAB_", "GLAB_", "GL_", "XDG_")):
                     monkeypatch.delenv(name)
-            own = {"HOME": str(tmp_path), "TMPDIR": str(tmp_path)}
+            own = {"HOME": str(tmp_path), "TMPDIR": str(tmp_path), "GOGC": "off", "GOMAXPROCS": "1"}
             for name, value in {**own, **forge.env}.items():
                 monkeypatch.setenv(name, value)
             monkeypatch.chdir(tmp_path)
             forge.clock.start()
             monkeypatch.setattr(clock, "now", forge.clock.now)
             monkeypatch.setattr(clock, "sleep", forge.clock.sleep)
+            if "quick_reads" in request.fixturenames:
+                monkeypatch.setattr(client, "run_program", _reading_directly(forge))
             hosts.connect.cache_clear()
             running.callback(hosts.connect.cache_clear)
             return forge

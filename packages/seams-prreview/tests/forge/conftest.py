@@ -4,52 +4,25 @@ import signal
 import subprocess
 import sys
 import time
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import pytest
 
-from seams_facts._command_line import run_command_line
-from seams_prreview._commands import pr
 from seams_prreview._evidence.hunks import save_diff
 from seams_prreview._evidence.review import Review
-from seams_prreview._forge import hosts
 from seams_prreview._git.objects import diff
 from seams_testing.programs import ROOT
 
 _ON_THE_TEST_CLOCK = """
 import sys
 sys.path.append(sys.argv[1])
-from seams_facts import run_command_line
+from seams_facts._internal import run_command_line
 from seams_prreview._commands import pr
 from seams_prreview._forge import clock
 from seams_testing.forge_clock import Clock
 clock.now, clock.sleep = Clock(sys.argv[2]).now, Clock(sys.argv[2]).sleep
 sys.exit(run_command_line(pr, "seams pr", sys.argv[3:]))
 """
-
-
-@dataclass
-class Done:
-    status: int
-    out: str
-    err: str
-
-    @property
-    def json(self):
-        return json.loads(self.out)
-
-
-@pytest.fixture
-def seams_pr(capsys):
-    """Run `seams pr` here, remembering as little of earlier runs as a new process would."""
-
-    def run(*arguments):
-        hosts.connect.cache_clear()
-        capsys.readouterr()
-        status = run_command_line(pr, "seams pr", [*map(str, arguments)])
-        return Done(status, *capsys.readouterr())
-
-    return run
 
 
 @pytest.fixture
@@ -117,7 +90,7 @@ def prepared():
         base = pull.base_at_opening
         names = (forge.kind, forge.host, repository.path, pull.number, pull.url, pull.title)
         people = (pull.author, forge.viewer)
-        review = Review(*names, *people, pull.head, base, pull.base, base, True, "")
+        review = Review(*names, *people, pull.head, base, pull.base, True, "")
         review = replace(review, prepared_at=time.time(), **changes)
         review.save()
         if not review.git_dir.exists():
@@ -129,13 +102,13 @@ def prepared():
 
 
 @pytest.fixture
-def draft(seams_pr):
+def draft(pr):
     """Draft from findings, each a question unless it says otherwise."""
 
     def run(review, *findings, summary="Looks close."):
         whole = [{"severity": "question", "title": "Why?", **finding} for finding in findings]
         content = {"version": 1, "summary": summary, "findings": whole}
         (review.folder / "findings.json").write_text(json.dumps(content))
-        return seams_pr("draft", review.label, "--json")
+        return pr("draft", review.label, "--json")
 
     return run

@@ -187,14 +187,14 @@ def test_a_bad_finding_is_refused_with_its_number_and_the_cure(review, draft):
         assert cure in done.err
 
 
-def test_findings_files_as_they_are_really_saved(review, seams_pr, tmp_path, monkeypatch):
+def test_findings_files_as_they_are_really_saved(review, pr, tmp_path, monkeypatch):
     text = json.dumps({"summary": "Café", "findings": []}, indent=1, ensure_ascii=False)
     for content in (text.replace("\n", "\r\n").encode("utf-8-sig"), text.encode("utf-16")):
         (tmp_path / "f.json").write_bytes(content)
-        assert seams_pr("draft", review.url, "--findings", "f.json").status == 0
+        assert pr("draft", review.url, "--findings", "f.json").status == 0
         assert read_draft(review.folder).body.startswith("Café\n")
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(text.encode())))
-    assert "suggested pick" in seams_pr("draft", review.url, "--findings", "-").out
+    assert "suggested pick" in pr("draft", review.url, "--findings", "-").out
     refused = {
         b"{": "not JSON",
         b'{"summary": "\\ud800"}': "not JSON",
@@ -204,5 +204,5 @@ def test_findings_files_as_they_are_really_saved(review, seams_pr, tmp_path, mon
     }
     for content, cause in refused.items():
         (tmp_path / "f.json").write_bytes(content)
-        assert cause in seams_pr("draft", review.url, "--findings", "f.json").err
+        assert cause in pr("draft", review.url, "--findings", "f.json").err
     assert (review.folder / "findings.json").read_text() == text

@@ -29,7 +29,7 @@ def posts(pull):
 ONE_REVIEW = ["**Question:** Why?", "Looks close."]
 
 
-def test_every_kind_of_anchor_is_accepted_and_posted_once(forge, shop, ready, seams_pr, prepared):
+def test_every_kind_of_anchor_is_accepted_and_posted_once(forge, shop, ready, pr, prepared):
     pull = shop(forge)
     places = [
         {"path": "a.py", "start_line": 4, "line": 6, "suggestion": "/build"},
@@ -40,7 +40,7 @@ def test_every_kind_of_anchor_is_accepted_and_posted_once(forge, shop, ready, se
         {"path": "was.py", "line": 2, "side": "old"},
     ]
     pick = ready(pull, *places)
-    first, second = (seams_pr("post", pick, "--json") for _ in range(2))
+    first, second = (pr("post", pick, "--json") for _ in range(2))
     assert "diff" not in first.err
     assert [done.json["posts"][0]["status"] for done in (first, second)] == [
         "posted",
@@ -59,7 +59,7 @@ def test_every_kind_of_anchor_is_accepted_and_posted_once(forge, shop, ready, se
     assert block[forge.kind] in pull.threads[0].notes[0].body
 
 
-def test_a_batch_of_15_through_limits_and_faults_is_posted_once_each(hub, shop, ready, seams_pr):
+def test_a_batch_of_15_through_limits_and_faults_is_posted_once_each(hub, shop, ready, pr):
     pulls = [shop(hub)]
     for _ in range(14):
         pulls.append(pulls[0].repository.add_pull(head=pulls[0].head))
@@ -70,7 +70,7 @@ def test_a_batch_of_15_through_limits_and_faults_is_posted_once_each(hub, shop, 
     for number, kind in enumerate([*faults, *limits], 5):
         hub.fail("POST", f"/{number}/reviews", kind, lasting=limits.get(kind, 0))
     hub.fail("GET", "/5/reviews", "502", skip=2)
-    done = seams_pr("post", *picks, "--json")
+    done = pr("post", *picks, "--json")
     assert [post["status"] for post in done.json["posts"]] == ["posted"] * 15
     for pull, event in zip(pulls, events):
         (review,) = pull.reviews
@@ -83,7 +83,7 @@ def test_a_batch_of_15_through_limits_and_faults_is_posted_once_each(hub, shop, 
     assert {90, 3001, 120, 240} <= set(hub.clock.sleeps)
 
 
-def test_gitlab_posts_each_note_once_through_faults_and_leaves_drafts(lab, shop, ready, seams_pr):
+def test_gitlab_posts_each_note_once_through_faults_and_leaves_drafts(lab, shop, ready, pr):
     pull = shop(lab, draft_notes=["Not finished"])
     kinds = ["502-after", "drop-after", "502", "502-late", "retry-after"]
     titles = [f"Note {number}" for number in range(len(kinds))]
@@ -94,7 +94,7 @@ def test_gitlab_posts_each_note_once_through_faults_and_leaves_drafts(lab, shop,
     lab.fail("POST", "/notes$", "drop-after")
     lab.fail("POST", "/approve$", "502-after")
     lab.diffs_ready_at = lab.clock.now() + 3
-    assert seams_pr("post", pick).status == 0
+    assert pr("post", pick).status == 0
     assert not any(fault.times for fault in lab.faults)
     assert posts(pull) == [*(f"**Question:** {title}" for title in titles), "Looks close."]
     assert (pull.approvers, pull.draft_notes, pull.quick_actions) == (["me"], ["Not finished"], [])
@@ -117,14 +117,16 @@ def test_two_processes_at_once_post_one_review(hub, shop, ready, spawn):
     assert posts(pull) == ONE_REVIEW
 
 
-def test_the_forge_is_looked_at_before_a_retry_even_after_a_limit(hub, shop, ready, seams_pr):
+@pytest.mark.usefixtures("quick_reads")
+def test_the_forge_is_looked_at_before_a_retry_even_after_a_limit(hub, shop, ready, pr):
     pull = shop(hub)
     hub.fail("POST", "/reviews", lambda _, serve: serve() and Answer(429))
-    assert seams_pr("post", ready(pull, INLINE)).status == 0
+    assert pr("post", ready(pull, INLINE)).status == 0
     assert posts(pull) == ONE_REVIEW
 
 
-def test_a_change_between_our_check_and_our_write_is_caught(forge, shop, ready, seams_pr):
+@pytest.mark.usefixtures("quick_reads")
+def test_a_change_between_our_check_and_our_write_is_caught(forge, shop, ready, pr):
     pull = shop(forge)
     pick = ready(pull, event="approve")
 
@@ -135,11 +137,12 @@ def test_a_change_between_our_check_and_our_write_is_caught(forge, shop, ready, 
 
     forge.fail("POST", "/reviews|/approve", slip_in)
     cause = {"github": "Seams leaves alone", "gitlab": "not the approval: its head has moved"}
-    assert cause[forge.kind] in seams_pr("post", pick).out
+    assert cause[forge.kind] in pr("post", pick).out
     assert (len(pull.reviews), pull.approvers) == (1, [])
 
 
-def test_a_head_that_moves_while_we_wait_gets_nothing(forge, shop, ready, seams_pr):
+@pytest.mark.usefixtures("quick_reads")
+def test_a_head_that_moves_while_we_wait_gets_nothing(forge, shop, ready, pr):
     pull = shop(forge)
     pick = ready(pull, INLINE)
 
@@ -147,22 +150,23 @@ def test_a_head_that_moves_while_we_wait_gets_nothing(forge, shop, ready, seams_
         pull.push({"b.py": "later\n"})
 
     forge.fail("POST", "", push)
-    done = seams_pr("post", pick)
+    done = pr("post", pick)
     assert (done.status, posts(pull)) == (1, [])
     assert f"head has moved to {pull.head[:12]}" in done.out
 
 
-def test_other_changes_since_the_draft_stop_it_too(hub, shop, ready, seams_pr):
+@pytest.mark.usefixtures("quick_reads")
+def test_other_changes_since_the_draft_stop_it_too(hub, shop, ready, pr):
     pull = shop(hub)
     pick = ready(pull, event="approve")
     changes = [(pull, "state", "merged"), (hub, "viewer", "other"), (pull, "base", "next")]
     for (owner, name, value), cause in zip(changes, ("is merged", "is logged in", "another base")):
         setattr(owner, name, value)
-        assert cause in seams_pr("post", pick).out
+        assert cause in pr("post", pick).out
     assert hub.writes == []
 
 
-def test_a_slip_in_one_pick_posts_nothing(hub, shop, ready, prepared, seams_pr):
+def test_a_slip_in_one_pick_posts_nothing(hub, shop, ready, prepared, pr):
     pull, own, undrafted = shop(hub), shop(hub, author="me"), shop(hub)
     good = ready(pull)
     prepared(undrafted)
@@ -176,48 +180,51 @@ def test_a_slip_in_one_pick_posts_nothing(hub, shop, ready, prepared, seams_pr):
         ready(own, event="approve"): "can only get a comment",
     }
     for slip, cause in slips.items():
-        assert cause in seams_pr("post", good, slip).err
+        assert cause in pr("post", good, slip).err
     assert hub.requests == []
 
 
-def test_a_pending_review_is_left_alone_and_the_batch_goes_on(hub, shop, ready, seams_pr):
+@pytest.mark.usefixtures("quick_reads")
+def test_a_pending_review_is_left_alone_and_the_batch_goes_on(hub, shop, ready, pr):
     pull, other = shop(hub), shop(hub)
     before = copy.deepcopy(pull.review("me", "PENDING", "Half written"))
-    done = seams_pr("post", ready(pull), ready(other))
+    done = pr("post", ready(pull), ready(other))
     assert done.status == 1
     assert "pending review" in done.out
     assert pull.reviews == [before]
     assert hub.writes == [("POST", "repos/acme/shop/pulls/2/reviews")]
 
 
-def test_our_review_is_found_on_a_later_page_and_a_copy_of_it_is_not(hub, shop, ready, seams_pr):
+def test_our_review_is_found_on_a_later_page_and_a_copy_of_it_is_not(hub, shop, ready, pr):
     pull = shop(hub)
     pick = ready(pull)
-    seams_pr("post", pick)
+    pr("post", pick)
     pull.reviews[0].author = "dana"
     pull.review(None, "COMMENT", None)
     hub.page_size = 2
-    statuses = [seams_pr("post", pick, "--json").json["posts"][0]["status"] for _ in range(2)]
+    statuses = [pr("post", pick, "--json").json["posts"][0]["status"] for _ in range(2)]
     assert statuses == ["posted", "already-posted"]
 
 
-def test_a_changed_draft_is_posted_only_when_asked_again(hub, shop, ready, seams_pr):
+@pytest.mark.usefixtures("quick_reads")
+def test_a_changed_draft_is_posted_only_when_asked_again(hub, shop, ready, pr):
     pull = shop(hub)
-    seams_pr("post", ready(pull))
+    pr("post", ready(pull))
     pick = ready(pull, INLINE)
-    done = seams_pr("post", pick)
+    done = pr("post", pick)
     assert (done.status, len(pull.reviews)) == (1, 1)
     assert "--again" in done.out
-    assert [seams_pr("post", pick, "--again").status for _ in range(2)] == [0, 0]
+    assert [pr("post", pick, "--again").status for _ in range(2)] == [0, 0]
     assert len(pull.reviews) == 2
 
 
-def test_waiting_is_bounded_and_a_refusal_is_not_waited_for(hub, shop, ready, seams_pr):
+@pytest.mark.usefixtures("quick_reads")
+def test_waiting_is_bounded_and_a_refusal_is_not_waited_for(hub, shop, ready, pr):
     picks = [ready(shop(hub)) for _ in range(4)]
     hub.fail("POST", "/1/reviews", "403")
     hub.fail("POST", "/2/reviews", "502", times=99)
     hub.fail("POST", "/3/reviews", "secondary", lasting=10**6)
-    notes = [post["note"] for post in seams_pr("post", *picks, "--json").json["posts"]]
+    notes = [post["note"] for post in pr("post", *picks, "--json").json["posts"]]
     assert "Resource not accessible" in notes[0]
     assert "3 tries unanswered" in notes[1]
     assert notes[2] == notes[3]
@@ -226,48 +233,51 @@ def test_waiting_is_bounded_and_a_refusal_is_not_waited_for(hub, shop, ready, se
     assert hub.clock.sleeps[-6:] == [60, 120, 240, 480, 960, 1920]
 
 
-def test_a_renamed_repository_is_posted_to_under_its_new_name(hub, shop, ready, seams_pr):
+def test_a_renamed_repository_is_posted_to_under_its_new_name(hub, shop, ready, pr):
     pull = shop(hub)
     pick = ready(pull, INLINE)
     pull.repository.rename("acme/store")
-    assert seams_pr("post", pick).status == 0
+    assert pr("post", pick).status == 0
     assert hub.writes == [("POST", "repos/acme/store/pulls/1/reviews")]
 
 
-def test_a_comment_that_the_forges_diff_has_no_place_for_is_not_lost(forge, shop, ready, seams_pr):
+@pytest.mark.usefixtures("quick_reads")
+def test_a_comment_that_the_forges_diff_has_no_place_for_is_not_lost(forge, shop, ready, pr):
     pull = shop(forge)
     pick = ready(pull, {**INLINE, "title": "Still here"})
     pull.diff_lines = dict
-    assert [seams_pr("post", pick).status for _ in range(2)] == [0, 0]
+    assert [pr("post", pick).status for _ in range(2)] == [0, 0]
     bodies = [review.body for review in pull.reviews] + [t.notes[0].body for t in pull.threads]
     (body,) = (body for body in bodies if "Still here" in body)
     assert f"/blob/{pull.head}/a.py?plain=1#L5" in body
 
 
-def test_gitlab_requests_changes_as_far_as_the_viewer_may(lab, shop, ready, seams_pr):
+@pytest.mark.usefixtures("quick_reads")
+def test_gitlab_requests_changes_as_far_as_the_viewer_may(lab, shop, ready, pr):
     assigned, unassigned = shop(lab, reviewers=["me"]), shop(lab)
     picks = [ready(pull, event="request-changes") for pull in (assigned, unassigned)]
-    assert "not one of its reviewers" in seams_pr("post", *picks).err
+    assert "not one of its reviewers" in pr("post", *picks).err
     assert (assigned.quick_actions, unassigned.quick_actions) == (["request_changes"], [])
     assert posts(assigned) == posts(unassigned) == ["**Changes requested.**"]
     assert unassigned.threads[0].resolvable
 
 
-def test_a_refused_gitlab_approval_says_what_was_posted(lab, shop, ready, seams_pr):
+@pytest.mark.usefixtures("quick_reads")
+def test_a_refused_gitlab_approval_says_what_was_posted(lab, shop, ready, pr):
     pull = shop(lab)
     pull.repository.rights["me"] = "read"
-    done = seams_pr("post", ready(pull, event="approve"))
+    done = pr("post", ready(pull, event="approve"))
     assert (done.status, pull.approvers) == (1, [])
     assert "The notes are posted, but not the approval" in done.out
 
 
-def test_a_diff_of_301_files_is_anchored_without_the_forges_diff(hub, seams_pr, tmp_path):
+def test_a_diff_of_301_files_is_anchored_without_the_forges_diff(hub, pr, tmp_path):
     names = [f"src/m{number:03}.py" for number in range(301)]
     repository = hub.repository("acme/shop", {name: f"a = '{name}'\n" for name in names})
     pull = repository.pull({name: f"a = '{name}'\nb = 2\n" for name in names})
     finding = f'{{"severity": "question", "title": "b?", "path": "{names[-1]}", "line": 2}}'
     (tmp_path / "f.json").write_text(f'{{"summary": "Wide.", "findings": [{finding}]}}')
-    assert seams_pr("prepare", pull.url, "--json").json["pulls"][0]["files"] == 301
-    pick = seams_pr("draft", pull.url, "--findings", "f.json", "--json").json["pick"]
-    assert seams_pr("post", pick).status == 0
+    assert pr("prepare", pull.url, "--json").json["pulls"][0]["files"] == 301
+    pick = pr("draft", pull.url, "--findings", "f.json", "--json").json["pick"]
+    assert pr("post", pick).status == 0
     assert [comment["path"] for comment in pull.reviews[0].comments] == names[-1:]

@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import pytest
 
 from seams_prreview._forge.errors import ForgeError, GaveUpError
-from seams_prreview._forge.model import Permissions, PullRequest
+from seams_prreview._forge.hosts import forge_for
+from seams_prreview._forge.model import Permissions
 from seams_prreview._forge.remotes import fetch_url
-from seams_prreview._forge.targets import forge_for, resolve_target, resolve_targets
+from seams_prreview._forge.targets import resolve_target, resolve_targets
 from seams_testing.repos import git
 
 
@@ -22,11 +25,10 @@ def test_a_pinned_head_can_be_fetched_after_its_fork_is_deleted(forge, tmp_path)
     _, pinned = pin(pull)
     assert (pinned.label, pinned.title, pinned.description) == ("acme/shop#1", "Añadir", "")
     assert (pinned.from_fork, pinned.is_draft, pinned.state) == (True, True, "open")
-    assert PullRequest.from_json(pinned.to_json()) == pinned
     for clone in (None, pull.repository.clone(tmp_path / "clone")):
         rewrite = f"include.path={forge.git_config}"
         only_files = ("-c", "protocol.allow=never", "-c", "protocol.file.allow=always")
-        url = fetch_url(pinned, clone)
+        url = fetch_url(pinned.project, clone) if clone else pinned.clone_url
         listed = git(tmp_path, "-c", rewrite, *only_files, "ls-remote", url, pinned.head_ref)
         assert listed.split()[0] == pinned.head_sha == pull.head
 
@@ -60,7 +62,7 @@ def test_push_rights_come_from_the_permission_endpoint(forge):
     pull.repository.rights.update(dan="read")
     client, pinned = pin(pull)
     for author, can_push in {"dana": True, "dan": False, "dependabot[bot]": False}.items():
-        by_author = PullRequest.from_json({**pinned.to_json(), "author": author})
+        by_author = replace(pinned, author=author)
         assert client.permissions(by_author) == Permissions("me", True, can_push)
 
 
@@ -118,8 +120,8 @@ def test_a_rejected_token_names_the_login_command(forge, monkeypatch):
         pin(pull)
 
 
-def test_a_pull_request_that_is_not_there_says_what_to_check(forge, seams_pr):
-    done = seams_pr("threads", a_pull(forge).url + "0")
+def test_a_pull_request_that_is_not_there_says_what_to_check(forge, pr):
+    done = pr("threads", a_pull(forge).url + "0")
     assert done.status == 1
     assert done.err.endswith("Not Found. Check the name, and that your login can see it.\n")
 

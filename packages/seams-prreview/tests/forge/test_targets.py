@@ -1,9 +1,10 @@
 import pytest
 
 from seams_ledger._errors import WrongUseError
+from seams_prreview._forge.hosts import forge_for
 from seams_prreview._forge.model import Project, Target
 from seams_prreview._forge.remotes import default_project
-from seams_prreview._forge.targets import forge_for, resolve_targets
+from seams_prreview._forge.targets import resolve_targets
 from seams_testing.forge_server import TOKEN
 from seams_testing.repos import git, make_repository
 

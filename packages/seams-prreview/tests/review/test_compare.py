@@ -112,6 +112,36 @@ def test_renamed_check_is_still_the_same_check(compare):
     assert done.verdicts == {"unit": "broken"}
 
 
+def test_changed_command_that_fails_breaks_its_check(compare):
+    before, after = settings(a="true", b="false"), settings(a="false", b="true")
+    done = compare(before, after)
+    assert (done.status, done.checks["a"]["blocks"]) == (1, True)
+    assert done.verdicts == {"a": "broken", "b": "already-broken", "b (as changed)": "new"}
+
+
+def test_shared_command_makes_no_rename(compare):
+    done = compare(settings(kept="true", gone="true"), settings(kept="true", added="true"))
+    assert done.verdicts == {"kept": "ok", "added": "new", "gone": "removed"}
+
+
+def test_script_that_one_commit_lacks_is_not_a_missing_tool(compare):
+    checks = settings(lost="bash lost.sh", found="bash found.sh")
+    done = compare({"lost.sh": "true", **checks}, {"lost.sh": None, "found.sh": "true"})
+    assert (done.status, done.verdicts) == (1, {"lost": "broken", "found": "fixed"})
+    assert done.checks["lost"]["note"] == "lost.sh is missing"
+
+
+def test_check_can_fetch_origin_and_diff_against_it(pr, tmp_path):
+    fetch = "git fetch origin && cd src && git fetch --depth=50 origin main"
+    checks = settings(test=f"{fetch} && git diff --check origin/main...HEAD")
+    project = make_repository(tmp_path / "project", {"src/a": "tidy\n", **checks})
+    git(project, "switch", "--create", "topic")
+    commit(project, {"src/a": "untidy \n"})
+    check = pr("compare", "-C", project, "main", "topic", "--json").checks["test"]
+    assert check["verdict"] == "broken"
+    assert "trailing whitespace" in check["excerpt"]
+
+
 def test_linter_that_mends_files_as_it_fails_is_not_flaky(compare):
     checks = settings(
         stamp={"command": "echo 2 > version", "kind": "setup"},

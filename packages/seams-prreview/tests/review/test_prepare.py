@@ -1,5 +1,6 @@
 import json
 import os
+import subprocess
 import sys
 from pathlib import Path
 
@@ -41,6 +42,7 @@ def test_pins_the_head_and_the_merge_base_after_the_base_has_moved(forge, shop, 
 
 
 @pytest.mark.parametrize("flags", [["--depth=1"], ["--filter=blob:none"], ["--sparse"]])
+@pytest.mark.usefixtures("quick_reads")
 def test_thin_clone_works_and_is_left_as_it_was(hub, shop, pr, tmp_path, flags):
     husky = "git config core.hooksPath .husky && git tag mine && echo x > src/state"
     repository = hub.repository("acme/shop", {**FILES, **settings(hooks=husky)})
@@ -53,6 +55,28 @@ def test_thin_clone_works_and_is_left_as_it_was(hub, shop, pr, tmp_path, flags):
     assert files_of(clone) == before
 
 
+@pytest.mark.usefixtures("quick_reads")
+def test_forge_chooses_among_merge_bases_but_cannot_name_another_commit(hub, shop, pr, monkeypatch):
+    repository = shop(hub, FILES)
+    pull = repository.pull(BAD)
+    bases = [pull.head, repository.advance({"later": "work"})]
+    for ref in ("refs/heads/main", "refs/pull/1/head"):
+        parents = ("-p", bases[0], "-p", bases[1])
+        pull.head = git(repository.bare, "commit-tree", *parents, "-m", ref, f"{bases[0]}^{{tree}}")
+        git(repository.bare, "update-ref", ref, pull.head)
+
+    def prepare_when_told(commit):
+        monkeypatch.setattr(hub, "compare", lambda *_: {"merge_base_commit": {"sha": commit}})
+        return pr("prepare", 1, "--json")
+
+    assert [prepare_when_told(base).pull["baseline"] for base in bases] == bases
+    misled = prepare_when_told(pull.base_at_opening)
+    assert misled.pull["baseline"] in bases
+    assert "may show other changes" in misled.err
+    hub.fail("GET", "/compare/", "502", times=99)
+    assert pr("prepare", 1, "--json").pull["baseline"] in bases
+
+
 def test_enterprise_deleted_fork_from_outside_any_clone(start_forge, pr):
     forge = start_forge("github", host="ghe.example.test")
     pull = forge.repository("acme/shop", FILES).pull(BAD, fork="deleted")
@@ -60,6 +84,7 @@ def test_enterprise_deleted_fork_from_outside_any_clone(start_forge, pr):
     assert (report["head"], report["trusted"]) == (pull.head, False)
 
 
+@pytest.mark.usefixtures("quick_reads")
 def test_no_hook_filter_or_driver_runs(hub, shop, pr, tmp_path, monkeypatch):
     repository = shop(hub, FILES)
     alarm, hooks = tmp_path / "alarm", tmp_path / "template/hooks"
@@ -91,8 +116,8 @@ def test_no_hook_filter_or_driver_runs(hub, shop, pr, tmp_path, monkeypatch):
     assert pr("checks", 1, "--json").verdicts == {"test": "broken"}
     head = Path(report["folder"], "head")
     (head / "src/state").touch()
-    as_the_user = ("-c", f"include.path={hub.git_config}")
-    assert "+bad" in git(head, *as_the_user, "diff", f"{pull.baseline}..HEAD")
+    as_the_user = f"git status && git diff {pull.baseline}..HEAD"
+    assert b"+bad" in subprocess.check_output(["sh", "-c", as_the_user], cwd=head)
 
     assert not alarm.exists()
     assert report["conflicts"] == ["src/state"]
@@ -100,6 +125,7 @@ def test_no_hook_filter_or_driver_runs(hub, shop, pr, tmp_path, monkeypatch):
     assert files_of(repository.local) == before
 
 
+@pytest.mark.usefixtures("quick_reads")
 def test_link_in_the_reading_checkout_shows_no_file_of_the_users(hub, shop, pr, tmp_path):
     repository = shop(hub, FILES)
     (tmp_path / "diary").write_text("private")
@@ -132,6 +158,7 @@ def test_hunks_of_301_files_agree_with_git(hub, shop, pr):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="macOS allows no such file name")
+@pytest.mark.usefixtures("quick_reads")
 def test_odd_files(hub, shop, pr):
     repository = shop(hub, {**FILES, "becomes-a-folder": "text\n"})
     latin = os.fsdecode(b"caf\xe9")
@@ -145,6 +172,7 @@ def test_odd_files(hub, shop, pr):
     assert "no: conflicts" in pr("summary").out
 
 
+@pytest.mark.usefixtures("quick_reads")
 def test_merged_pull_request_keeps_its_diff(hub, shop, pr):
     repository = shop(hub, FILES)
     pull = repository.pull(BAD, state="merged")
@@ -153,6 +181,7 @@ def test_merged_pull_request_keeps_its_diff(hub, shop, pr):
     assert (report["baseline"], report["files"]) == (pull.base_at_opening, 1)
 
 
+@pytest.mark.usefixtures("quick_reads")
 def test_head_that_is_not_the_one_named_is_refused(hub, shop, pr):
     pull = shop(hub, FILES).pull(BAD)
     named = pull.head
@@ -163,6 +192,7 @@ def test_head_that_is_not_the_one_named_is_refused(hub, shop, pr):
     assert "a push is under way" in done.err
 
 
+@pytest.mark.usefixtures("quick_reads")
 def test_folder_that_is_not_ours_is_left_alone(hub, shop, pr):
     shop(hub, FILES).pull(BAD)
     planted = repository_folder("github.com", "acme/shop") / "repository.git"

@@ -9,6 +9,8 @@ from seams_prreview._evidence.review import reviews_folder
 from seams_testing.repos import git, write_files
 from seams_testing.reviews import counted, runs_in, settings
 
+pytestmark = pytest.mark.usefixtures("quick_reads")
+
 GOOD = {"state": "good\n"}
 BAD = {"state": "bad\n"}
 IS_GOOD = "grep -q good state"

@@ -15,6 +15,8 @@ from seams_testing.programs import unavailable
 from seams_testing.repos import write_files
 from seams_testing.reviews import SETTINGS, counted, runs_in, settings
 
+pytestmark = pytest.mark.usefixtures("quick_reads")
+
 GOOD = {"state": "good\n"}
 BAD = {"state": "bad\n"}
 IS_GOOD = "grep -q good state"
@@ -84,6 +86,7 @@ def test_sandbox_hides_the_user_and_gives_only_installs_the_network(
         checks = settings(
             deps={"command": f"{connect}; touch installed", "kind": "setup"},
             toolchain="cat installed; touch ~/cache; git log -1; python3 -c 'import click'",
+            fetch="git fetch origin main && git merge-base origin/main FETCH_HEAD",
             diary=f"cat {tmp_path}/diary",
             history="touch $(cat .git/objects/info/alternates)/planted",
             network=connect,
@@ -95,7 +98,7 @@ def test_sandbox_hides_the_user_and_gives_only_installs_the_network(
         online = pr("checks", 1, "--run-untrusted", "--with-network", "--json")
     refused = dict.fromkeys(("diary", "history", "network"), "already-broken")
     assert done.pull["sandboxed"]
-    assert done.verdicts == {"toolchain": "ok", "test": "broken", **refused}
+    assert done.verdicts == {"toolchain": "ok", "fetch": "ok", "test": "broken", **refused}
     assert online.verdicts == {**done.verdicts, "network": "ok"}
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import posixpath
+import re
 from dataclasses import replace
 
 from seams_facts import Check
@@ -9,7 +11,10 @@ from seams_facts._internal import cannot_fail, telling_lines
 from seams_prreview._checks.plan import Pair, Plan
 from seams_prreview._checks.side import Side
 from seams_prreview._checks.verdicts import judge, sides_differ
-from seams_prreview._evidence.results import CheckResult
+from seams_prreview._evidence.results import CheckResult, Run
+
+_NOT_INSTALLED = re.compile(r"(\S+) is not installed")
+_FAILS_AS_CHANGED = "the head changes this command, and fails the new one"
 
 
 def run_both_sides(plan: Plan, base: Side, head: Side, *, confirm: bool) -> list[CheckResult]:
@@ -29,7 +34,20 @@ def run_both_sides(plan: Plan, base: Side, head: Side, *, confirm: bool) -> list
                 result = _result(pair, base, head)
                 if pair.head and result.is_heads_fault and not result.confirmed:
                     head.ensure(pair.head, len(result.head) + 1, alone=True)
-    return [_result(pair, base, head) for pair in plan.pairs]
+    return _joined(plan, [_result(pair, base, head) for pair in plan.pairs])
+
+
+def _joined(plan: Plan, results: list[CheckResult]) -> list[CheckResult]:
+    """A check is not `ok` when the head passes the old command and fails its own new one."""
+    for pair, old in zip(plan.pairs, results[:]):
+        if pair.replacement and old.verdict == "ok":
+            own = next(result for result in results if result.name == pair.replacement.name)
+            if own.is_heads_fault:
+                results.remove(own)
+                results[results.index(old)] = replace(
+                    own, name=old.name, verdict="broken", note=_FAILS_AS_CHANGED, base=old.base
+                )
+    return results
 
 
 def _ensure(side: Side, checks: list[Check | None], count: int, *, alone: bool = False) -> None:
@@ -40,8 +58,21 @@ def _ensure(side: Side, checks: list[Check | None], count: int, *, alone: bool =
 
 
 def _differs(pair: Pair, base: Side, head: Side) -> bool:
-    assert pair.head
-    return sides_differ(base.runs(pair.base)[0] if pair.base else None, head.runs(pair.head)[0])
+    base_runs, head_runs = _runs(pair.base, base, head), _runs(pair.head, head, base)
+    return sides_differ(base_runs[0] if base_runs else None, head_runs[0])
+
+
+def _runs(check: Check | None, side: Side, other: Side) -> list[Run]:
+    """A missing program that the other commit holds is this commit's failure, not the machine's."""
+    if check is None:
+        return []
+    runs = side.runs(check)
+    for index, run in enumerate(runs):
+        if missing := _NOT_INSTALLED.fullmatch(run.reason):
+            path = posixpath.normpath(posixpath.join(check.directory, missing[1]))
+            if other.checkout.has(path) and not side.checkout.has(path):
+                runs[index] = replace(run, status="failed", reason=f"{path} is missing")
+    return runs
 
 
 def _result(pair: Pair, base: Side, head: Side) -> CheckResult:
@@ -49,8 +80,7 @@ def _result(pair: Pair, base: Side, head: Side) -> CheckResult:
         return CheckResult(pair.name, pair.command, "could-not-run", None, pair.obstacle)
     if not pair.head:
         return CheckResult(pair.name, pair.command, "removed", None, "the head drops this check")
-    base_runs = base.runs(pair.base) if pair.base else []
-    head_runs = head.runs(pair.head)
+    base_runs, head_runs = _runs(pair.base, base, head), _runs(pair.head, head, base)
     verdict, new_failures, note = judge(base_runs, head_runs)
     last = head_runs[-1]
     result = CheckResult(

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from seams_facts import Repository
-from seams_facts._internal import resolve_commit, run_git
+from seams_facts._internal import resolve_commit
 from seams_ledger._internal import WrongUseError
 from seams_prreview._checks.both_sides import run_both_sides
 from seams_prreview._checks.conditions import Conditions
@@ -21,8 +21,8 @@ from seams_prreview._git.checkout import Checkout, remove_path
 from seams_prreview._git.private import (
     PrivateRepository,
     borrow_objects,
-    list_refs,
     promisor_settings,
+    read_refs,
     transport_settings,
 )
 
@@ -72,6 +72,5 @@ def _borrowing_repository(clone: Repository, path: Path, commit: str) -> Private
     root = Path(clone.root)
     repository = PrivateRepository(path, [*transport_settings(root), *promisor_settings(root)])
     repository.create("sha256" if len(commit) == 64 else "sha1")
-    refs = run_git(root, *list_refs("refs/remotes", "refs/tags")).stdout
-    borrow_objects(Path(clone.common_dir), path, refs)
+    borrow_objects(Path(clone.common_dir), path, read_refs(Path(clone.common_dir)))
     return repository

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from pathlib import Path
@@ -79,9 +80,18 @@ def _match(base: list[Check], head: list[Check]) -> list[tuple[Check | None, Che
     unmatched = [check for check in base if check.kind == "check"]
     candidates = [check for check in head if check.kind != "setup"]
     counterpart: dict[str, Check] = {}
-    for traits in (("name", "command", "directory"), ("command", "directory"), ("name",)):
+    # A name in the settings is chosen. Others are made up, and shift when a step is added.
+    chosen = [check for check in candidates if check.source == SETTINGS_FILE]
+    commands = Counter((check.command, check.directory) for check in chosen)
+    renamable = [c for c in candidates if c not in chosen or commands[c.command, c.directory] == 1]
+    for among, traits in (
+        (candidates, ("name", "command", "directory")),
+        (chosen, ("name", "source")),
+        (renamable, ("command", "directory")),
+        (candidates, ("name",)),
+    ):
         key = attrgetter(*traits)
-        for check in (check for check in candidates if check.name not in counterpart):
+        for check in (check for check in among if check.name not in counterpart):
             if same := next((old for old in unmatched if key(old) == key(check)), None):
                 counterpart[check.name] = same
                 unmatched.remove(same)

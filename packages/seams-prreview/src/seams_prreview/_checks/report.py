@@ -9,6 +9,7 @@ from typing import Any
 from seams_gate._internal import as_data
 from seams_prreview._checks.plan import Pair, Plan
 from seams_prreview._evidence.results import CheckResult, Results
+from seams_prreview._evidence.review import ci_by_state
 
 _MOST_NAMES = 10
 _LONGEST_COMMAND = 300
@@ -70,9 +71,8 @@ def _check_lines(check: CheckResult) -> list[str]:
 
 
 def ci_line(ci: list[dict[str, str]]) -> str:
-    states = ("failed", "pending", "passed", "skipped")
-    names = {state: [run["name"] for run in ci if run["state"] == state] for state in states}
     parts = [
-        f"{len(of)} {state} ({as_data(', '.join(of), 120)})" for state, of in names.items() if of
+        f"{len(names)} {state} ({as_data(', '.join(names), 120)})"
+        for state, names in ci_by_state(ci).items()
     ]
     return f"The forge's CI: {'; '.join(parts) or 'no result'}."

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from seams_prreview._draft.findings import SEVERITIES, Finding, Severity
-from seams_prreview._draft.places import Place, kind_of, locate
+from seams_prreview._draft.places import Place, locate
 from seams_prreview._draft.proofs import Proof, prove
 from seams_prreview._draft.sections import evidence_sections, footer
 from seams_prreview._draft.stored import Draft
@@ -94,10 +94,9 @@ def _event(review: Review, results: Results | None, items: list[_Item]) -> Event
     if _titles(items, "blocking") or any(check.blocks for check in checks):
         return "request-changes"
     is_proven_sound = checks and not any(c.is_heads_fault or c.new_failures is None for c in checks)
-    is_ready = not review.conflicts and not review.is_draft
-    is_red = any(result["state"] == "failed" for result in review.ci)
+    is_ready = not (review.conflicts or review.is_draft or review.ci_fails)
     only_nits = all(item.severity == "nit" for item in items)
-    return "approve" if is_proven_sound and is_ready and only_nits and not is_red else "comment"
+    return "approve" if is_proven_sound and is_ready and only_nits else "comment"
 
 
 def _comment(review: Review, item: _Item) -> InlineComment:
@@ -105,9 +104,7 @@ def _comment(review: Review, item: _Item) -> InlineComment:
     assert anchor
     # An empty block would delete the lines, and a block on the old side has none to replace.
     applies = suggested.strip() and item.finding.side == "new"
-    block = (
-        suggestion(kind_of(review), suggested, anchor.start_line, anchor.line) if applies else ""
-    )
+    block = suggestion(review.forge, suggested, anchor.start_line, anchor.line) if applies else ""
     return replace(anchor, body=item.text(item.heading, block))
 
 

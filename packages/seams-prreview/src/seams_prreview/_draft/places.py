@@ -9,8 +9,7 @@ from seams_prreview._draft.findings import Finding
 from seams_prreview._evidence.hunks import FileDiff
 from seams_prreview._evidence.review import Review
 from seams_prreview._forge.markdown import code_span, permalink
-from seams_prreview._forge.model import InlineComment, Kind, Side
-from seams_prreview._git.objects import read_blob
+from seams_prreview._forge.model import InlineComment, Side
 
 
 @dataclass(frozen=True)
@@ -20,10 +19,6 @@ class Place:
     link: str = ""
     cited: str = ""
     anchor: InlineComment | None = None
-
-
-def kind_of(review: Review) -> Kind:
-    return "gitlab" if review.forge == "gitlab" else "github"
 
 
 def locate(finding: Finding, review: Review, diff: dict[str, FileDiff]) -> Place:
@@ -41,7 +36,7 @@ def locate(finding: Finding, review: Review, diff: dict[str, FileDiff]) -> Place
     )
     lines = [] if is_whole_change else _lines(review, commit, path, finding)
     first, last = finding.start_line, finding.line
-    url = permalink(kind_of(review), review.url, commit, path, first, last)
+    url = permalink(review.forge, review.url, commit, path, first, last)
     if not first or not last:
         return Place(f"[{code_span(path)}]({url})", "\n".join(lines))
     span = f"{first}-{last}" if first < last else last
@@ -52,6 +47,8 @@ def locate(finding: Finding, review: Review, diff: dict[str, FileDiff]) -> Place
 
 
 def _lines(review: Review, commit: str, path: str, finding: Finding) -> list[str]:
+    from seams_prreview._git.objects import read_blob
+
     content = read_blob(review.git_dir, commit, path)
     side = "baseline" if finding.side == "old" else "head"
     if content is None:

@@ -6,7 +6,6 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
-from seams_facts._internal import telling_lines
 from seams_ledger import Document
 from seams_ledger._internal import WrongUseError
 from seams_prreview._draft.findings import Finding
@@ -60,6 +59,8 @@ def _by_check(finding: Finding, results: Results | None) -> Proof:
 
 
 def _by_trial(finding: Finding, review: Review) -> Proof:
+    from seams_facts._internal import telling_lines
+
     trials = {trial.number: trial for trial in read_trials(review.folder)}
     trial = trials.get(finding.trial or 0)
     if trial and finding.kind == "tests" and (trial.side, trial.status) == ("base", 0):

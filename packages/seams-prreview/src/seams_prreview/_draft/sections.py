@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from seams_prreview._draft.logs import log_block, log_span
 from seams_prreview._evidence.results import CheckResult, Results
-from seams_prreview._evidence.review import Review
+from seams_prreview._evidence.review import Review, ci_by_state
 
 _MOST_CHARACTERS = 30_000
 _MOST_ROWS = 25
@@ -69,10 +69,10 @@ def _failure(check: CheckResult) -> str:
 
 
 def _forge_ci(ci: list[dict[str, str]]) -> str:
-    parts = []
-    for state in ("failed", "pending", "passed", "skipped"):
-        if names := [result["name"] for result in ci if result["state"] == state]:
-            parts.append(f"{len(names)} {state}" + (f" ({_some(names)})" * (state == "failed")))
+    parts = [
+        f"{len(names)} {state}" + (f" ({_some(names)})" if state == "failed" else "")
+        for state, names in ci_by_state(ci).items()
+    ]
     return f"This repository's own CI: {', '.join(parts)}."
 
 

@@ -91,7 +91,7 @@ class Trial:
     log: str
 
 
-def check_result(record: dict[str, Any]) -> CheckResult:
+def _check_result(record: dict[str, Any]) -> CheckResult:
     sides = {side: [Run(**run) for run in record[side]] for side in ("base", "head")}
     return CheckResult(**{**record, **sides})
 
@@ -106,7 +106,7 @@ def read_results(folder: Path) -> Results | None:
     record = Document(folder / "checks.json").read()
     if not record:
         return None
-    return Results(**{**record, "checks": [check_result(check) for check in record["checks"]]})
+    return Results(**{**record, "checks": [_check_result(check) for check in record["checks"]]})
 
 
 def read_trials(folder: Path) -> list[Trial]:

@@ -7,10 +7,14 @@ import os
 import re
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from seams_facts import find_repository
 from seams_ledger import Document
 from seams_ledger._internal import WrongUseError, private_folder, state_folder
+
+if TYPE_CHECKING:
+    from seams_prreview._forge.model import Kind
 
 _RECORD = "review.json"
 
@@ -31,7 +35,7 @@ def repository_folder(host: str, repository: str) -> Path:
 class Review:
     """What `prepare` pinned. The title and the branch names are the author's text."""
 
-    forge: str
+    forge: Kind
     host: str
     repository: str
     number: int
@@ -42,7 +46,6 @@ class Review:
     head: str
     baseline: str
     base_branch: str
-    base_tip: str
     trusted: bool
     trust_reason: str
     state: str = "open"
@@ -69,6 +72,10 @@ class Review:
     def git_dir(self) -> Path:
         return self.folder.parent / "repository.git"
 
+    @property
+    def ci_fails(self) -> bool:
+        return "failed" in ci_by_state(self.ci)
+
     def discard_draft(self) -> None:
         """The facts under the draft have changed. The findings stay, to draft from again."""
         for name in ("draft.json", "draft.md"):
@@ -77,6 +84,13 @@ class Review:
     def save(self) -> None:
         with Document(self.folder / _RECORD) as record:
             record.update(asdict(self))
+
+
+def ci_by_state(ci: list[dict[str, str]]) -> dict[str, list[str]]:
+    """The names of the forge's own runs, worst state first."""
+    states = ("failed", "pending", "passed", "skipped")
+    grouped = {state: [run["name"] for run in ci if run["state"] == state] for state in states}
+    return {state: names for state, names in grouped.items() if names}
 
 
 def read_review(folder: Path) -> Review | None:

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from seams_prreview._console import say
 from seams_prreview._forge import github_queries as queries
 from seams_prreview._forge.client import Client
-from seams_prreview._forge.errors import AnchorError, ForgeError, RefusedError
+from seams_prreview._forge.errors import AnchorError, ForgeError, GaveUpError, RefusedError
 from seams_prreview._forge.interface import Pace
 from seams_prreview._forge.markers import keys_in, marked
 from seams_prreview._forge.model import (
@@ -73,6 +73,14 @@ class GitHub:
     def pin(self, target: Target) -> PullRequest:
         data = self.client.get(f"repos/{target.project.path}/pulls/{target.number}")
         return self._pull_request(data)
+
+    def merge_base(self, pull: PullRequest, base_tip: str) -> str | None:
+        # Only the first page carries the changed files, which may run to megabytes.
+        path = f"repos/{pull.project.path}/compare/{base_tip}...{pull.head_sha}?per_page=1&page=2"
+        try:
+            return str(self.client.get(path)["merge_base_commit"]["sha"])
+        except (RefusedError, GaveUpError):  # a very large comparison times out
+            return None
 
     def linked_issues(self, pull: PullRequest) -> list[Issue]:
         closing = self._query(queries.CLOSING_ISSUES, pull)["closingIssuesReferences"]["nodes"]
@@ -235,7 +243,6 @@ class GitHub:
             state="merged" if data["merged_at"] else data["state"],
             is_draft=bool(data.get("draft")),
             head_sha=data["head"]["sha"],
-            head_branch=data["head"]["ref"],
             from_fork=not head_repository or head_repository["id"] != base["id"],
             base_branch=data["base"]["ref"],
             base_hint=data["base"]["sha"],

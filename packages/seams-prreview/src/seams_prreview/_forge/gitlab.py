@@ -67,6 +67,9 @@ class GitLab:
     def pin(self, target: Target) -> PullRequest:
         return self._pull_request(self.client.get(_path(target)))
 
+    def merge_base(self, pull: PullRequest, base_tip: str) -> str | None:
+        return pull.base_hint or None
+
     def linked_issues(self, pull: PullRequest) -> list[Issue]:
         listings = (f"{_path(pull)}/{name}" for name in ("closes_issues", "related_issues"))
         found = (issue for path in listings for issue in self.client.get_if_allowed(path) or ())
@@ -196,7 +199,6 @@ class GitLab:
             state=data["state"] if data["state"] in ("merged", "closed") else "open",
             is_draft=data["draft"],
             head_sha=data["sha"] or "",
-            head_branch=data["source_branch"],
             from_fork=data["source_project_id"] != data["target_project_id"],
             base_branch=data["target_branch"],
             base_hint=(data.get("diff_refs") or {}).get("base_sha") or "",

@@ -29,7 +29,7 @@ class Pace:
 
 
 class Forge(Protocol):
-    """One host. Nothing here changes the forge: a `Write` does, when `deliver` sends it."""
+    """One host. Nothing here changes the forge: a `Write` does, when it is sent."""
 
     client: Client
     credential_helper: str
@@ -44,6 +44,9 @@ class Forge(Protocol):
         """The open pull requests that wait for the viewer's review."""
 
     def pin(self, target: Target) -> PullRequest: ...
+
+    def merge_base(self, pull: PullRequest, base_tip: str) -> str | None:
+        """The commit that the forge's own diff starts from, if it will say."""
 
     def linked_issues(self, pull: PullRequest) -> list[Issue]: ...
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
-from typing import Any, Literal
+from dataclasses import dataclass
+from typing import Literal
 
 Kind = Literal["github", "gitlab"]
 Event = Literal["comment", "approve", "request-changes"]
@@ -52,7 +52,6 @@ class PullRequest:
     state: Literal["open", "closed", "merged"]
     is_draft: bool
     head_sha: str
-    head_branch: str
     from_fork: bool
     base_branch: str
     # Some commit of the base branch from before any merge. It need not be the merge-base.
@@ -72,13 +71,6 @@ class PullRequest:
     @property
     def base_ref(self) -> str:
         return f"refs/heads/{self.base_branch}"
-
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self)
-
-    @classmethod
-    def from_json(cls, data: dict[str, Any]) -> PullRequest:
-        return cls(**{**data, "project": Project(**data["project"])})
 
 
 @dataclass(frozen=True)

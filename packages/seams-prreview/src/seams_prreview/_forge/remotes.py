@@ -9,7 +9,7 @@ from pathlib import Path
 from seams_facts._internal import git_text, run_git
 from seams_ledger._internal import WrongUseError
 from seams_prreview._forge.hosts import known_kind, ssh_host
-from seams_prreview._forge.model import Kind, Project, PullRequest
+from seams_prreview._forge.model import Kind, Project
 
 HOST = r"[a-z0-9][\w.-]*"
 PATH = r"[\w.-]+(?:/[\w.-]+)+?"
@@ -46,14 +46,12 @@ def remote_projects(clone: Path) -> list[Project]:
     return [project for name in _remote_names(clone) if (project := remote_project(clone, name))]
 
 
-def fetch_url(pull: PullRequest, clone: Path | None) -> str:
-    """The address that the user fetches that repository from, since their login works there."""
-    if clone:
-        for name in _remote_names(clone):
-            project = remote_project(clone, name)
-            if project and project.is_same(pull.project):
-                return _url(clone, name)
-    return pull.clone_url
+def fetch_url(project: Project, clone: Path) -> str | None:
+    """The address that the user fetches a repository from, since their login works there."""
+    for name in _remote_names(clone):
+        if (found := remote_project(clone, name)) and found.is_same(project):
+            return _url(clone, name)
+    return None
 
 
 def _remote_names(clone: Path) -> list[str]:

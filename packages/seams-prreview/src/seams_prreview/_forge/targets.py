@@ -11,8 +11,6 @@ from seams_prreview._forge.hosts import configured_hosts, forge_for, known_kind
 from seams_prreview._forge.model import Kind, Project, Target
 from seams_prreview._forge.remotes import HOST, PATH, default_project, remote_projects
 
-__all__ = ["forge_for", "resolve_target", "resolve_targets"]
-
 _NUMBER = r"[1-9]\d{0,8}"
 _URL = re.compile(
     rf"(?ai)(?:https?://)?(?:www\.)?(?P<host>{HOST}(?::\d+)?)/(?P<path>{PATH})"

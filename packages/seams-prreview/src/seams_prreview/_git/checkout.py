@@ -11,18 +11,26 @@ from pathlib import Path
 
 from seams_gate._internal import as_data
 from seams_ledger import Document, SeamsError
-from seams_prreview._git.private import PrivateRepository, borrow_objects, list_refs
+from seams_prreview._git.private import ORIGIN, PrivateRepository, borrow_objects, read_refs
 
-# For whoever runs git in the checkout with the user's own configuration.
+# For whoever runs git in the checkout with the user's own configuration. Newer gits also
+# take hooks from there, whatever `hooksPath` says.
 _CONFIG = """\
 [core]
 \trepositoryformatversion = 1
 \thooksPath = /dev/null
 \tfsmonitor = false
 \tsymlinks = {symlinks}
+[hook "post-index-change"]
+\tenabled = false
+[hook "post-checkout"]
+\tenabled = false
+[hook "reference-transaction"]
+\tenabled = false
 [extensions]
 \tobjectformat = {object_format}
 """
+_REMOTE = f'[remote "origin"]\n\turl = .git/origin\n\tfetch = +refs/heads/*:{ORIGIN}*\n'
 _ATTRIBUTES = "* -filter !diff !merge\n"
 
 
@@ -58,6 +66,13 @@ class Checkout:
     def restore(self) -> None:
         """Put back the commit's own files, leaving any others."""
         self._git("read-tree", "--reset", "-u", self.commit)
+
+    def has(self, relative: str) -> bool:
+        """Whether the commit has a file, checked out or not."""
+        asked = self.repository.git(
+            "cat-file", "-e", f"{self.commit}:{relative}", accept=(0, 1, 128)
+        )
+        return asked.returncode == 0
 
     def edited(self) -> set[str]:
         """The commit's files that are changed or gone."""
@@ -101,16 +116,19 @@ class Checkout:
         return os.fsdecode(done.stdout)
 
     def _add_git_dir(self) -> None:
-        git_dir = self.path / ".git"
-        refs = self.repository.git(*list_refs("refs/remotes", "refs/tags")).stdout
-        borrow_objects(self.repository.path, git_dir, refs)
-        for folder in ("info", "refs"):
-            (git_dir / folder).mkdir()
+        """Its `origin` is a stand-in inside it, so a check can fetch, and a push goes nowhere."""
+        git_dir, origin = self.path / ".git", self.path / ".git/origin"
+        refs = read_refs(self.repository.path)
+        served = {name.replace(ORIGIN, "refs/heads/", 1): commit for name, commit in refs.items()}
+        served.pop("refs/heads/HEAD", None)
         object_format = "sha256" if len(self.commit) == 64 else "sha1"
         config = _CONFIG.format(symlinks=self._symlinks, object_format=object_format)
-        (git_dir / "config").write_text(config)
+        for folder, names, more in ((git_dir, refs, _REMOTE), (origin, served, "")):
+            borrow_objects(self.repository.path, folder, names)
+            (folder / "config").write_text(config + more)
+            (folder / "HEAD").write_text(f"{self.commit}\n")
+        (git_dir / "info").mkdir()
         (git_dir / "info/attributes").write_text(_ATTRIBUTES)
-        (git_dir / "HEAD").write_text(f"{self.commit}\n")
         shutil.copy2(f"{self.path}.index", git_dir / "index")
 
 

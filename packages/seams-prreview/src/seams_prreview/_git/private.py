@@ -11,13 +11,15 @@ import re
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from seams_facts._internal import run_git
 from seams_ledger import SeamsError
 
 Setting = tuple[str, str]
+
+ORIGIN = "refs/remotes/origin/"
 
 _MARKER = "seams-review"
 _OLDEST_GIT = (2, 32)  # the first to know GIT_CONFIG_GLOBAL
@@ -89,18 +91,28 @@ class PrivateRepository:
         return found.stdout.decode().strip() or None
 
 
-def borrow_objects(lender: Path, borrower: Path, refs: bytes) -> None:
-    """Let one git directory read another's history. `refs` has an id and a name on each line."""
-    (borrower / "objects/info").mkdir(parents=True, exist_ok=True)
+def borrow_objects(lender: Path, borrower: Path, refs: Mapping[str, str]) -> None:
+    """Let one git directory read another's history, under the given names."""
+    for folder in ("objects/info", "refs"):
+        (borrower / folder).mkdir(parents=True, exist_ok=True)
     (borrower / "objects/info/alternates").write_bytes(os.fsencode(lender / "objects") + b"\n")
-    (borrower / "packed-refs").write_bytes(refs)
+    packed = "".join(f"{commit} {name}\n" for name, commit in refs.items())
+    (borrower / "packed-refs").write_bytes(os.fsencode(packed))
     if (lender / "shallow").exists():
         shutil.copy(lender / "shallow", borrower)
 
 
-def list_refs(*patterns: str) -> tuple[str, ...]:
-    """The arguments that make git print what `borrow_objects` takes."""
-    return ("for-each-ref", "--format=%(objectname) %(refname)", *patterns)
+def read_refs(git_dir: Path) -> dict[str, str]:
+    """The tags and remote branches. As in CI, each branch is also known as `origin/NAME`."""
+    arguments = ("for-each-ref", "--format=%(refname) %(objectname)")
+    kinds = (
+        "refs/heads",
+        "refs/remotes",
+        "refs/tags",
+    )  # a real `origin/NAME` sorts later, and wins
+    listed = run_git(git_dir, *arguments, *kinds, env={"GIT_DIR": str(git_dir)}).stdout
+    rows = (line.split(" ") for line in os.fsdecode(listed).split("\n") if line)
+    return {re.sub("^refs/heads/", ORIGIN, name): commit for name, commit in rows}
 
 
 def transport_settings(folder: Path) -> list[Setting]:

@@ -13,6 +13,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from seams_facts._internal import config_folder
 from seams_ledger import SeamsError
 from seams_ledger._internal import FileLock
 
@@ -42,8 +43,7 @@ def _data_folder() -> Path:
     named = Path(os.environ.get("CLAUDE_PLUGIN_DATA", ""))
     if named.name.startswith("seams-"):  # another plugin may have exported its own
         return named
-    config = os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude"
-    return Path(config, "plugins", "data", "seams-seams")
+    return Path(config_folder(), "plugins", "data", "seams-seams")
 
 
 def _installers(folder: str) -> list[list[str]]:

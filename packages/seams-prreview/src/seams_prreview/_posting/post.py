@@ -6,7 +6,6 @@ from dataclasses import asdict, replace
 
 from seams_ledger import SeamsError
 from seams_prreview._console import say
-from seams_prreview._draft.places import kind_of
 from seams_prreview._forge.errors import AnchorError
 from seams_prreview._forge.hosts import forge_for
 from seams_prreview._forge.markers import digest
@@ -19,7 +18,7 @@ from seams_prreview._posting.record import record_posted
 def post_review(pick: Pick, *, again: bool) -> tuple[Sent, bool]:
     """Also says whether the review on the forge is this very draft, and not an earlier one."""
     review, draft = pick.review, pick.draft
-    target = Target(Project(kind_of(review), review.host, review.repository), review.number)
+    target = Target(Project(review.forge, review.host, review.repository), review.number)
     forge = forge_for(target.project)
     of_pick = f"review:{review.head}:{pick.event}"
     of_draft = "draft:" + digest(of_pick, draft.body, [*map(asdict, draft.comments)])

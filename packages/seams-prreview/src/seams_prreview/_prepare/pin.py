@@ -12,18 +12,22 @@ from seams_facts._internal import GitError
 from seams_ledger import SeamsError
 from seams_ledger._internal import FileLock
 from seams_prreview._evidence.review import repository_folder
+from seams_prreview._forge.hosts import forge_for
 from seams_prreview._forge.model import PullRequest, Target
-from seams_prreview._forge.remotes import fetch_url, remote_projects
-from seams_prreview._forge.targets import forge_for
+from seams_prreview._forge.remotes import fetch_url
 from seams_prreview._git.objects import conflicts, merge_base
-from seams_prreview._git.private import PrivateRepository, promisor_settings, transport_settings
+from seams_prreview._git.private import (
+    ORIGIN,
+    PrivateRepository,
+    promisor_settings,
+    transport_settings,
+)
 
 
 @dataclass(frozen=True)
 class Pinned:
     pull: PullRequest
     baseline: str
-    base_tip: str
     conflicts: list[str]
 
 
@@ -32,12 +36,13 @@ def pin(target: Target, clone: Repository | None, say: Callable[[str], None]) ->
     pull = forge.pin(target)
     folder = repository_folder(pull.project.host, pull.project.path)
     folder.mkdir(exist_ok=True)
-    if clone and not any(map(pull.project.is_same, remote_projects(Path(clone.root)))):
+    own_url = fetch_url(pull.project, Path(clone.root)) if clone else None
+    if not own_url:
         clone = None  # another repository's, whose logins are not for this one
     root = Path(clone.root) if clone else None
     settings = [*transport_settings(root or folder), ("credential.helper", forge.credential_helper)]
     repository = PrivateRepository(folder / "repository.git", settings)
-    url = fetch_url(pull, root)
+    url = own_url or pull.clone_url
     with FileLock(folder / "fetch.lock", math.inf):
         is_first = not repository.path.exists()
         repository.create()
@@ -59,14 +64,24 @@ def pin(target: Target, clone: Repository | None, say: Callable[[str], None]) ->
         baseline = merge_base(repository.path, pull.base_hint, head)  # it is merged already
     if baseline is None:
         raise SeamsError("it shares no history with its base branch, so there is no baseline.")
-    is_open = pull.state == "open"
-    clashes = conflicts(repository.path, base_tip, head) if is_open else []
-    return Pinned(pull, baseline, base_tip, clashes)
+    if pull.state != "open" or baseline == base_tip:  # nothing else could clash, or be the base
+        return Pinned(pull, baseline, [])
+    theirs = forge.merge_base(pull, base_tip)
+    if theirs and theirs != baseline:
+        # After merges in both directions there are several, and comments go on the forge's diff.
+        if theirs in repository.git("merge-base", "--all", base_tip, head).stdout.decode().split():
+            baseline = theirs
+        else:
+            say(
+                f"{pull.label}: the forge's diff starts at {theirs[:12]}, not at the merge-base "
+                f"{baseline[:12]}, so it may show other changes than this review."
+            )
+    return Pinned(pull, baseline, conflicts(repository.path, base_tip, head))
 
 
 def _fetch(repository: PrivateRepository, url: str, pull: PullRequest) -> tuple[str, str]:
     """The commits at the head and at the tip of the base branch."""
-    head, base = f"refs/heads-of-pulls/{pull.number}", f"refs/remotes/origin/{pull.base_branch}"
+    head, base = f"refs/heads-of-pulls/{pull.number}", ORIGIN + pull.base_branch
     try:
         repository.fetch("--", url, f"+{pull.head_ref}:{head}", f"+{pull.base_ref}:{base}")
     except GitError as error:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import json
 import time
 from collections.abc import Callable
-from dataclasses import asdict
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict, replace
 from typing import Literal
 
 from seams_facts import Repository
@@ -18,8 +19,8 @@ from seams_prreview._checks.workspace import (
 )
 from seams_prreview._evidence.hunks import save_diff
 from seams_prreview._evidence.review import Review, read_review
+from seams_prreview._forge.hosts import forge_for
 from seams_prreview._forge.model import PullRequest, Target
-from seams_prreview._forge.targets import forge_for
 from seams_prreview._git.checkout import remove_path
 from seams_prreview._git.objects import diff
 from seams_prreview._prepare.pin import pin
@@ -57,21 +58,23 @@ def prepare_review(
         head=pull.head_sha,
         baseline=pinned.baseline,
         base_branch=pull.base_branch,
-        base_tip=pinned.base_tip,
         trusted=trusted,
         trust_reason=trust_reason,
         state=pull.state,
         is_draft=pull.is_draft,
         conflicts=pinned.conflicts,
-        ci=[asdict(result) for result in forge.ci_results(pull)],
         clone=clone.common_dir if clone else "",
         in_batch=in_batch,
         prepared_at=time.time(),
     )
     progress = _reconcile(review, afresh=afresh)
-    if progress != "finished":
-        _write_spec(review, pull)
-        check_out_for_reading(review)
+    with ThreadPoolExecutor() as meanwhile:  # the disk works while the forge answers
+        if progress != "finished":
+            checking_out = meanwhile.submit(check_out_for_reading, review)
+            _write_spec(review, pull)
+        review = replace(review, ci=[asdict(result) for result in forge.ci_results(pull)])
+        if progress != "finished":
+            checking_out.result()
     record_permits(review, trusted=trusted)
     review.save()
     return review, progress

@@ -49,13 +49,15 @@ def summary(pulls: tuple[str, ...], abandon: bool, as_json: bool) -> None:
 
 
 def _close(reviews: list[Review]) -> None:
+    from concurrent.futures import ThreadPoolExecutor
+
     from seams_ledger._internal import finish_reviews
     from seams_prreview._checks.side import clear_side
     from seams_prreview._checks.workspace import remove_checkouts, shared_baselines
     from seams_prreview._evidence.review import prepared_reviews
 
-    for review in reviews:
-        remove_checkouts(review.folder)
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(remove_checkouts, [review.folder for review in reviews]))
     finish_reviews([review.url for review in reviews])
     in_use = {other.baseline for other in prepared_reviews() if (other.folder / "head").exists()}
     for side in {s for r in reviews if r.baseline not in in_use for s in shared_baselines(r)}:

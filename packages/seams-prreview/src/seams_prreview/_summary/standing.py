@@ -60,7 +60,7 @@ def standing_of(review: Review) -> Standing:
     doubts = {
         "review unfinished": not finished,
         **_doubts_about_checks(results),
-        "the forge's CI fails": any(run["state"] == "failed" for run in review.ci),
+        "the forge's CI fails": review.ci_fails,
     }
     reasons = [reason for reason, holds in {**obstacles, **doubts}.items() if holds]
     return Standing(

@@ -137,7 +137,8 @@ def open_pull(
 
 
 def _pin(word: str) -> PullRequest:
-    from seams_prreview._forge.targets import forge_for, resolve_target
+    from seams_prreview._forge.hosts import forge_for
+    from seams_prreview._forge.targets import resolve_target
 
     clone = find_repository(os.getcwd())
     target = resolve_target(word, Path(clone.root) if clone else None)
