@@ -36,13 +36,13 @@ SHAPES: dict[str, tuple[int, Callable[[int], str]]] = {
 
 
 def seconds(command: str) -> float:
-    """The least of three CPU times."""
+    """The median of three wall-clock times: a hook's time limit goes by the clock."""
     times = []
     for _ in range(3):
-        started = time.process_time()
+        started = time.perf_counter()
         classify(command, CONTEXT)
-        times.append(time.process_time() - started)
-    return min(times)
+        times.append(time.perf_counter() - started)
+    return sorted(times)[1]
 
 
 def parse_rate(path: Path) -> float:

@@ -19,6 +19,13 @@ _MEANING = {
     "opaque": "passes, and the working tree is watched for changes",
     "write": "needs a declared route",
 }
+_NEVER = "is refused under any route, because it changes Seams' ledger"
+
+
+def _nearest_project() -> Context:
+    here = Path.cwd()
+    project = next((folder for folder in (here, *here.parents) if (folder / ".git").exists()), here)
+    return Context(here, project=project)
 
 
 @click.command()
@@ -36,9 +43,8 @@ def explain(command: str, read_only: bool, as_json: bool) -> None:
       seams explain 'cd /tmp && echo hi > notes.txt'
     """
     text = os.fsdecode(sys.stdin.buffer.read()) if command == "-" else command
-    here = Path.cwd()
-    project = next((folder for folder in (here, *here.parents) if (folder / ".git").exists()), here)
-    context = Context(here, project=project)
+    # The plugin passes, as click's `obj`, a function that gives the context of its hooks.
+    context: Context = (click.get_current_context().obj or _nearest_project)()
     if read_only:
         refusal = check_read_only(text, context)
         report = {"version": 1, "allowed": refusal is None, "reason": refusal}
@@ -54,7 +60,8 @@ def explain(command: str, read_only: bool, as_json: bool) -> None:
     lines = [f"{verdict.effect}: {verdict.reason}"]
     lines += [f"  part:  {verdict.part}"] if verdict.part else []
     lines += [f"  path:  {path}" for path in verdict.paths]
-    lines += [f"  gate:  {_MEANING[verdict.effect]}"]
+    in_ledger = any(context._zone(path) == "ledger" for path in verdict.paths)
+    lines += [f"  gate:  {_NEVER if in_ledger else _MEANING[verdict.effect]}"]
     lines += [f"  asks:  the user is asked before {action}" for action in asks]
     for line in lines:
         click.echo("".join(c if c.isprintable() else "?" for c in line))

@@ -6,6 +6,8 @@ from seams_gate import Context, classify
 
 # Each changes something, and is opaque by design.
 BORDERLINE = {"gcc -o main native/main.c", "git fetch origin"}
+# It changes nothing, but an inline program that writes is a write even in scratch.
+INLINE_AWK = """awk -F, '{ print $1 > "/tmp/first.txt" }' data/items.csv"""
 
 
 def test_family(family, shared_place):
@@ -23,7 +25,7 @@ def test_commands_do_what_they_were_seen_to_do(corpus, place):
     for row in corpus("shell.jsonl"):
         if row.get("opaque") or row["command"] in BORDERLINE:
             accepted = ["opaque"]
-        elif row["changes"] or row["family"] == "scratch-inline":
+        elif row["changes"] or row["family"] == "scratch-inline" or row["command"] == INLINE_AWK:
             accepted = ["write"]
         else:
             accepted = ["read", "opaque"]
@@ -168,6 +170,11 @@ def test_links_on_disk_are_followed(place, command, effect):
     assert place.classify(command).effect == effect
 
 
+def test_proc_is_not_read_from_where_the_classifier_runs(place, monkeypatch):
+    monkeypatch.chdir(place.scratch)
+    assert place.classify("echo x > /proc/self/cwd/a").effect == "write"
+
+
 def test_a_link_that_cannot_be_read_is_not_scratch(place, monkeypatch):
     def refuse(path):
         raise PermissionError(path)
@@ -194,13 +201,21 @@ def test_a_link_that_cannot_be_read_is_not_scratch(place, monkeypatch):
         ("stage record deployed", "read"),
         ("review record --axis spec", "read"),
         ("review second", "opaque"),
-        ("pr open", "write"),
+        ("pr open", "opaque"),
+        ("pr prepare 4", "opaque"),
+        ("pr post 4", "opaque"),
+        ("pr threads", "read"),
+        ("mentor set sql guided", "opaque"),
         ("pr checks 4", "opaque"),
         ("pr try 4 -- npm install", "opaque"),
         ("pr try 4 -- rm {project}/a", "write"),
         ("verify", "opaque"),
         ("verify --red main -- pytest -q", "opaque"),
         ("verify -- black src", "write"),
+        ("verify --base main -- black src", "write"),
+        ("verify --commit HEAD", "opaque"),
+        ("verify --commit HEAD -- black src", "opaque"),
+        ("verify --commit HEAD -- rm {project}/a", "write"),
         ("verify -- 'pytest && rm a'", "write"),
         ("explain 'rm -rf src'", "read"),
     ],

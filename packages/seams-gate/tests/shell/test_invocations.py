@@ -172,12 +172,17 @@ OUTWARD = {
         | gem push a.gem | docker push a/b | docker buildx build --push . | mvn clean deploy
         | ./gradlew build publish | dotnet nuget push a | gh release create v1 | npm run publish
         | gh release edit v1 --draft=false | npx semantic-release | pnpm changeset publish
-        | npm publish --dry-run=false""",
+        | npm publish --dry-run=false | ./gradlew :lib:publishToSonatype | sbt publish
+        | cargo release --execute | npm run release:publish
+        | yarn workspaces foreach -A npm publish""",
     "a deploy": """terraform apply | terraform -chdir=a destroy | kubectl -n prod apply -f a.yml
         | helm upgrade --install a b | fly deploy | npx vercel --prod | netlify deploy --prod
         | npx wrangler@3 deploy | pnpm wrangler deploy | gcloud run deploy a | cdk deploy
         | git push heroku main | make deploy | npm run deploy:prod | ./scripts/deploy.sh
-        | bash scripts/deploy.sh | gh workflow run deploy.yml | ansible-playbook site.yml""",
+        | bash scripts/deploy.sh | gh workflow run deploy.yml | ansible-playbook site.yml
+        | helm upgrade a b --set db=localhost | vercel --prod -e API=localhost | flyctl -a a deploy
+        | pulumi -s prod up | npx aws-cdk deploy | make -s build deploy | make ENV=prod deploy
+        | az functionapp deploy""",
     None: """git push | git push -u origin x | git push -fn | git push --force --dry-run
         | git push --follow-tags | git push -o force | git commit -m --no-verify | git commit -mn
         | git commit --no-verify --dry-run | git merge -n x | git merge x | git checkout -f
@@ -190,7 +195,9 @@ OUTWARD = {
         | kubectl --context kind-dev apply -f a | helm template a | vercel dev | make -n deploy
         | npm run deploy:dry | pnpm deploy out | cat scripts/deploy.sh | echo npm publish
         | bash -n scripts/deploy.sh | shellcheck deploy.sh | fly deploy --help | vercel --version
-        | pytest tests/deploy.py | node --check deploy.js | python deploy_test.py""",
+        | pytest tests/deploy.py | node --check deploy.js | python deploy_test.py
+        | ansible-playbook -C site.yml | cargo release patch | npm run release:notes
+        | kubectl apply -f a --context=minikube | make test TARGET=deploy""",
 }
 
 

@@ -7,9 +7,11 @@ import sys
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 import seams_gate
 from seams_gate import Opaque, Runs, Writes
+from seams_gate._commands import explain
 from seams_gate._programs.index import BUILTINS, MODULES, READERS, rules_in
 from seams_gate._programs.options import Options
 
@@ -86,6 +88,14 @@ def test_explain(place):
         "  part:  rm ../notes.txt",
         f"  path:  {place.project}/notes.txt",
         "  gate:  needs a declared route",
+    ]
+
+
+def test_explain_takes_its_callers_context(place):
+    done = CliRunner().invoke(explain, [f"rm -r {place.ledger}"], obj=lambda: place.context)
+    assert done.output.splitlines()[-2:] == [
+        f"  path:  {place.ledger}",
+        "  gate:  is refused under any route, because it changes Seams' ledger",
     ]
 
 

@@ -18,6 +18,9 @@ _TAR = valued(
     --strip-components --transform --to-command --owner --group --mode --mtime --index-file
     --listed-incremental --checkpoint-action"""
 )
+_TAR_PROGRAMS = (
+    "-I --use-compress-program --to-command --checkpoint-action -F --info-script --rsh-command"
+)
 _CURL_LOGS = "-D --dump-header -c --cookie-jar --trace --trace-ascii --stderr --etag-save"
 _CURL = valued(
     f"""{_CURL_LOGS} -o --output -A -b -C -d -e -E -F -H -K -m -P -Q -r -t -T -u -U -w -x -X -y -Y
@@ -34,7 +37,7 @@ def _tar(call: Call) -> Effects:
     for step in options.values("-C --directory"):
         directory = joined(directory, step)
     yield Writes(*options.outputs("--index-file -g --listed-incremental"))
-    if options.has("-I --use-compress-program --to-command --checkpoint-action -F --info-script"):
+    if options.has(_TAR_PROGRAMS):
         yield Opaque("is told to run another program")
     if options.has("-x --extract --get"):
         if not options.has("-O --to-stdout --to-command"):
@@ -171,25 +174,9 @@ def _patch(call: Call) -> Effects:
 
 
 RULES: dict[str, Rule] = {
-    **dict.fromkeys(
-        [
-            "gzip",
-            "gunzip",
-            "bzip2",
-            "bunzip2",
-            "xz",
-            "unxz",
-            "lzma",
-            "zstd",
-            "unzstd",
-            "lz4",
-            "pigz",
-            "brotli",
-            "compress",
-            "uncompress",
-        ],
-        _compressor,
-    ),
+    **dict.fromkeys(("gzip", "gunzip", "pigz", "bzip2", "bunzip2", "xz", "unxz"), _compressor),
+    **dict.fromkeys(("lzma", "zstd", "unzstd", "lz4", "brotli"), _compressor),
+    **dict.fromkeys(("compress", "uncompress"), _compressor),
     **dict.fromkeys(("7z", "7za", "7zz", "unrar"), _seven_zip),
     **dict.fromkeys(("tar", "bsdtar"), _tar),
     **dict.fromkeys(("ar", "jar"), _ar),

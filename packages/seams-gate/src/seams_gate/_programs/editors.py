@@ -70,8 +70,10 @@ def _yq(call: Call) -> Effects:
 
 def _sd(call: Call) -> Effects:
     """edits the operands after its pattern and replacement, unless `--preview`"""
-    options = Options(call.args, "-f= -n= --flags= --max-replacements=")
-    return [] if options.has("-p --preview") else [Writes(*options.operands[2:], verb="edits")]
+    options = Options(call.args, "-f= -n= -e= -d= --flags= --max-replacements=")
+    everywhere = [options.value("-d", ".")] * (call.name == "fastmod" and bool(options.operands))
+    if not options.has("-p --preview"):
+        yield Writes(*options.operands[2:] or everywhere, verb="edits")
 
 
 def _recode(call: Call) -> Effects:
@@ -117,6 +119,7 @@ RULES: dict[str, Rule] = {
     "comby": _comby,
     "dasel": subcommands({"put delete": fixer(known="-f -t -v -r -w", unless="-o --out")}),
     "emacs": _emacs,
+    "fastmod": _sd,
     "mogrify": fixer(clusters=False),
     "recode": _recode,
     "sd": _sd,

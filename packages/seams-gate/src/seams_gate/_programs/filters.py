@@ -54,12 +54,14 @@ RULES: dict[str, Rule] = {
     "gpg": writer("-o --output", "-r -u", runs_code=True),
     "iconv": writer("-o --output", "-f -t --from-code --to-code"),
     "man": writer(runs="-P --pager -H --html"),
+    "mysqldump": writer("-r --result-file", "-u -h -P", runs_code=True, gnu=False),
     "openssl": writer("-out -keyout", runs_code=True, gnu=False),
     "pandoc": writer(
         "-o --output", "-f -t -V -M", runs="-F -L --filter --lua-filter --extract-media"
     ),
     "pdftotext": _pdftotext,
     "pg_dump": writer("-f --file", "-d -h -p -U -F -t -n", runs_code=True),
+    "psql": writer("-o --output -L --log-file", "-c -d -f -h -p -U -v -F -P", runs_code=True),
     "rg": writer(
         known="-e -g -t -T -f -m -A -B -C -r --regexp --glob",
         runs="--pre --hostname-bin",

@@ -35,10 +35,12 @@ def _forge(call: Call) -> Effects:
         return
     if noun == "api":
         method = options.value("-X --method", "POST" if options.has(_FIELDS) else "GET")
-        is_view = method.upper() == "GET"
+        is_overridden = "method-override" in " ".join(options.values("-H --header")).lower()
+        is_view = method.upper() == "GET" and not is_overridden
     else:
         is_view = noun in ("search", "status") or (noun in _VIEWED and verb in _VIEWS)
-    leaves_terminal = options.has("--web --show-token") or (options.has("-w") and noun != "run")
+    is_web = options.has("-w") and (noun, verb) != ("run", "list")  # there, -w is the workflow
+    leaves_terminal = is_web or options.has("--web --show-token")
     if is_view and not (leaves_terminal or (noun == "auth" and options.has("-t"))):
         return
     yield from _local_effects(noun, verb, operands, options)

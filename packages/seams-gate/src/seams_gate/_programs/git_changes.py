@@ -84,6 +84,8 @@ def git_effects(git: GitCall, directory: str) -> Effects:
             git.name in ("pull", "filter-repo") and "--dry-run" in git.args
         )
         effects = [Opaque()] if only_looks else [*git.changes_tree(), *_exec_scripts(git)]
+    elif git.name == "maintenance" and git.args[:1] in (["register"], ["start"], ["unregister"]):
+        effects = git.changes_refs()
     elif git.name in _OBJECTS_ONLY:
         effects = [Opaque(f"{git.name} may store objects or start a program")]
     else:
@@ -146,11 +148,12 @@ def _push(git: GitCall) -> Effects:
 
 
 def _fetch(git: GitCall) -> Effects:
-    options = git.options(valued("--depth --deepen -j --jobs --filter -o --refmap"))
+    options = git.options(valued("--depth --deepen -j --jobs --filter -o --refmap") + " --prune")
     if options.has("--dry-run"):
         return []
     targets = [spec.partition(":")[2] for spec in options.operands[1:]]
-    if any(target and not target.startswith("refs/remotes/") for target in targets):
+    moves_tags = options.has("-t --tags -P --prune-tags")
+    if moves_tags or any(target and not target.startswith("refs/remotes/") for target in targets):
         return git.changes_refs()
     return [Opaque("moves remote-tracking refs")]
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from seams_gate._programs.options import Options
 from seams_gate._programs.rows import changes, fixer, installs, reads, subcommands, valued
-from seams_gate._programs.rule import Opaque, Writes
+from seams_gate._programs.rule import Opaque, Runs, Writes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,6 +33,15 @@ def _test(call: Call) -> Effects:
         yield Writes(".", verb="updates golden files in")
 
 
+def _run(call: Call) -> Effects:
+    """opaque; wraps a formatter that it fetches, as in `go run mvdan.cc/gofumpt@latest -w .`"""
+    package, *args = call.args or [""]
+    name = package.partition("@")[0].rpartition("/")[2]
+    yield Opaque()
+    if name in RULES and not package.startswith("."):
+        yield Runs([name, *args], keeps_status=False)
+
+
 def _rewrites_packages(call: Call) -> Effects:
     """rewrites, unless `-n` or `-diff`"""
     options = Options(call.args, "-mod=", clusters=False)
@@ -54,6 +63,7 @@ RULES: dict[str, Rule] = {
             "fmt fix": _rewrites_packages,
             "get": installs("-n"),
             "mod": subcommands({"edit": _edit, "init": changes("go.mod"), "tidy vendor": _tidy}),
+            "run tool": _run,
             "test": _test,
             "version help": reads,
             "work": subcommands({"init use sync vendor": changes(), "edit": _edit}),

@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from seams_gate._programs.rule import Call, Effects, Rule
 
 BUILTINS = names(
-    """. break builtin cd command continue eval exec exit getopts let mapfile popd printf pushd read
-    readarray return set shift source trap unset"""
+    """. alias break builtin cd command continue eval exec exit getopts let mapfile popd printf
+    pushd read readarray return set shift source trap unset"""
 )
 
 # Programs that change no file, whatever their arguments.
@@ -40,11 +40,11 @@ MODULES = {
     ),
     "forges": "gh glab",
     "wrappers": (
-        "alias arch asdf ash aws-vault bash busybox caffeinate chronic concurrently cross-env "
-        "dash devbox direnv doas doppler dotenv env faketime flock fnm gosu hyperfine ionice just "
-        "ksh make mise nice ninja nix nix-shell nodenv nohup nox op pyenv rake rbenv runuser "
+        "arch asdf ash aws-vault bash busybox caffeinate chronic concurrently cross-env dash "
+        "devbox direnv doas doppler dotenv env faketime flock fnm gosu hyperfine ionice just ksh "
+        "make mise nice ninja nix nix-shell nodenv nohup nox op pyenv rake rbenv runuser rustup "
         "script setsid sh shx stdbuf strace su su-exec sudo task taskset time timeout tox turbo "
-        "unbuffer watch xcrun xvfb-run zsh"
+        "unbuffer volta watch xcrun xvfb-run zsh"
     ),
     "archives": (
         "7z 7za 7zz ar brotli bsdtar bunzip2 bzip2 compress cpio curl gunzip gzip jar lz4 lzma "
@@ -52,8 +52,8 @@ MODULES = {
     ),
     "awk": "awk mawk nawk",
     "editors": (
-        "ast-grep comby dasel dos2unix ed emacs ex fromdos mac2unix mogrify nano nvim recode sd "
-        "sg sqlite3 strip todos tomlq unix2dos vi vim xq yq"
+        "ast-grep comby dasel dos2unix ed emacs ex fastmod fromdos mac2unix mogrify nano nvim "
+        "recode sd sg sqlite3 strip todos tomlq unix2dos vi vim xq yq"
     ),
     "files": (
         "chattr chflags chgrp chmod chown cp csplit dd del-cli ditto fallocate install link ln "
@@ -62,8 +62,8 @@ MODULES = {
     ),
     "filters": (
         "ag base32 base64 bat batcat cloc convert dot ffmpeg file gpg iconv less magick man more "
-        "openssl pandoc pdftotext pg_dump rg sdiff shuf sort ssh-keygen tree uniq xmllint "
-        "xsltproc xxd"
+        "mysqldump openssl pandoc pdftotext pg_dump psql rg sdiff shuf sort ssh-keygen tree uniq "
+        "xmllint xsltproc xxd"
     ),
     "finders": "fd fdfind find parallel xargs",
     "go": "go gofmt gofumpt goimports golangci-lint golines",
@@ -72,9 +72,9 @@ MODULES = {
     "javascript_tools": (
         "astro ava biome changeset degit dprint drizzle-kit eslint expo husky hygen jest "
         "jscodeshift knex knip lerna lint-staged markdownlint markdownlint-cli markdownlint-cli2 "
-        "ncu nest next ng npm-check-updates nuxi nx oxlint patch-package playwright plop prettier "
-        "prisma shadcn shadcn-ui sort-package-json standard storybook stylelint sv tailwindcss "
-        "tsc tslint vitest xo yo"
+        "ncu nest next ng npm-check-updates nuxi nx oxfmt oxlint patch-package playwright plop "
+        "prettier prisma shadcn shadcn-ui sort-package-json standard storybook stylelint sv "
+        "tailwindcss tsc tslint vitest xo yo"
     ),
     "python_packages": (
         "conda hatch mamba micromamba pdm pip pip-compile pip-sync pipenv pipx pixi poetry rye uv "
@@ -82,10 +82,10 @@ MODULES = {
     ),
     "python_tools": (
         "2to3 add-trailing-comma alembic autoflake autopep8 black bump-my-version bump2version "
-        "bumpversion codespell cookiecutter copier coverage django django-admin docformatter "
-        "flake8 isort json.tool jupyter lib2to3 manage.py mdformat mypy nbstripout pre-commit "
-        "py.test pylint pyright pytest pyupgrade reorder-python-imports ruff sqlfluff tarfile "
-        "towncrier twine unittest yapf zipfile"
+        "bumpversion codespell cookiecutter copier coverage django django-admin djlint "
+        "docformatter flake8 isort json.tool jupyter lib2to3 manage.py mdformat mypy nbstripout "
+        "pre-commit py.test pycln pylint pyright pytest pyupgrade reorder-python-imports ruff "
+        "sqlfluff ssort tarfile toml-sort towncrier twine unittest usort yapf zipfile"
     ),
     "remote": (
         "adb apropos aws claude docker docker-compose gcloud gsutil helm info kubectl oc podman "
@@ -96,10 +96,10 @@ MODULES = {
     "toolchains": (
         "apk apt apt-get artisan astyle brew buf bundle bundler c++ cargo cc clang clang++ "
         "clang-format clang-tidy cmake cmake-format composer conan csharpier dart dnf dotnet "
-        "flutter g++ gcc gem google-java-format gradle gradlew indent ktlint ld mix mvn mvnw "
-        "php-cs-fixer phpcbf pint pod rails rector rubocop rustfmt sbt shfmt standardrb stylua "
-        "swiftformat swiftlint taplo terraform terragrunt tflint tofu typos uncrustify vcpkg "
-        "yamlfmt yum zig"
+        "flutter g++ gcc gem google-java-format gradle gradlew indent ktfmt ktlint ld mix mvn "
+        "mvnw nixfmt packer php-cs-fixer phpcbf pint pod rails rector rubocop rustfmt sbt "
+        "scalafmt shfmt standardrb stylua swift swift-format swiftformat swiftlint taplo "
+        "terraform terraform-docs terragrunt tflint tofu typos uncrustify vcpkg yamlfmt yum zig"
     ),
 }
 

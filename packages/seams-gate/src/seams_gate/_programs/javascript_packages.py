@@ -118,6 +118,8 @@ _INSTALLS = installs("--check")
 _COMMON: dict[str, Rule] = {
     "install i in add a ci clean-install install-test it cit link ln import": _INSTALLS,
     "uninstall un remove rm r unlink update up upgrade dedupe ddp prune shrinkwrap": _INSTALLS,
+    "upgrade-interactive patch-commit patch-remove approve-builds unplug": _INSTALLS,
+    "set-script": changes("package.json"),
     "init create": scaffolds("-t --template --scope", skip=1),
     "exec x dlx": _npx,
     "test t": described(_test, "as `run`"),

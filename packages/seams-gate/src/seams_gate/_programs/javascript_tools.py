@@ -2,16 +2,30 @@
 
 from __future__ import annotations
 
+from seams_gate._programs.options import Options
 from seams_gate._programs.rows import changes, fixer, installs, scaffolds, subcommands
+from seams_gate._programs.rule import Opaque, Writes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from seams_gate._programs.rule import Rule
+    from seams_gate._programs.rule import Call, Effects, Rule
 
 _ESLINT = "-c --config --ext --rule -f --format --max-warnings --fix-type --ignore-pattern --parser"
 _PRETTIER = "--config --ignore-path --parser --plugin --log-level --stdin-filepath --trailing-comma"
 _FIXES = fixer("--fix", known="-c --config --ignore-path -i --ignore")
 _GENERATES = changes()
+
+
+def _tsc(call: Call) -> Effects:
+    """opaque; writes with `--init`, and beside the files it is given unless told otherwise"""
+    options = Options([arg.lower() for arg in call.args])
+    yield Opaque("runs a build")
+    if options.has("--init"):
+        yield Writes("tsconfig.json")
+    elif not options.has("--noemit --outdir --outfile --listfilesonly --showconfig --help"):
+        sources = [arg for arg in call.args if arg.endswith((".ts", ".tsx")) and ".d.ts" not in arg]
+        yield Writes(*(source.rpartition(".")[0] + ".js" for source in sources))
+
 
 RULES: dict[str, Rule] = {
     **dict.fromkeys(("oxlint", "standard", "xo", "tslint", "stylelint", "knip"), _FIXES),
@@ -60,6 +74,7 @@ RULES: dict[str, Rule] = {
     "knex": subcommands({"init migrate:make seed:make": _GENERATES}),
     "lerna": subcommands({"init create version": _GENERATES, "add bootstrap": installs()}),
     "next": subcommands({"lint": fixer("--fix")}),
+    "oxfmt": fixer(unless="--check --list-different", known="-c --config"),
     "playwright": subcommands({"test": changes(when="-u --update-snapshots")}),
     "prettier": fixer("-w --write", known=_PRETTIER),
     "prisma": subcommands(
@@ -72,6 +87,6 @@ RULES: dict[str, Rule] = {
     ),
     "sort-package-json": fixer(unless="-c --check", default="package.json"),
     "tailwindcss": subcommands({"init": _GENERATES}),
-    "tsc": changes("tsconfig.json", when="--init"),
+    "tsc": _tsc,
     "vitest": changes(when="-u --update"),
 }

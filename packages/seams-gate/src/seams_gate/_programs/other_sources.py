@@ -47,6 +47,7 @@ _WRITES = {
 }
 # These count only in a program that loads `fs`: its short names, and any that is imported by name.
 _FROM_FS = rf"""|\.(?:rm|cp|rename|truncate|link)\(
+    |=\s?(?:\w+|require\(«\d+»\))\.(?:{_JAVASCRIPT_NAMES})\b
     |[{{,]\s?(?:{_JAVASCRIPT_NAMES}|rm|cp|rename|truncate)\b(?=[\w\s,:]{{0,200}}}}\s?(?:=|from))"""
 _FIRST_OPERAND = r"\s?(?:«(?P<literal>\d+)»(?=\s?[,);]|$)|(?P<stream>[12],|process\.std))?"
 _OPEN = r"\b(?:f?open(?:Sync)?|File\.new)\b(?=([^;\n{]{0,200}))"

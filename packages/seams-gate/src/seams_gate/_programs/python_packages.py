@@ -44,7 +44,9 @@ def _pip_install(call: Call) -> Effects:
 def _pip_download(call: Call) -> Effects:
     """writes in the folder after `-d` or `-w`, or where it runs"""
     options = Options(call.args, valued("-d --dest -w --wheel-dir"))
-    return Writes(options.value("-d --dest -w --wheel-dir", ".")), Opaque()
+    if not options.has("--help -h"):
+        yield Writes(options.value("-d --dest -w --wheel-dir", "."))
+    yield Opaque()
 
 
 def _run(call: Call) -> Effects:
@@ -87,6 +89,8 @@ _PROJECT: dict[str, Rule] = {
     "run": _run,
     "version": _version,
     "export": _EXPORTS,
+    "config": changes(when="--local"),
+    "source": subcommands({"add remove": changes("pyproject.toml")}),
 }
 
 RULES: dict[str, Rule] = {

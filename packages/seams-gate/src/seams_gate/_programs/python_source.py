@@ -89,6 +89,8 @@ def _call_effects(program: Program, call: ast.Call) -> Effects:
         yield command
     elif name.startswith("os.execv") and call.args[1:]:
         yield _command(program, call.args[1])
+    elif name in ("os.execl", "os.execlp"):
+        yield _command(program, ast.List(call.args[1:]))
     elif name in ("exec", "eval") and isinstance(first, ast.Constant):
         yield from python_effects(program.text_of(first))
 
@@ -131,8 +133,11 @@ def _written_by_method(
     first = call.args[0]
     # `Path.replace` takes one operand, `str.replace` two, and pandas takes a mapping.
     is_one_path = len(call.args) == 1 and not isinstance(first, (ast.Dict, ast.Starred, ast.Lambda))
-    if method.attr in ("rename", "replace") and is_one_path and not call.keywords:
+    is_table = "pandas" in program.modules and "pathlib" not in program.modules
+    if method.attr in ("rename", "replace") and is_one_path and not (call.keywords or is_table):
         return [method.value, first]
+    if method.attr == "extract" and {"zipfile", "tarfile"} & program.modules:
+        return []
     if method.attr in _SAVING_METHODS and not _is_stream(program, first):
         return [first]
     is_tree = method.attr == "write" and any("ElementTree" in name for name in program.modules)

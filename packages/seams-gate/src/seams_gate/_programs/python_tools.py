@@ -70,9 +70,10 @@ RULES: dict[str, Rule] = {
     **dict.fromkeys(("zipfile", "tarfile"), _archive_module),
     **dict.fromkeys(("bumpversion", "bump2version"), changes(unless="-n")),
     **dict.fromkeys(("2to3", "lib2to3"), fixer("-w --write", known="-f -x")),
+    **dict.fromkeys(("pycln", "ssort"), fixer(unless="-c --check -d --diff", known="--config")),
     **dict.fromkeys(("pytest", "py.test"), _pytest),
     **dict.fromkeys(
-        ("mypy", "unittest", "flake8", "pylint", "pyright", "coverage", "twine"),
+        ("mypy", "unittest", "flake8", "pylint", "pyright", "twine"),
         writer(runs_code=True),
     ),
     "alembic": subcommands({"init revision merge": changes()}, "-c --config -n -x"),
@@ -83,6 +84,8 @@ RULES: dict[str, Rule] = {
     "codespell": fixer("-w --write-changes", known="-L -S -I --skip"),
     "cookiecutter": scaffolds(skip=9, outputs="-o --output-dir"),
     "copier": subcommands({"copy": scaffolds("-d --data -r", skip=1), "update recopy": changes()}),
+    "coverage": subcommands({"xml json lcov": writer("-o", runs_code=True)}),
+    "djlint": fixer("--reformat", "--check", "--profile -e"),
     "isort": fixer(
         unless="-c --check --check-only --diff --df -d --stdout --show-config",
         known=_ISORT,
@@ -107,5 +110,7 @@ RULES: dict[str, Rule] = {
         otherwise=fixer("--fix", "--diff"),
     ),
     "sqlfluff": subcommands({"fix format": fixer(known="-d --dialect -r --rules")}),
+    "toml-sort": fixer("-i --in-place", "--check", outputs="-o --output"),
+    "usort": subcommands({"format": fixer()}),
     "towncrier": subcommands({"- build create": changes(unless="--draft")}),
 }

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from seams_gate._programs.options import Options
-from seams_gate._programs.rows import opaque, valued
+from seams_gate._programs.rows import changes, opaque, scaffolds, subcommands, valued
 from seams_gate._programs.rule import Opaque, Writes
 
 TYPE_CHECKING = False
@@ -31,5 +31,8 @@ def _copies_out(call: Call) -> Effects:
 RULES: dict[str, Rule] = {
     **dict.fromkeys(("docker", "podman", "docker-compose", "kubectl", "oc"), _copies_out),
     **dict.fromkeys(("aws", "gsutil", "gcloud", "rclone"), _copies_out),
-    **dict.fromkeys(("ssh", "adb", "helm", "vagrant", "tldr", "info", "apropos", "claude"), opaque),
+    **dict.fromkeys(("ssh", "adb", "vagrant", "tldr", "info", "apropos", "claude"), opaque),
+    "helm": subcommands(
+        {"create": scaffolds(), "dependency dep": subcommands({"update up build": changes()})}
+    ),
 }

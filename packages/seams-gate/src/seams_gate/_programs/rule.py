@@ -6,6 +6,7 @@ program only reads. A rule names paths; it never judges them.
 
 from __future__ import annotations
 
+from seams_gate._shell.disk import is_device
 from seams_gate._shell.state import UNKNOWN
 
 TYPE_CHECKING = False
@@ -131,6 +132,11 @@ class WritesInline(Writes):
 
     def __init__(self, *paths: str) -> None:
         super().__init__(*paths, UNKNOWN)
+
+
+def printed_to(path: str) -> Writes:
+    """The effect of awk's `print >` or sed's `w`, which may name a standard stream."""
+    return Writes() if is_device(path) else WritesInline(path)
 
 
 class Runs:

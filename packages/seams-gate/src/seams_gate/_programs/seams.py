@@ -13,17 +13,18 @@ if TYPE_CHECKING:
 
 # For each group: what it writes, and those of its subcommands that only read.
 _STATE = {
-    "progress": (".scratch", ("show", "list")),
+    "progress": (".scratch", ("show",)),
     "ticket": (".scratch", ("show", "list", "next")),
     "findings": (".claude/seams-findings.jsonl", ("list", "classes", "check")),
     "worktree": (".", ("list",)),
 }
 _RUN_CODE = ("pr checks", "pr compare", "pr try", "review second")
+_BEYOND_THE_TREE = ("pr open", "pr post", "pr prepare", "pr reply", "mentor set")
 
 
 def _seams(call: Call) -> Effects:
-    """`progress`, `ticket`, `worktree`, `findings` and `pr open` write, but for their views"""
-    options = Options(call.args, valued("-C --red --with --timeout"))
+    """`progress`, `ticket`, `worktree` and `findings` write, but for their views"""
+    options = Options(call.args, valued("-C --base --commit --red --side --timeout --with"))
     command = options.after_dashes or []
     group, verb, *_ = [*options.operands[: len(options.operands) - len(command)], "", ""]
     directory = "."
@@ -35,14 +36,15 @@ def _seams(call: Call) -> Effects:
     if group in _STATE and verb and verb not in _STATE[group][1]:
         kind = Housekeeping if group == "worktree" else Writes
         yield kind(joined(directory, _STATE[group][0]), verb=f"{group} {verb} changes")
-    elif (group, verb) == ("pr", "open"):
-        yield Housekeeping(directory, verb="pr open pushes from")
+    elif f"{group} {verb}" in _BEYOND_THE_TREE:
+        yield Opaque(f"{group} {verb} acts outside the checkout")
     elif group == "verify" or f"{group} {verb}" in _RUN_CODE:
         yield Opaque("runs the repository's own commands")
         if command:
             inner = Script(command[0]) if len(command) == 1 else Runs(command)
             checkout = f"{call._variable('TMPDIR') or UNKNOWN}/{NEW_FOLDER}"
-            inner.directory = directory if group == "verify" else checkout
+            runs_here = group == "verify" and not options.values("--commit")
+            inner.directory = directory if runs_here else checkout
             inner.keeps_status = False
             yield inner
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from seams_gate._programs.options import Options
-from seams_gate._programs.rule import Opaque, Script, Writes
+from seams_gate._programs.rule import Opaque, Script, Writes, printed_to
 from seams_gate._shell.state import UNKNOWN
 
 TYPE_CHECKING = False
@@ -67,7 +67,7 @@ def _script_effects(call: Call, script: str) -> Effects:
             )
             rest, at = script[at : end.start() if end else None].strip(), end.end() if end else at
             if command in "wW":
-                yield Writes(rest)
+                yield printed_to(rest)
             elif command == "e":
                 yield Script(rest, keeps_status=False) if rest else Opaque()
 

@@ -96,16 +96,7 @@ def _artisan(call: Call) -> Effects:
 def _system_packages(call: Call) -> Effects:
     """installs with `install`, `remove` and `upgrade`"""
     verb = "".join(Options(call.args, "-o= -t=").operands[:1])
-    is_change = verb in (
-        "install",
-        "reinstall",
-        "uninstall",
-        "remove",
-        "purge",
-        "upgrade",
-        "add",
-        "del",
-    )
+    is_change = verb in names("add del install purge reinstall remove uninstall upgrade")
     return installs("-s --simulate -n")(call) if is_change else [Opaque()]
 
 
@@ -119,6 +110,7 @@ _CARGO = subcommands(
         "clippy": changes(when="--fix"),
         "fix set-version": _CHANGES,
         "fmt": _cargo_fmt,
+        "sort": changes(unless="-c --check -p --print"),
         "init new generate": scaffolds("--name --vcs --edition --git"),
         "insta": subcommands({"accept review": _CHANGES, "test": changes(when="--accept")}),
     },
@@ -138,6 +130,7 @@ _RUBOCOP = (
     "-a -A -x --autocorrect --autocorrect-all --auto-correct --auto-correct-all --fix-layout "
     "--auto-gen-config --fix"
 )
+_SWIFT_FORMAT = fixer("-i --in-place", known="--configuration")
 _PACKAGES = subcommands({"add remove get upgrade downgrade": _INSTALLS})
 
 RULES: dict[str, Rule] = {
@@ -187,6 +180,8 @@ RULES: dict[str, Rule] = {
     # Java and Kotlin
     **dict.fromkeys(("mvn", "mvnw", "gradle", "gradlew", "sbt"), _build_goals),
     "google-java-format": fixer("-i -r --replace", "-n --dry-run", default="", runs_code=False),
+    "ktfmt": fixer(unless="-n --dry-run", default=""),
+    "scalafmt": fixer(unless="--test --check --list --stdout", known="-c --config"),
     "ktlint": fixer("-F --format"),
     # .NET
     "csharpier": subcommands({"format": fixer(unless="--check --write-stdout")}),
@@ -218,6 +213,8 @@ RULES: dict[str, Rule] = {
     **dict.fromkeys(("conan", "vcpkg"), subcommands({"install remove new add": _INSTALLS})),
     # Terraform
     **dict.fromkeys(("terraform", "tofu", "terragrunt"), _TERRAFORM),
+    "packer": subcommands({"fmt": _terraform_fmt}),
+    "terraform-docs": writer("--output-file", runs_code=True),
     "tflint": changes(when="--fix"),
     # Others
     **dict.fromkeys(("apt", "apt-get", "brew", "dnf", "yum", "apk"), _system_packages),
@@ -241,9 +238,14 @@ RULES: dict[str, Rule] = {
             "ecto.gen.migration": _CHANGES,
         }
     ),
+    "nixfmt": fixer(unless="-c --check", default=""),
     "pod": subcommands({"install update init": _INSTALLS}),
     "shfmt": fixer("-w --write", known="-i -ln", default="", runs_code=False, clusters=False),
     "stylua": fixer(unless="-c --check", default=""),
+    "swift": subcommands(
+        {"package": subcommands({"init update resolve": _INSTALLS}), "format": _SWIFT_FORMAT}
+    ),
+    "swift-format": _SWIFT_FORMAT,
     "swiftformat": fixer(unless="--lint --dryrun"),
     "swiftlint": fixer("--fix --autocorrect"),
     "taplo": subcommands({"fmt format": fixer(unless="--check")}),

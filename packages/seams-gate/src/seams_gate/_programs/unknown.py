@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from seams_gate._programs.index import known_name, module_of
-from seams_gate._programs.rule import Opaque, Runs, Writes
+from seams_gate._programs.rule import Opaque, Runs, Script, Writes
 from seams_gate._shell.nodes import names
 from seams_gate._shell.state import UNKNOWN
 
@@ -21,6 +21,7 @@ _ALSO_SUBCOMMANDS = names(
     split task test time truncate unlink watch zip"""
 )
 _SELDOM_VALUES = ("files", "git", "sed", "wrappers")
+_SEARCHERS = ("grep", "ack", "locate")
 _FURTHEST_START = 8
 
 
@@ -38,14 +39,24 @@ def unknown_program(call: Call, own_rules: Mapping[str, Rule]) -> Effects:
         if is_script or UNKNOWN in call.name
         else Opaque("is not a program that the gate knows")
     )
-    start = _wrapped_at(call.args, own_rules)
+    start = None if call.name.endswith(_SEARCHERS) else _wrapped_at(call.args, own_rules)
     source = getattr(call._path, "source", "")
     if source.startswith("${") and ":-" in source:  # ${PYTHON:-python3} is most likely its default
         yield Runs([source.partition(":-")[2].removesuffix("}"), *call.args], keeps_status=False)
     elif start is not None:
         yield Runs(call.args[start:], keeps_status=False)
+    elif script := _wrapped_script(call.args):
+        yield Script(script, keeps_status=False)
     else:
         yield from fixing_flags(call.args)
+
+
+def _wrapped_script(args: list[str]) -> str:
+    """The text after `-c`, if it starts as a shell command does and no statement of SQL."""
+    script = "".join(args[1:2]) if args[:1] == ["-c"] else ""
+    name, space, _ = script.partition(" ")
+    is_command = space and name not in _ALSO_SUBCOMMANDS and module_of(name) in _SELDOM_VALUES
+    return script if is_command else ""
 
 
 def fixing_flags(args: list[str]) -> Effects:

@@ -76,6 +76,8 @@ def _command_option(call: Call) -> Effects:
         yield Writes(first)
     if script:
         yield Script(script)
+    elif call.name == "runuser" and options.has("-u"):
+        yield command_in(options.operands)
     elif call.name in ("flock", "script") and (rest or first.isdigit()):
         yield command_in(rest)
     else:
@@ -123,9 +125,9 @@ def _task(call: Call) -> Effects:
     yield from fixing_flags(call.args)
 
 
-def _alias(call: Call) -> Effects:
-    """opaque when it defines one"""
-    return [Opaque("changes what a later name runs")] if any("=" in a for a in call.args) else []
+def _pins(call: Call) -> Effects:
+    """writes when it is given a version"""
+    return [Writes(".", verb="pins a version in")] if Options(call.args).operands else []
 
 
 def _mise_use(call: Call) -> Effects:
@@ -134,7 +136,7 @@ def _mise_use(call: Call) -> Effects:
 
 
 _PLAIN = wrapper()
-_EXEC_ONLY = subcommands({"exec": _PLAIN})
+_VERSIONS = subcommands({"exec": _PLAIN, "run": wrapper("--node"), "local pin": _pins})
 
 RULES: dict[str, Rule] = {
     **dict.fromkeys(("bash", "sh", "zsh", "dash", "ksh", "ash"), _shell),
@@ -142,11 +144,10 @@ RULES: dict[str, Rule] = {
     **dict.fromkeys(("flock", "script", "su", "runuser", "nix-shell"), _command_option),
     **dict.fromkeys(("hyperfine", "concurrently"), _each_a_script),
     **dict.fromkeys(("sudo", "doas"), _sudo),
-    **dict.fromkeys(("asdf", "pyenv", "rbenv", "nodenv"), _EXEC_ONLY),
+    **dict.fromkeys(("asdf", "pyenv", "rbenv", "nodenv", "volta"), _VERSIONS),
     **dict.fromkeys(("nix", "op", "doppler", "devbox", "aws-vault", "fnm"), _after_dashes),
     **dict.fromkeys(("make", "just", "task", "ninja", "rake", "turbo", "tox", "nox"), _task),
     **dict.fromkeys(("gosu", "su-exec", "taskset", "faketime"), wrapper("-f", skip=1)),
-    "alias": _alias,
     "arch": wrapper("-arch -d -e"),
     "caffeinate": wrapper("-t -w"),
     "direnv": subcommands({"exec": wrapper(skip=1, runs_code=True)}),
@@ -159,6 +160,7 @@ RULES: dict[str, Rule] = {
         otherwise=_task,
     ),
     "nice": wrapper("-n --adjustment"),
+    "rustup": subcommands({"run": wrapper(skip=1)}),
     "setsid": _setsid,
     "stdbuf": wrapper("-i -o -e"),
     "strace": wrapper("-e -p -s -P", outputs="-o"),

@@ -166,6 +166,16 @@ def _trap(argv: list[str], state: State, frame: Frame, walker: Walker) -> Outcom
     return state, None
 
 
+def _alias(argv: list[str], state: State, frame: Frame, walker: Walker) -> Outcome:
+    """The shell may not expand aliases, so both the alias and the program are judged later."""
+    for name, equals, text in (word.partition("=") for word in argv[1:]):
+        if equals:
+            note_opaque("alias changes what a later name runs", frame, walker)
+        if equals and f"function {name}" not in state.facts:
+            walker.functions[name] = walker.parse(text + ' "$@"' * text[-1:].isalnum())
+    return state, state
+
+
 def _prefix(argv: list[str], state: State, frame: Frame, walker: Walker) -> Outcome:
     """`command`, `builtin` and `exec`, which run their operand in this very shell."""
     rest = argv[1:]
@@ -202,6 +212,7 @@ _BUILTINS: dict[str, Callable[[list[str], State, Frame, Walker], Outcome]] = {
     **dict.fromkeys(("read", "unset", "mapfile", "readarray", "getopts"), _read),
     **dict.fromkeys(("command", "builtin", "exec"), _prefix),
     **dict.fromkeys(("source", "."), _source),
+    "alias": _alias,
     "eval": _eval,
     "let": _let,
     "printf": _printf,

@@ -39,6 +39,7 @@ class Disk:
         self.budget = budget
         self.links: dict[str, str] = {}
         self.texts: dict[str, str] = {}
+        self.opened: dict[str, str] = {}  # on Linux, /dev/fd/3 opens the file of `3<file` anew
         self.removed: set[str] = set()
         self.entries_read = 0
         self._resolved: dict[str, str] = {}
@@ -57,18 +58,30 @@ class Disk:
         """The path with links resolved, but for a last one that is not followed."""
         if self.context is None or UNKNOWN in absolute or len(absolute) > MAX_PATH:
             return UNKNOWN
+        if absolute.startswith("/proc/"):  # its links would lead where this process is
+            return UNKNOWN
         folder, _, name = absolute.rpartition("/")
-        if not follow and name not in ("", ".", ".."):
+        is_named = name not in ("", ".", "..")
+        if is_named and not follow:
             return os.path.join(self.resolve(folder or "/"), name)
         try:
             if self.links:
                 return self._through_new_links(absolute)
-            if absolute not in self._resolved:
-                self.budget.spend(absolute.count("/"))
-                self._resolved[absolute] = self.context._resolve(absolute)
-            return self._resolved[absolute]
+            if is_named and absolute not in self._resolved:
+                # Many files share a folder, which is then resolved once.
+                self.budget.spend()
+                path = os.path.join(self._on_disk(folder or "/", self.context), name)
+                if not os.path.islink(path):
+                    self._resolved[absolute] = path
+            return self._on_disk(absolute, self.context)
         except (OSError, ValueError):  # a link that may not be read
             return UNKNOWN
+
+    def _on_disk(self, absolute: str, context: Context) -> str:
+        if absolute not in self._resolved:
+            self.budget.spend(absolute.count("/"))
+            self._resolved[absolute] = context._resolve(absolute)
+        return self._resolved[absolute]
 
     def _through_new_links(self, absolute: str) -> str:
         resolved, followed = "/", 0
@@ -146,7 +159,7 @@ class Disk:
 
     def written(self, absolute: str, follow: bool, whole_tree: bool) -> list[str | None]:
         """What a write to one path changes outside scratch. None is a place that is not shown."""
-        context = self.context
+        context, absolute = self.context, self.opened.get(absolute, absolute)
         if context is None or is_device(absolute):
             return []
         if UNKNOWN in absolute or len(absolute) > MAX_PATH:
@@ -162,10 +175,12 @@ class Disk:
                 candidates = [path for path in candidates if path not in self.guarded()]
         for candidate in candidates:
             resolved = self.resolve(candidate, follow)
-            if UNKNOWN in resolved or (follow and _has_other_names(resolved, context)):
+            if UNKNOWN in resolved:
                 places.append(None)
             elif context._zone(resolved) != "scratch":
                 places.append(None if NAME in resolved else resolved)
+            elif follow and _has_other_names(resolved):
+                places.append(None)
             if whole_tree:
                 places += [kept for kept in self.guarded() if is_within(kept, resolved)]
         return places
@@ -182,11 +197,10 @@ class Disk:
         ]
 
 
-def _has_other_names(resolved: str, context: Context) -> bool:
+def _has_other_names(resolved: str) -> bool:
     """Whether a scratch file is a hard link, whose other name may be in the project."""
     try:
         status = os.stat(resolved)
     except (OSError, ValueError):
         return False
-    is_linked = stat.S_ISREG(status.st_mode) and status.st_nlink > 1
-    return is_linked and context._zone(resolved) == "scratch"
+    return stat.S_ISREG(status.st_mode) and status.st_nlink > 1

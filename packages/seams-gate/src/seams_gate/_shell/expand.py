@@ -132,6 +132,8 @@ def _lookup(name: str, state: State, walker: Walker) -> list[str]:
         return [NAME if values is None or is_number(values) else UNKNOWN]
     if values is not None:
         return list(values)
+    if name == "IFS":
+        return [" \t\n"]
     if name == "PWD":
         return [walker.disk.absolute(".", state)]
     return [NAME if name in _NAME_LIKE else UNKNOWN]

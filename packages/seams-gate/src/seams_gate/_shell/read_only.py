@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from seams_gate._programs.git import READS, global_options
 from seams_gate._programs.index import effects_of
+from seams_gate._programs.options import Options
 from seams_gate._programs.rule import Call, Prints, Succeeds, Writes
 from seams_gate._shell import expand
 from seams_gate._shell.classify import classify
@@ -32,6 +33,9 @@ _GIT_LISTINGS = names("branch config notes reflog remote stash submodule symboli
 _GIT_GLOBALS = (
     "-C -P --no-pager --no-optional-locks --literal-pathspecs --no-replace-objects --version"
 )
+# These change nothing, but start another program: a manual's viewer, gpg or a decompressor.
+_STARTING = {"git": "--help --show-signature", "rg": "-z --search-zip"}
+_TEXT_OPTIONS = "-e= -g= -r= -t= -T= -S= -G= --regexp= --grep="
 _JOINING = ("sequence", "chain", "pipeline", "subshell", "group", "not")
 
 
@@ -95,6 +99,8 @@ def _problem_with_command(node: Simple, walker: Walker) -> str | None:
             return f"git {subcommand} is not on the list of reads"
     elif name not in _FILE_READERS and name not in ("gh", "glab"):
         return f"{displayed(name, 60)} is not on the list of reads"
+    if Options(args, _TEXT_OPTIONS).has(_STARTING.get(name, "")):
+        return f"{name} starts another program with these arguments"
     if (name == "date" and any(not arg.startswith(("+", "-u", "-I", "-R")) for arg in args)) or (
         name == "printf" and args[:1] == ["-v"]
     ):

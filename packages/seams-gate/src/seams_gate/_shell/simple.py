@@ -121,6 +121,9 @@ def apply_redirects(
                 note_opaque("the redirect's target is not shown", frame, walker)
             if operator in ("<", "<&"):
                 frame = frame.fed(walker.disk.text_of(target, state))
+                if redirect.descriptor and not is_descriptor:
+                    opened = walker.disk.absolute(target, state)
+                    walker.disk.opened[f"/dev/fd/{redirect.descriptor}"] = opened
                 continue
             if not is_descriptor:
                 record(Writes(target), "the redirect", state, frame, walker)
