@@ -49,7 +49,7 @@ class Repository:
         self.pulls, self.issues = {}, {}
         self.work = make_repository(forge.folder / "work" / path, files)
         self.bare = forge.folder / "git" / f"{path}.git"
-        git(self.work, "clone", "--quiet", "--bare", "--template=", ".", self.bare)
+        git(self.work, "clone", "--quiet", "--bare", "--shared", "--template=", ".", self.bare)
         with (self.bare / "config").open("a") as config:
             config.write("[uploadpack]\n\tallowFilter = true\n\tallowAnySHA1InWant = true\n")
 
@@ -77,7 +77,8 @@ class Repository:
     def add_commit(self, parent, files, refs):
         git(self.work, "checkout", "--quiet", "--detach", parent)
         made = commit(self.work, files)
-        git(self.work, "push", "--quiet", self.bare, *(f"+HEAD:{ref}" for ref in refs))
+        for ref in refs:
+            git(self.bare, "update-ref", ref, made)
         return made
 
     def issue(self, title, body):

@@ -44,6 +44,7 @@ def test_a_pushed_branch_gets_one_pull_request(forge, on_branch, pr):
     assert f"is at {pull.head[:12]}" in pr(*OPEN).err
 
 
+@pytest.mark.usefixtures("quick_reads")
 def test_a_fork_opens_against_upstream(forge, on_branch, pr):
     repository, clone = on_branch(forge)
     namesake = repository.add_pull(branch="fix/é#1", fork=True)
@@ -55,6 +56,7 @@ def test_a_fork_opens_against_upstream(forge, on_branch, pr):
     assert repository.pulls[2].fork is fork
 
 
+@pytest.mark.usefixtures("quick_reads")
 def test_the_teams_base_branch_and_a_branch_pushed_under_another_name(hub, on_branch, pr):
     repository, _ = on_branch(hub, {".claude/seams.toml": 'base_branch = "develop"\n'})
     repository.advance({"b.py": ""}, "develop")
@@ -64,6 +66,7 @@ def test_the_teams_base_branch_and_a_branch_pushed_under_another_name(hub, on_br
     assert (repository.pulls[1].branch, repository.pulls[1].base) == ("other-name", "develop")
 
 
+@pytest.mark.usefixtures("quick_reads")
 def test_what_cannot_be_opened_is_refused(hub, on_branch, pr, tmp_path):
     _, clone = on_branch(hub)
     git(clone, "switch", "main")

@@ -195,6 +195,7 @@ def test_a_pending_review_is_left_alone_and_the_batch_goes_on(hub, shop, ready, 
     assert hub.writes == [("POST", "repos/acme/shop/pulls/2/reviews")]
 
 
+@pytest.mark.usefixtures("quick_reads")
 def test_our_review_is_found_on_a_later_page_and_a_copy_of_it_is_not(hub, shop, ready, pr):
     pull = shop(hub)
     pick = ready(pull)

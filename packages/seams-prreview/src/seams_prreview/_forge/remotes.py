@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from seams_facts._internal import git_text, run_git
 from seams_ledger._internal import WrongUseError
 from seams_prreview._forge.hosts import known_kind, ssh_host
 from seams_prreview._forge.model import Kind, Project
+from seams_prreview._git.private import git_settings
 
 HOST = r"[a-z0-9][\w.-]*"
 PATH = r"[\w.-]+(?:/[\w.-]+)+?"
@@ -20,52 +23,70 @@ _SCP = re.compile(rf"(?ai)(?:[^/]*@)?({HOST}):/?({PATH})/?")
 _PREFERRED = ("upstream", "github", "gitlab", "origin")
 
 
+@dataclass
+class _Remote:
+    """`chosen` is what `gh repo set-default`, or glab, stored: `base` or a repository's path."""
+
+    name: str
+    url: str = ""
+    chosen: str = ""
+
+
 def git_config(clone: Path, key: str) -> str:
     return os.fsdecode(run_git(clone, "config", "--get", key, accept=(0, 1)).stdout).strip()
 
 
 def default_project(clone: Path) -> Project:
     """The repository that pull requests go to: the one that gh or glab would pick."""
-    for name in _remote_names(clone):
-        if project := remote_project(clone, name):
-            chosen = _chosen(clone, name).removeprefix("base:")
-            return Project(project.kind, project.host, chosen) if "/" in chosen else project
+    for remote, project in _on_forges(clone):
+        chosen = remote.chosen.removeprefix("base:")
+        return Project(project.kind, project.host, chosen) if "/" in chosen else project
     raise WrongUseError(
         f"No remote of {clone} is on a GitHub or GitLab that gh or glab is logged in to: "
         "log in there, or name the pull request by its URL."
     )
 
 
-def remote_project(clone: Path, remote: str) -> Project | None:
-    """`remote` is a name or, as git allows in a branch's settings, a URL."""
-    as_written = git_config(clone, f"remote.{remote}.url") or remote
-    return _project_at(as_written) or _project_at(_url(clone, remote))
+def remote_project(clone: Path, name: str) -> Project | None:
+    """As git allows in a branch's settings, `name` may also be a URL."""
+    return _project_of(clone, _remotes(clone).get(name) or _Remote(name, name))
 
 
 def remote_projects(clone: Path) -> list[Project]:
-    return [project for name in _remote_names(clone) if (project := remote_project(clone, name))]
+    return [project for _, project in _on_forges(clone)]
 
 
 def fetch_url(project: Project, clone: Path) -> str | None:
     """The address that the user fetches a repository from, since their login works there."""
-    for name in _remote_names(clone):
-        if (found := remote_project(clone, name)) and found.is_same(project):
-            return _url(clone, name)
+    for remote, found in _on_forges(clone):
+        if found.is_same(project):
+            return _url(clone, remote.name)
     return None
 
 
-def _remote_names(clone: Path) -> list[str]:
-    names = git_text(clone, "remote").splitlines()
-    if len(names) > 1:
-        names.sort(key=lambda name: (not _chosen(clone, name), (*_PREFERRED, name).index(name)))
-    return names
+def _on_forges(clone: Path) -> Iterator[tuple[_Remote, Project]]:
+    def preference(remote: _Remote) -> tuple[bool, int, str]:
+        return not remote.chosen, (*_PREFERRED, remote.name).index(remote.name), remote.name
+
+    for remote in sorted(_remotes(clone).values(), key=preference):
+        if project := _project_of(clone, remote):
+            yield remote, project
 
 
-def _chosen(clone: Path, remote: str) -> str:
-    """What `gh repo set-default`, or glab, stored on a remote: `base` or a repository's path."""
-    key = rf"^remote\.{re.escape(remote)}\.(gh|glab)-resolved(-base)?$"
-    found = run_git(clone, "config", "--get-regexp", key, accept=(0, 1)).stdout.split()
-    return os.fsdecode(found[1]) if len(found) > 1 and found[1] != b"head" else ""
+def _remotes(clone: Path) -> dict[str, _Remote]:
+    remotes: dict[str, _Remote] = {}
+    for key, value in git_settings(clone, r"^remote\..*\.(url|(gh|glab)-resolved(-base)?)$"):
+        name, _, field = key.removeprefix("remote.").rpartition(".")
+        remote = remotes.setdefault(name, _Remote(name))
+        if field == "url":
+            remote.url = remote.url or value
+        elif value != "head":
+            remote.chosen = remote.chosen or value
+    return remotes
+
+
+def _project_of(clone: Path, remote: _Remote) -> Project | None:
+    return _project_at(remote.url) or _project_at(_url(clone, remote.name))
 
 
 def _url(clone: Path, remote: str) -> str:

@@ -117,16 +117,16 @@ def read_refs(git_dir: Path) -> dict[str, str]:
 
 def transport_settings(folder: Path) -> list[Setting]:
     """How git reaches remotes when it is run in this folder."""
-    return list(_settings(folder, _TRANSPORT))
+    return list(git_settings(folder, _TRANSPORT))
 
 
 def promisor_settings(clone: Path) -> list[Setting]:
     """Where a partial clone gets the objects that it lacks. Empty for a whole one."""
-    found = list(_settings(clone, _PROMISOR))
+    found = list(git_settings(clone, _PROMISOR))
     return found if any(key.endswith(".promisor") for key, _ in found) else []
 
 
-def _settings(folder: Path, pattern: str) -> Iterable[Setting]:
+def git_settings(folder: Path, pattern: str) -> Iterable[Setting]:
     listed = run_git(folder, "config", "--null", "--get-regexp", pattern, accept=(0, 1)).stdout
     for entry in filter(None, os.fsdecode(listed).split("\0")):
         key, has_value, value = entry.partition("\n")
