@@ -201,7 +201,7 @@ def test_a_link_that_cannot_be_read_is_not_scratch(place, monkeypatch):
         ("stage record deployed", "read"),
         ("review record --axis spec", "read"),
         ("review second", "opaque"),
-        ("pr open", "opaque"),
+        ("pr open", "write"),
         ("pr prepare 4", "opaque"),
         ("pr post 4", "opaque"),
         ("pr threads", "read"),

@@ -19,11 +19,11 @@ _STATE = {
     "worktree": (".", ("list",)),
 }
 _RUN_CODE = ("pr checks", "pr compare", "pr try", "review second")
-_BEYOND_THE_TREE = ("pr open", "pr post", "pr prepare", "pr reply", "mentor set")
+_BEYOND_THE_TREE = ("pr post", "pr prepare", "pr reply", "mentor set")
 
 
 def _seams(call: Call) -> Effects:
-    """`progress`, `ticket`, `worktree` and `findings` write, but for their views"""
+    """`progress`, `ticket`, `worktree`, `findings` and `pr open` write, but for their views"""
     options = Options(call.args, valued("-C --base --commit --red --side --timeout --with"))
     command = options.after_dashes or []
     group, verb, *_ = [*options.operands[: len(options.operands) - len(command)], "", ""]
@@ -36,6 +36,8 @@ def _seams(call: Call) -> Effects:
     if group in _STATE and verb and verb not in _STATE[group][1]:
         kind = Housekeeping if group == "worktree" else Writes
         yield kind(joined(directory, _STATE[group][0]), verb=f"{group} {verb} changes")
+    elif (group, verb) == ("pr", "open"):
+        yield Housekeeping(directory, verb="pr open opens a pull request from")
     elif f"{group} {verb}" in _BEYOND_THE_TREE:
         yield Opaque(f"{group} {verb} acts outside the checkout")
     elif group == "verify" or f"{group} {verb}" in _RUN_CODE:
