@@ -179,3 +179,16 @@ def test_the_hot_path_imports_only_what_it_needs(hooks, project, declared):
     others = {name for name in editing | reading if not name.startswith(ours)}
     assert others <= {"__future__", "_sha1", "fcntl", "gc"}
     assert not [name for name in editing if "._shell" in name]
+
+
+def test_explain_judges_as_the_hook_does(hooks, project, home):
+    hooks.prompt("hello")
+    linked = home / "tmp/linked"
+    git(project, "worktree", "add", "-q", linked)
+    effects = {linked: "write", ledger_folder(hooks): "write", home / "tmp": "read"}
+    for folder, effect in effects.items():
+        command = f"touch {folder}/a"
+        argv = ["seams", "explain", "--json", command]
+        explained = json.loads(subprocess.check_output(argv, cwd=project, env=hooks.env))
+        assert explained["effect"] == effect
+        assert bool(hooks.before("Bash", {"command": command}).decision) is (effect == "write")

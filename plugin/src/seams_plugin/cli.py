@@ -4,11 +4,16 @@ from __future__ import annotations
 
 import importlib
 import json
+import os
 from pathlib import Path
 
 import click
 
+from seams_facts import find_repository
 from seams_facts._internal import run_command_line, with_directory_option
+from seams_gate import Context
+from seams_ledger._internal import state_folder
+from seams_plugin.places import gate_context
 
 _MODULE_OF = {
     **dict.fromkeys(
@@ -53,7 +58,12 @@ def _print_version(context: click.Context, _: click.Parameter, wanted: bool) -> 
         context.exit()
 
 
-@click.group(cls=_LazyGroup)
+def _context_here() -> Context:
+    here = os.getcwd()
+    return gate_context(here, here, find_repository(here), state_folder())
+
+
+@click.group(cls=_LazyGroup, context_settings={"obj": _context_here})
 @click.option(
     "--version",
     is_flag=True,

@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from typing import Any
 
     from seams_facts import Repository, Settings
-    from seams_gate import Context
     from seams_gate._internal import Declarations, ToolCall, Turn
     from seams_plugin.hooks.event import Event
 
@@ -75,24 +74,19 @@ class Hook:
             self.answer.tell_user(f"Seams is using its default settings. {problem}")
         return settings
 
-    def context(self, cwd: str | None = None) -> Context:
-        from seams_facts._internal import config_folder
-        from seams_gate import Context
-
-        repository = self.repository
-        return Context(
-            cwd or self.event.text("cwd"),
-            project=self.project,
-            worktrees=[*repository.work_trees(), repository.common_dir] if repository else [],
-            scratch=filter(None, [self.event.text("scratchpad_dir")]),
-            config=config_folder(),
-            ledger=self.session.folder,
-        )
-
     def tool_call(self, cwd: str | None = None) -> ToolCall:
         from seams_gate._internal import ToolCall
+        from seams_plugin.places import gate_context
 
-        return ToolCall(self.event.tool, self.event.mapping("tool_input"), self.context(cwd))
+        event = self.event
+        context = gate_context(
+            cwd or event.text("cwd"),
+            self.launch_folder,
+            self.repository,
+            self.session.folder,
+            event.text("scratchpad_dir"),
+        )
+        return ToolCall(event.tool, event.mapping("tool_input"), context)
 
     def declarations(self, ledger: dict[str, Any]) -> Declarations:
         from seams_gate._internal import Declarations

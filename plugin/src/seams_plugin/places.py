@@ -1,0 +1,23 @@
+"""The places that the gate judges against, for the hooks and for `seams explain` alike."""
+
+from __future__ import annotations
+
+from seams_facts._internal import config_folder
+from seams_gate import Context
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from seams_facts import Repository
+
+
+def gate_context(
+    cwd: str, launch_folder: str, repository: Repository | None, ledger: str, scratchpad: str = ""
+) -> Context:
+    return Context(
+        cwd,
+        project=repository.root if repository else launch_folder,
+        worktrees=[*repository.work_trees(), repository.common_dir] if repository else [],
+        scratch=[scratchpad] if scratchpad else [],
+        config=config_folder(),
+        ledger=ledger,
+    )
