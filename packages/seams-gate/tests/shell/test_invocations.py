@@ -169,7 +169,8 @@ OUTWARD = {
         | gh api -X PUT repos/a/b/pulls/4/merge""",
     "a publish": """npm publish | pnpm -r publish | yarn npm publish | npm --workspace a publish
         | cargo publish -p a | uv publish | python -m twine upload dist/a | uvx twine upload a
-        | gem push a.gem | docker push a/b | docker buildx build --push . | mvn clean deploy
+        | gem push a.gem | rake release
+        | docker push a/b | docker buildx build --push . | mvn clean deploy
         | ./gradlew build publish | dotnet nuget push a | gh release create v1 | npm run publish
         | gh release edit v1 --draft=false | npx semantic-release | pnpm changeset publish
         | npm publish --dry-run=false | ./gradlew :lib:publishToSonatype | sbt publish

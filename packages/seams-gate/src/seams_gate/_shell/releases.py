@@ -20,6 +20,7 @@ _PUBLISHES = {
     "twine": "upload",
     "setup.py": "upload",
     "gem": "push,yank",
+    "rake": "release",
     "dotnet": "nuget push",
     "nuget oras helm": "push",
     "docker podman buildah nerdctl": "push,image push,manifest push,compose push",
