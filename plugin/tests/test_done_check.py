@@ -387,3 +387,19 @@ def test_an_undone_change_with_converted_line_endings(hooks, project):
     hooks.bash("sh fmt.sh")
     hooks.write("src/app.py", original)
     assert is_silent(hooks.stop())
+
+
+@pytest.mark.parametrize("had_written", [False, True])
+def test_an_interrupted_commands_write_counts_after_a_go_ahead(hooks, project, had_written):
+    hooks.before("Bash", {"command": "echo 1 > src/a.py; sleep 99"}, tool_use_id="cut-short")
+    write_files(project, {"src/a.py": "1"} if had_written else {})
+    hooks.send("Interrupt")
+    hooks.prompt("continue")
+    assert ("src/a.py" in hooks.stop().context) is had_written
+
+
+def test_a_tools_leftovers_are_no_change_even_where_git_does_not_ignore_them(hooks, project):
+    hooks.prompt("does it import?")
+    assert is_silent(hooks.bash("python3 -c 'import src.app'"))
+    assert (project / "src/__pycache__").exists()
+    assert is_silent(hooks.stop())

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from seams_facts._evidence.current import current_evidence
     from seams_facts._evidence.direct import record_direct_check
     from seams_facts._evidence.fingerprint import counts_as_code
+    from seams_facts._evidence.litter import is_litter
     from seams_facts._evidence.snapshot import Snapshot, changed_between, take_snapshot
     from seams_facts._findings.commands import findings
     from seams_facts._findings.note import findings_note
@@ -68,6 +69,7 @@ else:
             "_evidence.current": ("current_evidence",),
             "_evidence.direct": ("record_direct_check",),
             "_evidence.fingerprint": ("counts_as_code",),
+            "_evidence.litter": ("is_litter",),
             "_evidence.snapshot": ("Snapshot", "changed_between", "take_snapshot"),
             "_findings.commands": ("findings",),
             "_findings.note": ("findings_note",),
@@ -109,6 +111,7 @@ __all__ = [
     "findings_note",
     "git_text",
     "ignored_paths",
+    "is_litter",
     "junit_reports",
     "lines_changed",
     "log_lines",

@@ -39,10 +39,13 @@ class Session(Document):
         """A short-lived document that is too large for the ledger, which every hook reads."""
         return Document(f"{self._stem}.{_file_name(name)}.attached")
 
+    def attachments(self) -> list[Document]:
+        paths = (entry.path for entry in self._entries(".attached"))
+        return [Document(path) for path in paths if path.startswith(self._stem + ".")]
+
     def discard_attachments(self) -> None:
-        for entry in self._entries(".attached"):
-            if entry.path.startswith(self._stem + "."):
-                _remove(entry.path)
+        for attachment in self.attachments():
+            _remove(attachment.path)
 
     def others(self, within: float, attachments: bool = False) -> Iterator[dict[str, Any]]:
         """The other sessions' ledgers, or attachments, written in the last so many seconds."""

@@ -4,7 +4,13 @@ from __future__ import annotations
 
 import time
 
-from seams_facts._internal import committed_content, counts_as_code, file_changes, lines_changed
+from seams_facts._internal import (
+    committed_content,
+    counts_as_code,
+    file_changes,
+    is_litter,
+    lines_changed,
+)
 from seams_gate._internal import (
     abandoned,
     attribute,
@@ -38,6 +44,7 @@ def record_changes(
         change
         for change in file_changes(repository, before, after)
         if counts_as_code(repository, settings, change.relative, after)
+        and not is_litter(change.relative)
         and f"{tree}/{change.relative}" not in noted["trees"]  # a submodule, watched itself
         and not earlier.accounts_for(tree, change.relative, change.after)
     ]

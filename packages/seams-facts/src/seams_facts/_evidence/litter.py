@@ -19,6 +19,10 @@ _LITTER = (
 )
 
 
+def is_litter(path: str) -> bool:
+    return re.search(_LITTER, path) is not None
+
+
 def ignoring_advice(paths: Iterable[str], snapshot: Snapshot) -> str:
     """What to tell git about those of the paths that are litter. Empty when none is."""
     found = {path: match for path in paths if (match := re.search(_LITTER, path))}
