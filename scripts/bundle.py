@@ -59,11 +59,9 @@ def build(root: Path, output: Path) -> Path:
 def _assemble_plugin(root: Path, plugin: Path, wheels: Path) -> None:
     source = root / "plugin"
     for part in PLUGIN_PARTS:
-        if (source / part).exists():
-            shutil.copytree(source / part, plugin / part, ignore=LEFT_OUT)
+        shutil.copytree(source / part, plugin / part, ignore=LEFT_OUT)
     for notice in NOTICES:
-        if (root / notice).exists():
-            shutil.copy(root / notice, plugin)
+        shutil.copy(root / notice, plugin)
     _write_json(plugin / "hooks/hooks.json", _hooks(source / "hooks"))
     shutil.copytree(source / "src", plugin / "lib", ignore=LEFT_OUT)
     for wheel in (*_own_wheels(root, wheels), *_vendored_wheels(root)):

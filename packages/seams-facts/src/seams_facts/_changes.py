@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 import stat
 
+from seams_gate._internal import UNKNOWN
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -12,7 +14,6 @@ if TYPE_CHECKING:
     from seams_facts._evidence.snapshot import Snapshot
     from seams_facts._repository import Repository
 
-_UNKNOWN = "?"
 _LITERAL_PATHS = {"GIT_LITERAL_PATHSPECS": "1"}
 _MOST_BYTES_READ = 2 << 20
 
@@ -53,7 +54,7 @@ def file_state(path: str) -> str | None:
 
     content = content_id(path)
     if content is None:
-        return _UNKNOWN if os.path.lexists(path) else None
+        return UNKNOWN if os.path.lexists(path) else None
     mode = os.lstat(path).st_mode
     return ("120000" if stat.S_ISLNK(mode) else "100755" if mode & 0o100 else "100644") + content
 
@@ -68,7 +69,7 @@ def still_changed(
         dirty = snapshot.files.get(relative)
         if dirty and state == _joined(dirty.now):
             return True
-        return state == file_state(os.path.join(repository.root, relative)) != _UNKNOWN
+        return state == file_state(os.path.join(repository.root, relative)) != UNKNOWN
 
     differing = [relative for relative, state in before.items() if not is_restored(relative, state)]
     unlisted = [relative for relative in differing if relative not in snapshot.files]
@@ -138,7 +139,7 @@ def _state_in(snapshot: Snapshot, other: Snapshot, relative: str) -> str | None:
         return _joined(snapshot.files[relative].now)
     if snapshot.head == other.head:
         return _joined(other.files[relative].in_head)
-    return _UNKNOWN
+    return UNKNOWN
 
 
 def _joined(entry: tuple[str, str] | None) -> str | None:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from seams_gate._refusals import quoted
 from seams_gate._shell.outward import outward_action
-from seams_gate._text import clipped
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -104,4 +104,4 @@ def _folder_of(invocation: Invocation) -> str:
 
 
 def _shown(invocation: Invocation, limit: int = 200) -> str:
-    return "`" + clipped(invocation.text, limit).replace("`", "'") + "`"
+    return f"`{quoted(invocation.text, limit)}`"

@@ -80,10 +80,6 @@ class Context:
         holding = (t for t in (self.project, *self.worktrees) if is_within(resolved, t))
         return max(holding, key=len, default=None)
 
-    def _holds_project(self, resolved: str) -> bool:
-        """Whether removing this folder would take a work tree with it."""
-        return any(is_within(tree, resolved) for tree in (self.project, *self.worktrees))
-
 
 def _steers_claude(relative: str) -> bool:
     first = relative.partition("/")[0].lower()

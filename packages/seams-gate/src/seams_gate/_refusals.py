@@ -15,13 +15,14 @@ if TYPE_CHECKING:
 def refused(call: ToolCall, write: Write) -> str:
     """The opening of a refusal: the file, or the offending part of the command."""
     if call.target:
-        return f"Seams refused this {call.name} of {shown_path(call, call.target)}"
-    return f"Seams refused `{_quoted(write.part)}` ({_quoted(write.reason, 300)})"
+        return _refused_edit(call, call.target)
+    return f"Seams refused `{quoted(write.part)}` ({quoted(write.reason, 300)})"
 
 
-def shown_path(call: ToolCall, path: str) -> str:
+def _refused_edit(call: ToolCall, path: str) -> str:
     tree, relative = call.locate(path) or (None, path)
-    return as_data(relative if tree == call.context.project and relative else path)
+    shown = as_data(relative if tree == call.context.project and relative else path)
+    return f"Seams refused this {call.name} of {shown}"
 
 
 def undeclared(call: ToolCall, routes: Sequence[Route]) -> str:
@@ -49,7 +50,7 @@ def beyond_reading(call: ToolCall, agent_type: str) -> str | None:
 
         return check_read_only(call.command, call.context)
     if call.target and call.context._zone(call.target) != "scratch":
-        opening = f"Seams refused this {call.name} of {shown_path(call, call.target)}"
+        opening = _refused_edit(call, call.target)
     elif call.writes:
         opening = refused(call, call.writes[0])
     else:
@@ -60,7 +61,7 @@ def beyond_reading(call: ToolCall, agent_type: str) -> str | None:
     )
 
 
-def _quoted(text: str, limit: int = 160) -> str:
+def quoted(text: str, limit: int = 160) -> str:
     """Shell text keeps its `<` and `>`; only what would end the quotation goes."""
     line = clipped(text, limit)
     return "".join("'" if c == "`" else c for c in line if c.isprintable())

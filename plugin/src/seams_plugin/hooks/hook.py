@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
     from seams_facts import Repository, Settings
     from seams_gate._internal import Declarations, ToolCall, Turn
+    from seams_ledger import Document
     from seams_plugin.hooks.event import Event
 
 
@@ -48,6 +49,11 @@ class Hook:
 
             return adopt_survivor(self, self.event.agent, stored)
         return stored
+
+    @property
+    def last_snapshots(self) -> Document:
+        """Each work tree as the last command left it, while something runs in the background."""
+        return self.session.attachment("last-snapshots")
 
     @cached_property
     def repository(self) -> Repository | None:

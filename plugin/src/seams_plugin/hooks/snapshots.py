@@ -11,7 +11,6 @@ if TYPE_CHECKING:
     from seams_plugin.hooks.hook import Hook
 
 _GIT_SECONDS = 10
-LAST = "last-snapshots"
 
 
 def look_at(hook: Hook, repository: Repository) -> Snapshot | None:
@@ -27,18 +26,18 @@ def look_at(hook: Hook, repository: Repository) -> Snapshot | None:
 def remember_last(hook: Hook, repository: Repository, snapshot: Snapshot) -> None:
     """Keep a snapshot to compare with, while something runs in the background."""
     if hook.turn(hook.session.read()).background:
-        with hook.session.attachment(LAST) as last:
+        with hook.last_snapshots as last:
             last[repository.root] = snapshot.to_json()
 
 
 def note_background_changes(hook: Hook, repository: Repository, snapshot: Snapshot) -> None:
     """What changed between commands is the person's own, unless a background process was up."""
-    stored = hook.session.attachment(LAST).read().get(repository.root)
+    stored = hook.last_snapshots.read().get(repository.root)
     if not stored:
         return
     from seams_facts._internal import counts_as_code
 
-    with hook.session.attachment(LAST) as last:
+    with hook.last_snapshots as last:
         last.pop(repository.root, None)
     changed = changed_between(repository, Snapshot.from_json(stored), snapshot)
     settings = hook.settings_of(repository.root)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from seams_plugin.hooks.hook import section
 
 TYPE_CHECKING = False
@@ -21,7 +23,7 @@ class SessionStanding:
         self.settings: Settings = hook.settings
         self._sizes = declarations.changed_lines
 
-    @property
+    @cached_property
     def changed_lines(self) -> dict[str, int]:
         """Only a count that would refuse is worth asking git which of its files it ignores."""
         sizes, settings, repository = self._sizes, self.settings, self._hook.repository

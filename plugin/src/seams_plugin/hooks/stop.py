@@ -35,7 +35,7 @@ def handle(hook: Hook) -> None:
 
 
 def _examine(hook: Hook, changed: dict[str, dict[str, list[Any]]]) -> list[ChangedTree]:
-    beside_background = hook.session.attachment("last-snapshots").read()
+    beside_background = hook.last_snapshots.read()
     for removed in [root for root in changed if not os.path.isdir(root)]:
         changed.setdefault(hook.project, {}).update(_merged_from(changed[removed], hook.project))
     trees = []

@@ -6,10 +6,8 @@ import os
 from collections.abc import Iterator
 
 from seams_facts import find_repository, load_settings
-from seams_facts._internal import ClaudeSetup, unreadable_work
+from seams_facts._internal import SETTINGS_FILE, ClaudeSetup, unreadable_work
 from seams_install._doctor.finding import Finding
-
-_SETTINGS = ".claude/seams.toml"
 
 
 def examine(setup: ClaudeSetup) -> Iterator[Finding]:
@@ -20,8 +18,8 @@ def examine(setup: ClaudeSetup) -> Iterator[Finding]:
     settings = load_settings(root)
     for problem in settings.problems:
         yield Finding("team settings", "warn", problem, "Until it is mended, the defaults apply.")
-    if not settings.problems and os.path.exists(os.path.join(root, _SETTINGS)):
-        yield Finding("team settings", "ok", f"{_SETTINGS} is valid")
+    if not settings.problems and os.path.exists(os.path.join(root, SETTINGS_FILE)):
+        yield Finding("team settings", "ok", f"{SETTINGS_FILE} is valid")
     for loosened in settings.loosened:
         yield Finding("loosened", "note", loosened)
     for unreadable in unreadable_work(root):
