@@ -55,6 +55,28 @@ def test_it_says_which_evidence_is_lacking(hooks):
     assert "the check unit failed" in asked()
 
 
+@pytest.mark.parametrize("command", ["seams verify", "sh check.sh"])
+def test_a_check_that_writes_a_report_is_not_taken_for_no_check(hooks, project, command):
+    commit(project, {"check.sh": "echo done > report.xml; ! grep -rq BROKEN src"})
+    hooks.write("src/a.py")
+    hooks.bash(command)
+    assert "the code changed while unit ran" in hooks.stop().context
+    hooks.bash(command)
+    assert is_silent(hooks.stop(active=True))
+
+
+@pytest.mark.parametrize("command", ["seams verify", "sh check.sh"])
+def test_a_narrow_pass_does_not_hide_a_failure_that_wrote_a_report(hooks, project, command):
+    commit(project, {"check.sh": "echo done > report.xml; test -e mended.log"})
+    hooks.write("src/a.py")
+    hooks.bash(command)
+    hooks.bash("seams verify -- python3 -B src/app.py")
+    assert "the check unit failed" in hooks.stop().context
+    hooks.write("mended.log")
+    hooks.bash(command)
+    assert is_silent(hooks.stop(active=True))
+
+
 @pytest.mark.parametrize(
     "command", ["seams verify", "sh check.sh", "seams verify -- python3 -B src/app.py"]
 )

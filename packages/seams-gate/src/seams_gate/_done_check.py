@@ -20,6 +20,7 @@ class ChangedTree:
     """The code that a turn changed in one work tree, and the checks that bear on it.
 
     passing, failing: the checks with a receipt for the code as it stands.
+    moved: the checks that the code changed under. failed_moving: those of them that failed.
     earlier: the last check that ran on other code, if none ran on this.
     elsewhere: the work tree's path, when it is not the one that the session is in.
     weakened: the deleted tests, added skips and edited check settings.
@@ -32,6 +33,8 @@ class ChangedTree:
         in_git: bool,
         passing: Sequence[str] = (),
         failing: Sequence[str] = (),
+        moved: Sequence[str] = (),
+        failed_moving: Sequence[str] = (),
         earlier: str | None = None,
         running: bool = False,
         weakened: Sequence[str] = (),
@@ -40,6 +43,7 @@ class ChangedTree:
         self.elsewhere = elsewhere
         self.files, self.in_git, self.running, self.weakened = files, in_git, running, weakened
         self._passing, self._failing, self._earlier = passing, failing, earlier
+        self._moved, self._failed_moving = moved, failed_moving
 
     def _lack(self, skill_has_run: bool) -> str | None:
         if not self.files:
@@ -48,8 +52,12 @@ class ChangedTree:
             return None if skill_has_run else f"{_SKILL} has not run since"
         if self._failing:
             return f"the check {_some(self._failing)} failed on the code as it stands"
+        if self._failed_moving:
+            return f"the check {_some(self._failed_moving)} failed, and the code changed as it ran"
         if self._passing:
             return None
+        if self._moved:
+            return f"the code changed while {_some(self._moved)} ran"
         if self._earlier:
             return f"the code changed since {as_data(self._earlier, 80)} last ran"
         return "no check ran"

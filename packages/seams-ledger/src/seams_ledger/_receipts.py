@@ -14,7 +14,7 @@ PASSED, FAILED, ALREADY_FAILING = "passed", "failed", "already-failing"
 
 # Narrow receipts are counted apart, so that a day of them cannot push out a full suite's.
 _FULL_KEPT, _NARROW_KEPT = 300, 100
-_BASELINES_KEPT = 20
+_BASELINES_KEPT = _MOVED_KEPT = 20
 _READ_ONLY = (errno.EROFS, errno.EACCES, errno.EPERM)
 
 
@@ -34,11 +34,18 @@ class Receipt(
 
 
 class Evidence:
-    """What the receipts say about one fingerprint."""
+    """What the receipts say about one fingerprint.
 
-    __slots__ = ("already_failing", "failing", "fingerprint", "latest", "passing", "running")
+    `moved` holds the runs that ended on it but began on other code. They prove nothing.
+    """
 
-    def __init__(self, fingerprint: str, receipts: list[Receipt], running: list[str]) -> None:
+    def __init__(
+        self,
+        fingerprint: str,
+        receipts: list[Receipt],
+        running: list[str],
+        moved: tuple[Receipt, ...] = (),
+    ) -> None:
         present = [receipt for receipt in receipts if receipt.fingerprint == fingerprint]
         self.fingerprint = fingerprint
         self.passing = [receipt for receipt in present if receipt.outcome == PASSED]
@@ -46,11 +53,13 @@ class Evidence:
         self.already_failing = [r for r in present if r.outcome == ALREADY_FAILING]
         self.latest = receipts[-1] if receipts else None
         self.running = running
+        self.moved = moved
+        self.failed_moving = [run for run in moved if run.outcome == FAILED]
 
     @property
     def satisfied(self) -> bool:
         """Whether something passed, with no new failure beside it."""
-        return bool(self.passing) and not self.failing
+        return bool(self.passing) and not self.failing and not self.failed_moving
 
     @property
     def stale(self) -> bool:
@@ -81,17 +90,14 @@ class Receipts:
 
     def all(self) -> list[Receipt]:
         """The last receipt of each check on each fingerprint, oldest first."""
-        found = [
-            Receipt(*map(stored.get, Receipt._fields))
-            for folder in self.folders()
-            for stored in _document(folder, "receipts").read().get("receipts", [])
-            if isinstance(stored, dict) and stored.keys() >= set(Receipt._fields)
-        ]
-        return _standing(sorted(found, key=lambda receipt: receipt.time))
+        return _standing(self._read("receipts"))
 
     def evidence(self, fingerprint: str) -> Evidence:
         running = [name for folder in self.folders() for name in running_checks(folder)]
-        return Evidence(fingerprint, self.all(), running)
+        receipts = self.all()
+        moved = [run for run in self._read("moved") if run.fingerprint == fingerprint]
+        unanswered = set(moved).intersection(_standing(sorted([*moved, *receipts], key=_time)))
+        return Evidence(fingerprint, receipts, running, tuple(sorted(unanswered, key=_time)))
 
     def add(self, receipt: Receipt) -> None:
         """Store a receipt in place of those that it answers."""
@@ -104,6 +110,11 @@ class Receipts:
             data["receipts"] = [r._asdict() for r in kept if r in recent]
         if folder == self.folder:
             self._forget_removed_work_trees()
+
+    def note_moved(self, run: Receipt) -> None:
+        """Remember a run that the code moved under, by the fingerprint that it ended on."""
+        with _document(self.writable_folder(), "moved") as data:
+            data["receipts"] = [*data.get("receipts", []), run._asdict()][-_MOVED_KEPT:]
 
     def baseline(self, check: str) -> tuple[str | None, list[str]] | None:
         """The merge-base when a check was last run on the base, and the tests that failed."""
@@ -146,6 +157,15 @@ class Receipts:
         spares = [os.path.join(p, self._spare_name()) for p in (own, sandboxed) if _is_ours(p)]
         return [folder for folder in (self.folder, *spares) if os.path.isdir(folder)]
 
+    def _read(self, name: str) -> list[Receipt]:
+        found = [
+            Receipt(*map(stored.get, Receipt._fields))
+            for folder in self.folders()
+            for stored in _document(folder, name).read().get("receipts", [])
+            if isinstance(stored, dict) and stored.keys() >= set(Receipt._fields)
+        ]
+        return sorted(found, key=_time)
+
     def _spare_name(self) -> str:
         import hashlib
 
@@ -163,6 +183,10 @@ class Receipts:
 
 def _document(folder: str, name: str) -> Document:
     return Document(os.path.join(folder, name + ".json"))
+
+
+def _time(receipt: Receipt) -> float:
+    return float(receipt.time)
 
 
 def _is_ours(folder: str) -> bool:

@@ -103,6 +103,8 @@ def _with_evidence(
         in_git=True,
         passing=[receipt.check for receipt in (*evidence.passing, *evidence.already_failing)],
         failing=[receipt.check for receipt in evidence.failing],
+        moved=[run.check for run in evidence.moved],
+        failed_moving=[run.check for run in evidence.failed_moving],
         earlier=evidence.latest.check if evidence.stale and evidence.latest else None,
         running=bool(evidence.running),
         weakened=weakenings(marks),

@@ -10,6 +10,7 @@ from seams_facts._evidence.earning import (
     listed,
     moved_code,
     narrow_id,
+    note_moved,
     says_nothing,
     store,
 )
@@ -42,11 +43,7 @@ def record_direct_check(
     matches = [match for match in matches if exit_status == 0 or match.owns_failure]
     if not matches:
         return None
-    if moved := moved_code(repository, settings, before, after):
-        return (
-            f"{listed([match.name for match in matches])} earned no receipt, because the code "
-            f"changed while it ran: {listed(moved)}. {after_moving(moved, after)}"
-        )
+    moved = moved_code(repository, settings, before, after)
     code = fingerprint(repository, settings, after)
     for match in matches:
         outcome = _outcome(repository, settings, match, command, exit_status, output)
@@ -55,9 +52,16 @@ def record_direct_check(
         narrow = narrow_id(repository, command, cwd) if match.narrow else ""
         ended = (exit_status, round(duration, 2), time.time())
         receipt = Receipt(match.name, code, outcome, *ended, after.head, narrow)
-        if trouble := store(repository, receipt):
+        if moved:
+            note_moved(repository, receipt)
+        elif trouble := store(repository, receipt):
             return trouble
-    return None
+    if not moved:
+        return None
+    return (
+        f"{listed([match.name for match in matches])} earned no receipt, because the code "
+        f"changed while it ran: {listed(moved)}. {after_moving(moved, after)}"
+    )
 
 
 def _outcome(

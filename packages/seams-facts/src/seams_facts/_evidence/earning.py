@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
 import os
 import re
@@ -88,6 +89,13 @@ def store(repository: Repository, receipt: Receipt) -> str | None:
     else:
         return None
     return f"The receipt for {as_data(receipt.check)} could not be stored: {why} and run it again."
+
+
+def note_moved(repository: Repository, run: Receipt) -> None:
+    """Let the done-check tell a run that earned nothing from no run at all."""
+    # The caller already says aloud that nothing was stored.
+    with contextlib.suppress(OSError, SeamsError):
+        receipts_of(repository).note_moved(run)
 
 
 def listed(names: list[str]) -> str:

@@ -14,7 +14,7 @@ from seams_facts._checks.discover import discover_checks
 from seams_facts._checks.run import Outcome
 from seams_facts._evidence.baseline import Baseline
 from seams_facts._evidence.current import receipts_of
-from seams_facts._evidence.earning import listed, moved_code, says_nothing, store
+from seams_facts._evidence.earning import listed, moved_code, note_moved, says_nothing, store
 from seams_facts._evidence.fingerprint import fingerprint
 from seams_facts._evidence.logged import VERIFYING, Echo, how_it_ended, show_log
 from seams_facts._evidence.places import WorkTree, place_of
@@ -146,6 +146,7 @@ class Verification:
         if check.kind == "setup":
             result.detail = "a setup step is no evidence"
         elif moved := self._moved_since(before):
+            note_moved(self.repository, self._receipt(result, self._fingerprint()))
             result.detail = f"{result.outcome}, but the code changed while it ran: {listed(moved)}"
             result.outcome, result.moved = MOVED, moved
         elif cause := says_nothing(outcome, check.command, bool(self.narrow)):
@@ -162,10 +163,12 @@ class Verification:
         if result.outcome != FAILED:
             self._store(result, code)
 
-    def _store(self, result: Result, code: str) -> None:
+    def _receipt(self, result: Result, code: str) -> Receipt:
         ended = (result.outcome, result.exit_status, result.seconds, time.time())
-        receipt = Receipt(result.name, code, *ended, self._snapshot.head, self.narrow, result.log)
-        trouble = store(self.repository, receipt)
+        return Receipt(result.name, code, *ended, self._snapshot.head, self.narrow, result.log)
+
+    def _store(self, result: Result, code: str) -> None:
+        trouble = store(self.repository, self._receipt(result, code))
         result.receipt = "not stored" if trouble else "stored"
         if trouble and trouble not in self._notes:
             self._notes.append(trouble)
@@ -178,6 +181,7 @@ class Verification:
             return None
         # A narrow failure that still stands came after the whole check passed.
         doubted = not self.narrow and any(r.check == check.name for r in evidence.failing)
+        doubted = doubted or any(run.check == check.name for run in evidence.failed_moving)
         needs_base = receipt.outcome == FAILED and self.baseline is not None
         joined = receipt.time >= self._joined_since and not needs_base
         if not joined and (self.fresh or doubted or receipt.outcome != PASSED):
