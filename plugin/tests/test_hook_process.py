@@ -192,3 +192,24 @@ def test_explain_judges_as_the_hook_does(hooks, project, home):
         explained = json.loads(subprocess.check_output(argv, cwd=project, env=hooks.env))
         assert explained["effect"] == effect
         assert bool(hooks.before("Bash", {"command": command}).decision) is (effect == "write")
+
+
+@pytest.mark.parametrize(
+    ("command", "asks"),
+    [
+        ("make ship", True),
+        ("npm publish", False),
+        ("git push -f", True),
+        ("seams pr post 4", True),
+        ("seams mentor set sql guided", True),
+        ("make test", False),
+    ],
+)
+def test_explain_tells_of_the_hooks_questions(hooks, project, command, asks):
+    settings = '[ask]\ncommands = ["make ship"]\nexempt = ["npm publish"]\n'
+    write_files(project, {".claude/seams.toml": settings})
+    hooks.prompt("/seams:release it")
+    argv = ["seams", "explain", "--json", command]
+    explained = json.loads(subprocess.check_output(argv, cwd=project, env=hooks.env))
+    assert bool(explained["asks"]) is asks
+    assert (hooks.before("Bash", {"command": command}).decision == "ask") is asks

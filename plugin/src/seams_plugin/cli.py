@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from seams_facts import find_repository
+from seams_facts import Settings, find_repository, load_settings
 from seams_facts._internal import run_command_line, with_directory_option
 from seams_gate import Context
 from seams_ledger._internal import state_folder
@@ -58,12 +58,13 @@ def _print_version(context: click.Context, _: click.Parameter, wanted: bool) -> 
         context.exit()
 
 
-def _context_here() -> Context:
+def _gate_here() -> tuple[Context, Settings]:
     here = os.getcwd()
-    return gate_context(here, here, find_repository(here), state_folder())
+    context = gate_context(here, here, find_repository(here), state_folder())
+    return context, load_settings(context.project)
 
 
-@click.group(cls=_LazyGroup, context_settings={"obj": _context_here})
+@click.group(cls=_LazyGroup, context_settings={"obj": _gate_here})
 @click.option(
     "--version",
     is_flag=True,

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from seams_gate._refusals import quoted
-from seams_gate._shell.outward import outward_action
+from seams_gate._shell.outward import NO_VERIFY, outward_action
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Iterable, Iterator, Sequence
 
     from seams_gate._shell.invocations import Invocation
-    from seams_gate._standing import Standing
+    from seams_gate._standing import Standing, TeamSettings
     from seams_gate._tool_call import ToolCall
 
 _HEADLESS = (
@@ -31,29 +31,42 @@ _CONSENT_FLAGS = {
 
 
 def question_for(call: ToolCall, standing: Standing) -> str | None:
-    for invocation in call.invocations:
-        if consent := _needs_consent(invocation):
-            return f"Seams: {_shown(invocation)} {consent}. Only the user can agree to that."
     settings = standing.settings
     if call.name.endswith(_MERGING_TOOLS) and call.name not in settings.ask_exempt:
         merge = f"Seams: {call.name} is a pull request merge."
         return f"{merge} {standing.candidate(call.context.cwd)} {_HEADLESS}"
-    exempt = [i for i in call.invocations if _starts_with_any(i.argv, settings.ask_exempt)]
-    for invocation in call.invocations:
-        # What an exempt command wraps is exempt with it, and so is its own wrapper.
-        if any(invocation.text == other.text for other in exempt):
+    for invocation, clause in asked_about(call.invocations, settings):
+        if _needs_consent(invocation):
+            return f"Seams: {_shown(invocation)} {clause}. Only the user can agree to that."
+        if _forge_step(invocation):
+            return f"Seams: {_shown(invocation, 1500)} {clause}. {_HEADLESS}"
+        candidate = standing.candidate(call.context._resolve(_folder_of(invocation)))
+        return f"Seams: {_shown(invocation)} {clause}. {candidate} {_HEADLESS}"
+    return None
+
+
+def asked_about(
+    invocations: Sequence[Invocation], settings: TeamSettings | None
+) -> Iterator[tuple[Invocation, str]]:
+    """Each program that the user is asked about, with a clause that says what it does."""
+    for invocation in invocations:
+        if consent := _needs_consent(invocation):
+            yield invocation, consent
+    listed, unlisted = (settings.ask_commands, settings.ask_exempt) if settings else ((), ())
+    # What an exempt command wraps is exempt with it, and so is its own wrapper.
+    exempt = {i.text for i in invocations if _starts_with_any(i.argv, unlisted)}
+    for invocation in invocations:
+        if invocation.text in exempt:
             continue
         if step := _forge_step(invocation):
-            return f"Seams: {_shown(invocation, 1500)} {step}, in your name. {_HEADLESS}"
-        listed = _starts_with_any(invocation.argv, settings.ask_commands)
-        if action := outward_action(invocation) or (listed and "on this team's list to ask about"):
-            verb = "uses" if action.startswith("--") else "is"
-            folder = call.context._resolve(_folder_of(invocation))
-            return (
-                f"Seams: {_shown(invocation)} {verb} {action}. {standing.candidate(folder)} "
-                f"{_HEADLESS}"
+            yield invocation, f"{step}, in your name"
+        elif action := outward_action(invocation):
+            yield (
+                invocation,
+                "skips git's hooks (--no-verify)" if action == NO_VERIFY else f"is {action}",
             )
-    return None
+        elif _starts_with_any(invocation.argv, listed):
+            yield invocation, "is on this team's list to ask about"
 
 
 def _seams_words(invocation: Invocation) -> list[str]:

@@ -9,10 +9,11 @@ from pathlib import Path
 
 import click
 
+from seams_gate._asks import asked_about
 from seams_gate._context import Context
 from seams_gate._shell.classify import classify
-from seams_gate._shell.outward import outward_action
 from seams_gate._shell.read_only import check_read_only
+from seams_gate._standing import TeamSettings
 
 _MEANING = {
     "read": "passes",
@@ -22,10 +23,10 @@ _MEANING = {
 _NEVER = "is refused under any route, because it changes Seams' ledger"
 
 
-def _nearest_project() -> Context:
+def _nearest_project() -> tuple[Context, TeamSettings | None]:
     here = Path.cwd()
     project = next((folder for folder in (here, *here.parents) if (folder / ".git").exists()), here)
-    return Context(here, project=project)
+    return Context(here, project=project), None
 
 
 @click.command()
@@ -43,8 +44,8 @@ def explain(command: str, read_only: bool, as_json: bool) -> None:
       seams explain 'cd /tmp && echo hi > notes.txt'
     """
     text = os.fsdecode(sys.stdin.buffer.read()) if command == "-" else command
-    # The plugin passes, as click's `obj`, a function that gives the context of its hooks.
-    context: Context = (click.get_current_context().obj or _nearest_project)()
+    # The plugin passes, as click's `obj`, a function that gives what its hooks would go by.
+    context, settings = (click.get_current_context().obj or _nearest_project)()
     if read_only:
         refusal = check_read_only(text, context)
         report = {"version": 1, "allowed": refusal is None, "reason": refusal}
@@ -52,7 +53,7 @@ def explain(command: str, read_only: bool, as_json: bool) -> None:
         click.get_current_context().exit(int(refusal is not None))
 
     verdict = classify(text, context)
-    asks = list(dict.fromkeys(filter(None, map(outward_action, verdict.invocations))))
+    asks = list({f"it {clause}": 0 for _, clause in asked_about(verdict.invocations, settings)})
     if as_json:
         fields = {name: getattr(verdict, name) for name in ("effect", "reason", "part", "paths")}
         click.echo(json.dumps({"version": 1, **fields, "asks": asks}))
@@ -62,6 +63,6 @@ def explain(command: str, read_only: bool, as_json: bool) -> None:
     lines += [f"  path:  {path}" for path in verdict.paths]
     in_ledger = any(context._zone(path) == "ledger" for path in verdict.paths)
     lines += [f"  gate:  {_NEVER if in_ledger else _MEANING[verdict.effect]}"]
-    lines += [f"  asks:  the user is asked before {action}" for action in asks]
+    lines += [f"  asks:  the user is asked first, because {reason}" for reason in asks]
     for line in lines:
         click.echo("".join(c if c.isprintable() else "?" for c in line))

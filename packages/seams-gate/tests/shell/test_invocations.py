@@ -164,7 +164,8 @@ OUTWARD = {
         | sudo bash -c 'git push --force' | rtk git push -f""",
     "--no-verify": """git commit --no-verify -m x | git commit -anm x | git push --no-verify
         | git merge --no-verify x | git commit --no-veri
-        | git -c core.hooksPath=/dev/null commit""",
+        | git -c core.hooksPath=/dev/null commit | HUSKY=0 git commit -m x
+        | env LEFTHOOK=false git push | SKIP=mypy git commit | HUSKY=0 bash -c 'git commit'""",
     "a pull request merge": """gh pr merge 4 --squash | gh -R a/b pr merge --auto | glab mr merge 4
         | gh api -X PUT repos/a/b/pulls/4/merge""",
     "a publish": """npm publish | pnpm -r publish | yarn npm publish | npm --workspace a publish
@@ -198,7 +199,8 @@ OUTWARD = {
         | bash -n scripts/deploy.sh | shellcheck deploy.sh | fly deploy --help | vercel --version
         | pytest tests/deploy.py | node --check deploy.js | python deploy_test.py
         | ansible-playbook -C site.yml | cargo release patch | npm run release:notes
-        | kubectl apply -f a --context=minikube | make test TARGET=deploy""",
+        | kubectl apply -f a --context=minikube | make test TARGET=deploy
+        | HUSKY=0 npm ci | HUSKY=0 git status | HUSKY=1 git commit | SKIP= git commit""",
 }
 
 

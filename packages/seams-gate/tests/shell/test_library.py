@@ -92,7 +92,7 @@ def test_explain(place):
 
 
 def test_explain_takes_its_callers_context(place):
-    done = CliRunner().invoke(explain, [f"rm -r {place.ledger}"], obj=lambda: place.context)
+    done = CliRunner().invoke(explain, [f"rm -r {place.ledger}"], obj=lambda: (place.context, None))
     assert done.output.splitlines()[-2:] == [
         f"  path:  {place.ledger}",
         "  gate:  is refused under any route, because it changes Seams' ledger",
@@ -107,7 +107,7 @@ def test_explain_reads_its_input_and_prints_json(place):
         "reason": "git push changes the repository in the project",
         "part": "git push -f",
         "paths": [str(place.project)],
-        "asks": ["a force-push"],
+        "asks": ["it is a force-push"],
     }
 
 

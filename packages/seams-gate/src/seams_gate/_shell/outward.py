@@ -6,7 +6,7 @@ from seams_gate._programs.options import Options
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Mapping, Sequence
 
     from seams_gate._shell.verdict import Invocation
 
@@ -28,7 +28,7 @@ def outward_action(invocation: Invocation) -> str | None:
     if invocation.wraps:
         return None  # what it wraps is listed too
     if program == "git":
-        return _git(args)
+        return _git(args, invocation.environment)
     if program in ("gh", "glab"):
         return _forge(args)
     from seams_gate._programs.index import READERS
@@ -40,7 +40,7 @@ def outward_action(invocation: Invocation) -> str | None:
     return release_action(program, args)
 
 
-def _git(args: Sequence[str]) -> str | None:
+def _git(args: Sequence[str], environment: Mapping[str, str]) -> str | None:
     from seams_gate._programs.git import global_options
 
     leading = global_options(args)
@@ -57,10 +57,19 @@ def _git(args: Sequence[str]) -> str | None:
         is_forced = options.has("-f --force --force-with-lease --mirror")
         if is_forced or any(spec.startswith("+") for spec in options.operands):
             return FORCE_PUSH
-    turns_hooks_off = any(s.lower().startswith("core.hookspath=") for s in leading.values("-c"))
-    if options.has("--no-verify") or (name == "commit" and options.has("-n")) or turns_hooks_off:
+    is_told_to_skip = options.has("--no-verify") or (name == "commit" and options.has("-n"))
+    if is_told_to_skip or _turns_hooks_off(leading.values("-c"), environment):
         return NO_VERIFY
     return DEPLOY if name == "push" and options.operands[:1] in (["heroku"], ["dokku"]) else None
+
+
+def _turns_hooks_off(settings: Sequence[str], environment: Mapping[str, str]) -> bool:
+    """The other spellings of `--no-verify`: git's own, husky's, lefthook's and pre-commit's."""
+    return (
+        any(setting.lower().startswith("core.hookspath=") for setting in settings)
+        or any(environment.get(name) in ("0", "false") for name in ("HUSKY", "LEFTHOOK"))
+        or any(environment.get(name) for name in ("SKIP", "LEFTHOOK_EXCLUDE", "HUSKY_SKIP_HOOKS"))
+    )
 
 
 def _forge(args: Sequence[str]) -> str | None:
