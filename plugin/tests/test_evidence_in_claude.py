@@ -1,13 +1,17 @@
-"""The done-check, trivial's limits and the questions to the user, in the real Claude Code."""
+"""The done-check in the real Claude Code."""
 
 import json
+import os
+import shutil
 import sys
+import threading
 import time
 
 import pytest
 
-from seams_testing.host import DEFAULT_ALLOWED_TOOLS, Call, bash, skill, write
-from seams_testing.repos import commit, git, write_files
+from seams_testing.hooks import Hooks
+from seams_testing.host import DEFAULT_ALLOWED_TOOLS, Call, bash, isolated_env, skill, write
+from seams_testing.repos import commit, git, make_repository, write_files
 
 ASKED = "this turn needs evidence"
 MCP_SERVER = """
@@ -131,38 +135,96 @@ def test_it_waits_for_a_check_that_is_still_running(claude, project):
     assert result.hook_outputs("Stop") == []
 
 
-def test_trivial_is_held_to_the_real_change(claude, project):
+def test_a_stash_is_not_the_turns_work_but_a_conflicts_resolution_is(claude, project):
+    git(project, "switch", "-qc", "other")
+    commit(project, {"src/app.py": "THEIRS = 1\n", "src/theirs.py": "1"})
+    git(project, "switch", "-q", "main")
+    commit(project, {"src/app.py": "OURS = 1\n"})
+    write_files(project, {"src/part0.py": "MINE = 1\n"})
     result = claude(
-        turns=["/seams:trivial it"],
+        turns=["/seams:implement it", "go on"],
         steps=[
-            write(project / "db/migrations/0002.sql"),
-            write(project / "src/big.py", "x = 1\n" * 40),
-            skill("seams:verification-before-completion"),
-            write(project / "src/more.py"),
-            bash("make test && git add -A && git commit -qm Grow"),
-            bash("make test"),
-            "Too large for trivial.",
+            *[
+                bash("git stash -q"),
+                bash("git switch -q other"),
+                bash("git stash pop -q"),
+                "Moved.",
+            ],
+            *[bash("git switch -q main"), bash("git merge other")],
+            *[bash("echo 'BOTH = 1' > src/app.py"), "Merged.", "Not checked."],
         ],
     )
-    assert [r.is_error for r in result.tool_results] == [True, False, False, True, False, False]
-    assert "a data migration" in result.tool_results[0].text
-    assert "40 lines" in result.tool_results[3].text
+    assert result.seen().count(ASKED) == 1
+    assert "1 file (src/app.py)" in result.seen()
 
 
-@pytest.mark.parametrize("someone_is_there", [False, True])
-def test_the_user_is_asked_before_a_force_push(claude, project, tmp_path, someone_is_there):
-    git(tmp_path, "init", "-q", "--bare", "remote.git")
-    push = f"git push --force {tmp_path}/remote.git main"
+def test_another_sessions_change_is_unattributed(claude, bundle, project, home, tmp_path):
+    other = Hooks(bundle, project, home, session="other")
+    other.skill("tdd")
+    commit(project, {"slow.sh": f"touch {tmp_path}/began; cat {tmp_path}/go"})
+    os.mkfifo(tmp_path / "go")
+
+    def write_meanwhile():
+        wait_for(tmp_path / "began")
+        other.write("src/theirs.py")
+        (tmp_path / "go").write_text("")
+
+    threading.Thread(target=write_meanwhile, daemon=True).start()
+    result = claude(turns=["/seams:implement it"], steps=[bash("sh slow.sh"), "Nothing changed."])
+    (notice,) = result.told_user
+    assert "Unattributed" in notice
+    assert "src/theirs.py" in notice
+
+
+def test_reading_costs_no_git_call_and_a_script_two(claude, home, tmp_path):
+    spy, log = tmp_path / "spy/git", tmp_path / "git.log"
+    # Claude Code calls git too, so only the calls of a hook's launcher are logged.
+    by_a_hook = f'ps -ww -o args= -p $PPID | grep -q seams_plugin && echo "$*" >>{log}'
+    write_files(spy.parent, {"git": f'#!/bin/sh\n{by_a_hook}\nexec {shutil.which("git")} "$@"'})
+    spy.chmod(0o755)
+    env = {"PATH": f"{spy.parent}:{isolated_env(home)['PATH']}"}
+    claude(env=env, turns=["look"], steps=[bash("ls; cat src/app.py"), "A greeting."])
+    assert not log.exists()
+    claude(env=env, turns=["run it"], steps=[bash("python3 -B src/app.py"), "It runs."])
+    assert log.read_text().count(" status ") == 2
+
+
+def test_added_skips_and_edited_check_settings_are_named(claude, project):
+    steps = [
+        bash("printf '@pytest.mark.skip\\ndef test_a(): pass\\n' > tests/test_a.py"),
+        bash("echo '# lenient' >> Makefile"),
+        bash("make test"),
+    ]
+    (notice,) = claude(turns=["/seams:implement it"], steps=[*steps, "It passes."]).told_user
+    assert "added 1 skip to tests/test_a.py" in notice
+    assert "edited check settings in Makefile" in notice
+
+
+def test_records_and_generated_files_need_no_evidence(claude, project):
+    commit(project, {".claude/seams.toml": '[paths]\ngenerated = ["*.pb.go"]\n'})
+    names = ("api.pb.go", "docs/guide.md", ".scratch/shop/progress.md")
     result = claude(
-        answer_prompts=someone_is_there,
-        turns=["/seams:release it"],
-        steps=[bash(push + " --dry-run"), bash(push), "Done."],
+        turns=["/seams:implement it"], steps=[*(write(project / n) for n in names), "Ok."]
     )
-    assert len(result.asked) == someone_is_there
-    assert bool(git(tmp_path / "remote.git", "branch")) is someone_is_there
-    if not someone_is_there:
-        assert "[ask] exempt" in result.tool_results[1].text
-        assert git(project, "rev-parse", "--short=7", "HEAD") in result.tool_results[1].text
+    assert all((project / name).exists() for name in names)
+    assert result.hook_outputs("Stop") == []
+
+
+def test_where_prose_is_most_of_a_repository_it_is_the_code(claude, tmp_path):
+    book = make_repository(tmp_path / "book", {f"chapter-{n}.md": "Text." for n in range(9)})
+    steps = [write(book / "chapter-9.md"), "Written.", "Not checked."]
+    result = claude(workspace=book, turns=["/seams:implement it"], steps=steps)
+    assert "1 file (chapter-9.md)" in result.seen()
+
+
+def test_outside_git_the_skill_having_run_serves(claude, tmp_path):
+    plain = tmp_path.resolve() / "plain"
+    plain.mkdir()
+    verification = skill("seams:verification-before-completion")
+    steps = [write(plain / "a.py"), "Done.", verification, "Checked."]
+    result = claude(workspace=plain, turns=["/seams:implement it"], steps=steps)
+    assert "verification-before-completion has not run since" in result.seen()
+    assert result.told_user == []
 
 
 def test_bad_settings_are_told_once(claude, project):
