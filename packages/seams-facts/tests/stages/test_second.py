@@ -74,6 +74,15 @@ def test_a_finding_stays_open_until_it_is_rejected(tmp_path, seams, reviewer, se
     assert "cart.py: A race (rejected: One thread)" in (tmp_path / "brief").read_text()
 
 
+def test_comparisons_are_kept_and_rejecting_one_leaves_its_opposite(seams, reviewer, second):
+    raised = [{**RACE, "summary": f"Set<T> fails if `a {sign} b`"} for sign in "<>"]
+    reviewer({**FOUND, "findings": raised})
+    less, greater = second("--json").json["open"]
+    assert less == "cart.py:1: Set‹T› fails if a < b"
+    seams("findings", "reject", "cart.py:1: Set<T> fails if a < b", "--reason", "It is sorted")
+    assert seams("review", "list", "--json").json["current"][0]["findings"] == [greater]
+
+
 def test_a_documents_receipt_names_its_hash(root, tmp_path, seams, reviewer, second, standing):
     write_files(root, {".scratch/cart/spec.md": "Carts have totals.\n"})
     reviewer(CLEAN)

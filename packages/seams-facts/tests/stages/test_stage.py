@@ -157,7 +157,8 @@ def test_the_table_keeps_a_findings_text_inert(seams, prove, record):
     table = seams("stage", "--markdown").out.splitlines()
     assert table[0].startswith("**Stage: not built yet**")
     assert "| built | check test | met | passed in 1.0 s |" in table
-    assert "| built | review spec | failed | open: a \\| b fixes #&#8203;1 @&#8203;team |" in table
+    inert = "a \\| b ‹img src=x› fixes #&#8203;1 @&#8203;team"
+    assert f"| built | review spec | failed | open: {inert} |" in table
 
 
 @pytest.mark.parametrize(

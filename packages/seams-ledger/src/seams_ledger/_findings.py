@@ -12,6 +12,9 @@ from seams_ledger._finding_lines import FINDINGS_FILE, RUNGS, NewerLineError, co
 
 Entry = dict[str, Any]
 
+# Seams prints ‹ and › for angle brackets, and a finding may be quoted from that.
+_AS_TYPED = str.maketrans("‹›", "<>")
+
 BUILT_IN_CLASSES = {
     "logic": "a wrong condition, calculation or order",
     "edge-case": "empty, missing, duplicate or boundary input",
@@ -123,7 +126,8 @@ def overlap(these: Sequence[str], those: Sequence[str]) -> bool:
 
 
 def _wording(summary: str) -> list[str]:
-    return re.sub(r"[`'\".,;:]", " ", summary).casefold().split()
+    plain = summary.translate(_AS_TYPED)
+    return re.sub(r"[`'\".,;:‘’“”]|\*\*", " ", plain).casefold().split()
 
 
 def _named_in(entries: Iterable[Entry], name: str) -> set[str]:

@@ -77,6 +77,7 @@ def _findings_among(lines: list[bytes], path: str) -> list[dict[str, Any]]:
 
 
 def _worded(findings: list[dict[str, Any]], path: str, cut_short: bool) -> str:
+    from seams_facts._findings.text import as_quoted
     from seams_gate._internal import as_data
 
     findings.sort(key=lambda each: (SEVERITIES.index(each["severity"]), each["date"]), reverse=True)
@@ -85,7 +86,7 @@ def _worded(findings: list[dict[str, Any]], path: str, cut_short: bool) -> str:
         count = f"{len(findings)} or more" if cut_short else len(findings)
         heading += f", {_FINDINGS_SHOWN} of {count}; `seams findings list --path` has the rest"
     shown = [
-        f"- {as_data(each['class'], 40)}, {each['severity']}: {as_data(each['summary'])}"
+        f"- {as_data(each['class'], 40)}, {each['severity']}: {as_quoted(each['summary'])}"
         for each in findings[:_FINDINGS_SHOWN]
     ]
     return "\n".join([heading + ":", *shown])

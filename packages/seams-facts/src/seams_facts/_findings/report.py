@@ -6,6 +6,7 @@ import shlex
 
 from seams_facts._findings.guards import is_ignored, why_absent
 from seams_facts._findings.store import ATTRIBUTES_FILE
+from seams_facts._findings.text import as_quoted
 from seams_gate._internal import as_data
 from seams_ledger._internal import FINDINGS_FILE, ClassHistory, Entry, Findings
 
@@ -20,9 +21,9 @@ _WHOLE_LINE = 500
 
 def entry_line(entry: Entry) -> str:
     where = as_data(", ".join(entry["paths"])) or "any path"
-    summary = as_data(entry["summary"], _WHOLE_LINE)
+    summary = as_quoted(entry["summary"], _WHOLE_LINE)
     if entry["kind"] == "rejection":
-        return f"{where}: {summary} (rejected: {as_data(entry['reason'], _WHOLE_LINE)})"
+        return f"{where}: {summary} (rejected: {as_quoted(entry['reason'], _WHOLE_LINE)})"
     label = f"{as_data(entry['class'])}, {entry['severity']}"
     return (
         f"{where}: {summary} ({label}; {as_data(entry['source'])}, {as_data(entry['date'][:10])})"
@@ -30,7 +31,8 @@ def entry_line(entry: Entry) -> str:
 
 
 def guard_line(guard: Entry) -> str:
-    return f"the {guard['rung']} guard '{as_data(guard['contains'])}' in {as_data(guard['file'])}"
+    text = as_quoted(guard["contains"])
+    return f"the {guard['rung']} guard '{text}' in {as_data(guard['file'])}"
 
 
 def recurrence(history: ClassHistory) -> str | None:
@@ -57,7 +59,7 @@ def vanished_guards(root: str, findings: Findings) -> list[Entry]:
             if reason := why_absent(root, guard["file"], guard["contains"]):
                 name = as_data(history.name)
                 message = (
-                    f"The {guard['rung']} guard against {name} has vanished: {as_data(reason)}. "
+                    f"The {guard['rung']} guard against {name} has vanished: {as_quoted(reason)}. "
                     f"Restore it, or record its successor: {_harden_command(name, guard['rung'])}"
                 )
                 vanished.append({**guard, "message": message})

@@ -10,6 +10,7 @@ from seams_facts._evidence.base import base_branch
 from seams_facts._evidence.current import receipts_of
 from seams_facts._evidence.litter import ignoring_advice
 from seams_facts._evidence.selection import checks_for_change
+from seams_facts._findings.text import as_quoted
 from seams_facts._repository import Repository
 from seams_facts._settings.globs import matches_any
 from seams_facts._settings.model import SETTINGS_FILE, Settings
@@ -30,7 +31,7 @@ def judge(observed: Observed) -> Assessment:
     """The rule's answer, made safe to show: its rows quote paths, findings and reasons."""
     assessment = assess(observed)
     rows = [
-        replace(row, name=as_data(row.name), detail=as_data(row.detail, _WIDEST_DETAIL))
+        replace(row, name=as_data(row.name), detail=as_quoted(row.detail, _WIDEST_DETAIL))
         for row in assessment.rows
     ]
     return replace(assessment, rows=rows)

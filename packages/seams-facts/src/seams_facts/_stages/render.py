@@ -48,5 +48,5 @@ def evidence_table(assessment: Assessment) -> str:
 
 def _cell(text: str) -> str:
     """Text that stays text on a forge: no new column, markup, mention or closing keyword."""
-    escaped = re.sub(r"[\\|*_\[\]~&$]", r"\\\g<0>", text)
+    escaped = re.sub(r"[\\|*_\[\]~&$<>]", r"\\\g<0>", text)
     return re.sub(r"[@#!](?=\w)", "\\g<0>&#8203;", escaped)

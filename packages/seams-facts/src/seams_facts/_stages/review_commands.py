@@ -8,6 +8,7 @@ from dataclasses import asdict
 import click
 
 from seams_facts._findings.inputs import known_name, one_line
+from seams_facts._findings.text import as_quoted
 from seams_facts._stages.change import Change
 from seams_facts._stages.options import base_option, commit_option, current_change, json_option
 from seams_facts._stages.reviews import current_reviews, store_review
@@ -176,5 +177,5 @@ def _described(stored: Review) -> str:
     if verdict == "findings" and not stored.findings:
         verdict = "its findings were rejected"
     note = f" ({as_data(stored.note)})" if stored.note else ""
-    findings = "".join(f"\n  - {as_data(line, 500)}" for line in stored.findings)
+    findings = "".join(f"\n  - {as_quoted(line, 500)}" for line in stored.findings)
     return f"{as_data(stored.axis)} review of {subject}: {verdict}{note}{findings}"

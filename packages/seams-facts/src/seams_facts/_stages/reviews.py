@@ -9,8 +9,8 @@ from pathlib import Path
 
 from seams_facts._findings.inputs import MAX_LINE, split_finding
 from seams_facts._findings.store import read_findings
+from seams_facts._findings.text import as_quoted
 from seams_facts._stages.change import Change
-from seams_gate._internal import as_data
 from seams_ledger._internal import Entry, Review, Reviews, saying_the_same
 
 
@@ -44,7 +44,7 @@ def _is_rejected(root: str, finding: str, rejections: list[Entry]) -> bool:
     # Findings are printed without their markup, and either form may be the one quoted.
     return any(
         saying_the_same(rejections, wording, paths)
-        for wording in (summary, as_data(summary, MAX_LINE))
+        for wording in (summary, as_quoted(summary, MAX_LINE))
     )
 
 

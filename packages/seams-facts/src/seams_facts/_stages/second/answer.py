@@ -7,6 +7,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from seams_facts._findings.text import as_quoted
 from seams_gate._internal import as_data
 from seams_ledger import SeamsError
 from seams_ledger._internal import SEVERITIES
@@ -76,14 +77,14 @@ def read_answer(printed: bytes, root: str) -> Answer:
         count = len(answer["findings"])
         raise NoReviewError(f"the verdict is {answer['verdict']}, but the findings number {count}")
     findings = [_raised(finding, root) for finding in answer["findings"]]
-    return Answer(as_data(answer["summary"], 500), findings)
+    return Answer(as_quoted(answer["summary"], 500), findings)
 
 
 def _raised(finding: dict[str, Any], root: str) -> Raised:
-    summary = as_data(finding["summary"], 280) or "(no summary)"
+    summary = as_quoted(finding["summary"], 280) or "(no summary)"
     path = as_data((finding["path"] or "").removeprefix(root + "/").removeprefix("./"))
     line = f"{path}:{max(finding['line'] or 1, 1)}: {summary}" if path else summary
-    return Raised(line, finding["severity"], as_data(finding["evidence"], 800))
+    return Raised(line, finding["severity"], as_quoted(finding["evidence"], 800))
 
 
 def _fault(value: Any, schema: dict[str, Any], where: str) -> str | None:
