@@ -152,6 +152,26 @@ def test_linter_that_mends_files_as_it_fails_is_not_flaky(compare):
     assert done.verdicts == {"lint": "broken", "test": "fixed"}
 
 
+@pytest.mark.parametrize(
+    "checks",
+    [
+        {"test": f"mkdir build && {IS_GOOD}"},
+        {"test": f"echo more >> log && test $(wc -l < log) = 1 && {IS_GOOD}"},
+        {"test": f"test ! -e dist && {IS_GOOD}", "build": "mkdir dist"},
+        {"test": f"{IS_GOOD} || test -e dist", "build": "mkdir dist"},
+    ],
+)
+def test_second_run_does_not_meet_what_the_first_round_left(compare, checks):
+    done = compare({**GOOD, "log": "", **settings(**checks)}, BAD)
+    assert (done.status, done.verdicts["test"]) == (1, "broken")
+
+
+def test_step_whose_files_were_cleared_is_taken_again(compare):
+    checks = settings(lint=IS_GOOD, build="mkdir out; cp state out", test="grep -q good out/state")
+    done = compare({**GOOD, **checks}, BAD)
+    assert done.verdicts == {"lint": "broken", "build": "ok", "test": "broken"}
+
+
 def test_moved_script_breaks_nothing(compare):
     moved = {"check.sh": None, "ci/check.sh": IS_GOOD, **settings(test="bash ci/check.sh")}
     done = compare({**GOOD, "check.sh": IS_GOOD, **settings(test="cat check.sh | bash")}, moved)
@@ -176,7 +196,7 @@ def test_failed_install_is_never_shown_as_passing(compare):
 
 def test_install_gets_a_second_chance_and_holds_back_only_its_own_folder(compare):
     checks = settings(
-        hiccup={"command": "test -f once || { touch once; false; }", "kind": "setup"},
+        hiccup={"command": "test -f ../once || { touch ../once; false; }", "kind": "setup"},
         web_deps={"command": "false", "kind": "setup", "directory": "web"},
         web={"command": "test -f page", "directory": "web"},
         api={"command": "test -f main", "directory": "api"},

@@ -190,8 +190,9 @@ def test_starting_over_leaves_a_baseline_that_another_run_is_reading(hub, shop, 
 
 def test_killed_run_frees_its_slot_and_goes_on_where_it_stopped(hub, shop, pr, tally, tmp_path):
     stuck = tmp_path / "stuck"
-    hangs_once = f"test -f {stuck} || test ! -f changed || {{ touch left {stuck}; sleep 60; }}"
-    shop(hub, settings(first=counted(tally, "true"), second=hangs_once)).pull({"changed": ""})
+    hangs_once = f"test -f {stuck} || test ! -f changed || {{ touch {stuck}; sleep 60; }}"
+    checks = settings(first=counted(tally, "true"), second=f"mkdir build; {hangs_once}")
+    shop(hub, checks).pull({"changed": ""})
     pr("prepare", 1)
     process = start("checks", 1, "--slots", 1)
     wait_for(stuck, process)

@@ -150,7 +150,7 @@ class Side:
             self.checkout.refuse_strays()
         else:
             with self._record as record:
-                record["done"] = {}
+                record.update(done={}, before={})
             remove_path(self._home)
             self._home.mkdir()
             self.checkout.make()
@@ -163,13 +163,26 @@ class Side:
         return self._run(step) if worth_retrying else run  # registries have bad moments
 
     def _run(self, check: Check, *, alone: bool = False) -> Run:
+        self._rewind(check)
         edited = self.checkout.edited()
         run = replace(self._read(check, self.execute(check, alone=alone)), alone=alone)
-        if run.status != "passed":  # a linter that mends files as it fails would pass next time
+        if run.status != "passed":  # a linter that mends files as it fails would mend later checks
             self.checkout.undo(self.checkout.edited() - edited)
         with self._record as record:
             record.setdefault("done", {})[check.name] = asdict(run)
         return run
+
+    def _rewind(self, step: Check) -> None:
+        """A step runs again on the files that it first met, or `mkdir build` would be flaky."""
+        leftovers = self.checkout.leftovers()
+        with self._record as record:
+            done, before = record.setdefault("done", {}), record.setdefault("before", {})
+            first = before.setdefault(step.name, {"files": sorted(leftovers), "steps": [*done]})
+            if newer := leftovers - set(first["files"]):
+                for later in before.keys() - {step.name, *first["steps"]}:
+                    del before[later]
+                record["done"] = {name: done[name] for name in done if name in first["steps"]}
+        self.checkout.discard(newer)
 
     def _read(self, check: Check, outcome: Outcome) -> Run:
         run = Run("failed", seconds=round(outcome.seconds, 2), log=outcome.log_path)

@@ -76,11 +76,21 @@ class Checkout:
 
     def edited(self) -> set[str]:
         """The commit's files that are changed or gone."""
-        return set(filter(None, self._git("ls-files", "-z", "--modified").split("\0")))
+        return self._listing("--modified")
 
     def undo(self, paths: set[str]) -> None:
         if paths:
             self._git("checkout-index", "--force", "-z", "--stdin", stdin="\0".join(paths))
+
+    def leftovers(self) -> set[str]:
+        """What is edited or added. An added folder, even an empty one, is one entry."""
+        return self._listing("--modified", "--others", "--directory")
+
+    def discard(self, leftovers: set[str]) -> None:
+        edited = leftovers & self.edited()
+        for added in leftovers - edited:
+            remove_path(self.path / added)
+        self.undo(edited)
 
     def refuse_strays(self) -> None:
         accepted = self._record.read()["accepted"]
@@ -109,6 +119,9 @@ class Checkout:
         listed = self._git("ls-files", "-ztodm", "--directory", "--no-empty-directory")
         words = {"?": "added", "R": "missing", "C": "changed"}
         return [f"{words[entry[0]]} {entry[2:]}" for entry in listed.split("\0") if entry]
+
+    def _listing(self, *options: str) -> set[str]:
+        return set(filter(None, self._git("ls-files", "-z", *options).split("\0")))
 
     def _git(self, *arguments: str, stdin: str = "") -> str:
         links = ("-c", f"core.symlinks={self._symlinks}")
