@@ -127,6 +127,12 @@ def test_loosened_names_what_asks_less_and_nothing_that_asks_more():
         ('documentation = ["site/"]', 'documentation = "site/"', "list of text"),
         ('documentation = ["site/"]', 'documentation = ["[z-a]"]', "not a glob"),
         ('documentation = ["site/"]', 'documentation = ["./site"]', "matches nothing"),
+        ('documentation = ["site/"]', 'documentation = ["*.{txt,rst}"]', "no braces"),
+        ('documentation = ["site/"]', "documentation = ['site\\pages']", "write / between"),
+        ('routes = ["team:migrate"]', 'routes = ["/team:migrate"]', "without its slash"),
+        ('required = ["spec",', 'required = ["Security",', "did you mean 'security'?"),
+        ('required = ["spec",', 'required = ["corectness",', "did you mean 'correctness'?"),
+        ("[worktree]", "[reviewer]", "move it to your own ~/.config"),
         ('exempt = ["npm publish"]', 'exempt = [""]', "not empty"),
         ('exempt = ["npm publish"]', 'exempt = ["a \'b"]', "open quote"),
         ("[trivial]", "[[trivial]]", "under the heading [trivial]"),
@@ -141,6 +147,12 @@ def test_a_problem_gets_its_line_and_the_defaults_apply(right, wrong, advice):
     assert plain(settings) == {**plain(parsed(b"")), "problems": [problem]}
     with pytest.raises(SeamsError):
         settings.require_valid()
+
+
+@pytest.mark.parametrize("text", [b'[checks]\ntest = "pytest"', b'checks = ["pytest"]'])
+def test_checks_in_another_shape_are_told_the_right_one(text):
+    [problem] = parsed(text).problems
+    assert problem.endswith("under its own [[checks]], with a name and a command.")
 
 
 def test_a_checks_name_may_have_spaces_and_any_alphabet():

@@ -11,6 +11,7 @@ from difflib import get_close_matches
 from typing import Any, Optional, Union
 
 from seams_facts._settings.globs import compile_globs
+from seams_ledger._internal import SECOND, SECURITY, USUAL_AXES
 
 KeyPath = tuple[Union[str, int], ...]
 Fault = tuple[KeyPath, str]
@@ -29,6 +30,19 @@ def _text(value: Any) -> str | None:
 def _name(value: Any) -> str | None:
     is_name = isinstance(value, str) and re.fullmatch(r"[^\s-]\S{0,99}", value)
     return None if is_name and value.isprintable() else "must be one word in quotes."
+
+
+def _route(value: Any) -> str | None:
+    if isinstance(value, str) and value.startswith("/"):
+        return f"holds {value!r}: name the skill without its slash."
+    return _name(value)
+
+
+def _axis(value: Any) -> str | None:
+    """A team may add axes, but a misspelt one would take the place of the review that it meant."""
+    close = get_close_matches(str(value).lower(), (*USUAL_AXES, SECURITY, SECOND), 1, 0.85)
+    is_misspelt = close and value != close[0]
+    return f"holds {value!r}: did you mean {close[0]!r}?" if is_misspelt else _name(value)
 
 
 def _check_name(value: Any) -> str | None:
@@ -65,6 +79,10 @@ def _glob(value: Any) -> str | None:
         return fault
     if re.match(r"!?\.\.?/", value):
         return f"holds {value!r}, which matches nothing: start it with / in place of the dots."
+    if re.search(r"(?<!\\)\{.*,.*\}", value):
+        return f"holds {value!r}, but a glob has no braces: list each choice by itself."
+    if re.search(r"\\\w", value):
+        return f"holds {value!r}, which matches nothing: write / between folders."
     try:
         if compile_globs([value]):
             return None
@@ -94,7 +112,7 @@ def _list_of(rule: Rule) -> Rule:
 SCHEMA: dict[str, Any] = {
     "version": _version,
     "base_branch": _name,
-    "routes": _list_of(_name),
+    "routes": _list_of(_route),
     "paths": dict.fromkeys(("sensitive", "documentation", "generated"), _list_of(_glob)),
     "checks": [
         {
@@ -109,7 +127,7 @@ SCHEMA: dict[str, Any] = {
     "trivial": {"max_lines": _count, "max_files": _count},
     "ask": {"commands": _list_of(_command_start), "exempt": _list_of(_command_start)},
     "worktree": {"setup": _text, "teardown": _text},
-    "reviews": {"required": _list_of(_name), "second_passes": _count},
+    "reviews": {"required": _list_of(_axis), "second_passes": _count},
     "findings": {"classes": _list_of(_name)},
 }
 
@@ -146,12 +164,16 @@ def _table_faults(table: dict[str, Any], schema: dict[str, Any], at: KeyPath) ->
         elif isinstance(expected, list) and _is_tables(value):
             for index, item in enumerate(value):
                 yield from _table_faults(item, expected[0], (*path, index))
+        elif isinstance(expected, list):
+            yield path, f"write each check under its own {_header(key)}, with a name and a command."
         else:
             yield path, f"{key!r} must be a table: write it under the heading {_header(key)}."
 
 
 def _advice(key: str, siblings: dict[str, Any]) -> str:
     """Where a misplaced key belongs, or else the nearest right name."""
+    if key == "reviewer":
+        return "a repository cannot choose one: move it to your own ~/.config/seams/config.toml."
     if key in SCHEMA and callable(SCHEMA[key]):
         return "move it to the top of the file, above the first heading."
     for name, table in SCHEMA.items():
