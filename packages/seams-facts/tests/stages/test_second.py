@@ -140,6 +140,15 @@ def test_what_is_never_sent(root, tmp_path, reviewer, second, files, cause):
     assert not (tmp_path / "brief").exists()
 
 
+@pytest.mark.parametrize(("lines", "is_shown"), [(10, True), (200_000, False)])
+def test_a_lock_file_too_long_to_send_is_named(root, tmp_path, reviewer, second, lines, is_shown):
+    commit(root, {"web/package-lock.json": "pin\n" * lines})
+    reviewer(CLEAN)
+    ran, brief = second(), (tmp_path / "brief").read_text()
+    assert (ran.status, "+total = 1" in brief, "web/package-lock.json" in brief) == (0, True, True)
+    assert ("+pin" in brief, "without web/package-lock.json" not in ran.err) == (is_shown, is_shown)
+
+
 def test_the_command_may_be_one_line(tmp_path, second):
     line = f"cat '{tmp_path}/the answer'"
     settings = f"[reviewer]\ncommand = {json.dumps(line)}"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,11 +14,14 @@ from seams_facts._git import git_text, run_git
 from seams_facts._stages.change import Change
 from seams_facts._stages.reviews import document_hash
 from seams_facts._stages.second.answer import SCHEMA
+from seams_gate._internal import as_data
 from seams_ledger import SeamsError
 from seams_ledger._internal import Entry, WrongUseError
 
 MAX_BYTES = 400_000
 MAX_FILES = 1000
+
+_LOCK_FILE = re.compile(r"(?:[.-]lock(?:\.json|\.yaml)?|(?:^|/)go\.sum)$")
 
 _DIFF_TASK = """\
 Review the diff below before it lands. Look for wrong results, unhandled failures, lost data, \
@@ -57,14 +61,28 @@ class Subject:
 
 
 def diff_subject(change: Change, base_is_given: bool) -> Subject:
-    root, paths = change.repository.root, change.code_since(change.start)
-    of_work_tree = change.of_work_tree
+    paths = change.code_since(change.start)
     if not paths or (not base_is_given and _is_a_branch_with_nothing_new(change)):
         raise SeamsError(
             "The diff is empty, so there is nothing to review: check the branch, or give --base."
         )
     if len(paths) > MAX_FILES:
         raise _too_large(f"The change has more than {MAX_FILES} files")
+    title = f"the diff since {change.start[:12]}" if change.start else "all of the code"
+    diff = _diff(change, paths)
+    locks = [path for path in paths if _LOCK_FILE.search(path)]
+    if len(diff) > MAX_BYTES and 0 < len(locks) < len(paths):
+        # One new dependency can bring more text than all the code, and it cannot be split off.
+        title += f", without {as_data(', '.join(locks))}"
+        diff = os.fsencode(f"These lock files changed too, and are not shown: {locks}\n\n")
+        diff += _diff(change, [path for path in paths if path not in locks])
+    if len(diff) > MAX_BYTES:
+        raise _too_large(f"The diff is larger than {MAX_BYTES // 1000} kB")
+    return Subject(change.fingerprint, title, diff.decode(errors="replace"))
+
+
+def _diff(change: Change, paths: list[str]) -> bytes:
+    root, of_work_tree = change.repository.root, change.of_work_tree
     start = change.start or git_text(root, "hash-object", "-t", "tree", os.devnull)
     options = ("-p", "-U10", "-M", "--no-color", "--no-ext-diff", "--no-textconv")
     ends = (
@@ -83,10 +101,7 @@ def diff_subject(change: Change, base_is_given: bool) -> Subject:
         diff += run_git(root, *new_file, accept=(0, 1)).stdout
         if len(diff) > MAX_BYTES:
             break
-    if len(diff) > MAX_BYTES:
-        raise _too_large(f"The diff is larger than {MAX_BYTES // 1000} kB")
-    title = f"the diff since {change.start[:12]}" if change.start else "all of the code"
-    return Subject(change.fingerprint, title, diff.decode(errors="replace"))
+    return diff
 
 
 def document_subject(root: str, given: str) -> Subject:
