@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -411,6 +412,7 @@ def test_a_direct_check_says_when_the_code_moved_or_nothing_could_be_stored(root
     write_files(root, {**checks(test="sh check.sh"), "check.sh": "touch report.xml"})
     assert "report.xml" in run_directly(root, "sh check.sh")
     assert evidence(root).latest is None
+    shutil.rmtree(root / ".git/seams")
     (root / ".git/seams").write_text("in the way")
     assert "could not be stored" in run_directly(root, "sh check.sh")
 
