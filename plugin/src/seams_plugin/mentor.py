@@ -31,7 +31,7 @@ def show(as_json: bool) -> None:
     """
     levels = Learner(config_folder()).levels()
     if as_json:
-        click.echo(json.dumps({"levels": levels}))
+        click.echo(json.dumps({"version": 1, "levels": levels}))
         return
     lines = [f"{subject}: {level}" for subject, level in levels.items()]
     click.echo("\n".join(lines) or "No subject has a level yet.")
@@ -39,7 +39,7 @@ def show(as_json: bool) -> None:
 
 @mentor.command("set")
 @click.argument("subject")
-@click.argument("level", type=click.Choice(Learner.LEVELS))
+@click.argument("level", type=click.Choice(Learner.LEVELS, case_sensitive=False))
 def set_level(subject: str, level: str) -> None:
     """Set a subject's level. When Claude runs this, the learner is asked first.
 

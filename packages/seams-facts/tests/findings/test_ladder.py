@@ -35,7 +35,13 @@ def test_a_retried_add_is_no_recurrence_but_a_return_after_a_guard_is(add, harde
 
 @pytest.mark.parametrize(
     ("name", "suggested"),
-    [("edge-cases", "edge-case"), ("concurency", "concurrency"), ("sql-injection", "injection")],
+    [
+        ("edge-cases", "edge-case"),
+        ("concurency", "concurrency"),
+        ("sql-injection", "injection"),
+        ("perf", "performance"),
+        ("errors", "error-handling"),
+    ],
 )
 def test_a_near_miss_gets_a_suggestion_and_no_class(root, add, name, suggested):
     ran = add("one", name=name)
@@ -89,6 +95,25 @@ def test_a_vanished_guard_fails_the_check_until_it_has_a_successor(root, finding
     assert "does not contain 'test_empty'" in ran.json["vanished"][0]["message"]
     assert "It replaces" in harden("test", "tests/test_cart.py", "test_no_items").out
     assert findings("check").status == 0
+
+
+@pytest.mark.parametrize("path", ["src/crat.py", "src/*.py", "src/cart.py,src/tax.py", "."])
+def test_a_path_that_no_edit_could_match_is_refused(root, add, path):
+    ran = add("one", path=path)
+    assert (ran.status, path in ran.err) == (2, True)
+    assert not (root / FILE).exists()
+
+
+def test_a_path_may_be_a_links_ending_or_a_deleted_file(root, add):
+    git(root, "rm", "src/tax.py")
+    assert add("one", "--json", path="src/tax.py#L4-L9").json["finding"]["paths"] == ["src/tax.py"]
+
+
+@pytest.mark.parametrize("place", ["Makefile:", "`Makefile:4` -", "* **Makefile:4:**"])
+def test_a_rejection_is_read_as_reviewers_write_it(root, findings, add, place):
+    write_files(root, {"Makefile": ""})
+    findings("reject", f"{place} The user’s target is not phony", "--reason", "It is a file")
+    assert "was rejected" in add("The user's target is not phony", path="Makefile").err
 
 
 def test_a_rejection_binds_its_own_branch_alone(root, findings, add):

@@ -37,6 +37,7 @@ def test_other_paths_get_no_note(root, add, harden, path):
 
 @pytest.mark.parametrize("path", ['odd "name" \\.py', "größe/größe.py", "bytes-\udcff.py"])
 def test_odd_names_are_found(root, add, path):
+    write_files(root, {path: ""})
     add("one", path=path)
     assert findings_note(str(root), path).endswith("medium: one")
 
@@ -62,7 +63,7 @@ def test_a_long_damaged_file_gives_its_latest_findings(root, add):
 @pytest.mark.parametrize("block", [1, 7, 64, 300])
 def test_a_line_is_found_wherever_a_block_ends(root, add, monkeypatch, block):
     add("first", severity="high")
-    add("elsewhere", path="lib/tax.py")
+    add("elsewhere", path="tests/test_cart.py")
     add("last", path="src")
     whole = findings_note(str(root), "src/cart.py")
     assert whole.endswith(":\n- edge-case, high: first\n- edge-case, medium: last")

@@ -84,6 +84,14 @@ def test_part_of_the_work_on_the_base_is_not_integrated(root, prove, standing):
     assert standing()[0] == "integrated"
 
 
+def test_a_misspelt_base_branch_is_named(root, seams, prove, record):
+    settings = (root / ".claude/seams.toml").read_text()
+    commit(root, {".claude/seams.toml": f'base_branch = "mian"\n{settings}'})
+    prove()
+    record("security", "--verdict", "clean")
+    assert "base mian is missing: no such branch is here" in seams("stage").out
+
+
 def test_merging_does_not_lift_the_security_review(root, prove, record, standing):
     commit(root, {"src/auth/login.py": ""})
     commit(root, {"cart.py": "total = 2\n"})

@@ -12,7 +12,7 @@ from seams_ledger._finding_lines import FINDINGS_FILE, RUNGS, NewerLineError, co
 
 Entry = dict[str, Any]
 
-# Seams prints ‹ and › for angle brackets, and a finding may be quoted from that.
+# Seams prints angle quotes for angle brackets, and a finding may be quoted from that.
 _AS_TYPED = str.maketrans("‹›", "<>")
 
 BUILT_IN_CLASSES = {
@@ -100,8 +100,10 @@ class Findings:
 
 def split_location(text: str) -> tuple[str | None, str]:
     """The path and the summary of a finding written as `path:line: summary` or `path: summary`."""
-    located = re.fullmatch(r"([^:]+):\d+(?:[-:]\d+)?: +(.+)", text) or re.fullmatch(
-        r"([^\s:]*[./][^\s:]+)(?::\d+(?:[-:]\d+)?|:) +(.+)", text
+    # Reviewers write Markdown: a bullet, the place in backticks or bold, a dash for the colon.
+    plain = re.sub(r"^(?:[-*] +)?(?:[`*]+([^`*]+)[`*]+)?", r"\1", text)
+    located = re.fullmatch(r"([^:]+):\d+(?:[-:]\d+)?(?::| [-–—]) +(.+)", plain) or re.fullmatch(
+        r"([^\s:]*[./][^\s:]+)(?::\d+(?:[-:]\d+)?|:| [-–—]) +(.+)", plain
     )
     return (located[1], located[2]) if located else (None, text)
 

@@ -72,6 +72,7 @@ class Observed:
     second_passes: int = 0
     sensitive: list[str] = field(default_factory=list)
     base_branch: str | None = None
+    base_is_here: bool = True
     on_base: bool = False
     releases: list[ReleaseRecord] = field(default_factory=list)
 
@@ -228,6 +229,9 @@ def _integrated(observed: Observed) -> Iterator[Row]:
     if base is None:
         move = "Set base_branch in .claude/seams.toml."
         yield Row("integrated", "base", "", "missing", "no base branch was found", move)
+    elif not observed.base_is_here:
+        move = "Fetch it, or correct base_branch in .claude/seams.toml."
+        yield Row("integrated", "base", base, "missing", "no such branch is here", move)
     elif observed.on_base:
         yield Row("integrated", "base", base, "met", "it has this code")
     else:

@@ -13,6 +13,7 @@ from seams_facts._findings.inputs import (
     current_work,
     known_name,
     one_line,
+    real_paths,
     repository_path,
     repository_paths,
     split_finding,
@@ -73,7 +74,7 @@ def add(
         --path src/cart.py --source "correctness review" --severity high
     """
     root = current_repository().root
-    named, line = repository_paths(root, paths), one_line(summary, "The finding")
+    named, line = real_paths(root, paths), one_line(summary, "The finding")
     located, rest = split_finding(root, line)
     fields = {
         "class": _class_named(root, name),
@@ -148,7 +149,7 @@ def reject(summary: str, reason: str, paths: tuple[str, ...], as_json: bool) -> 
     root = current_repository().root
     located, summary = split_finding(root, one_line(summary, "The finding"))
     fields = {
-        "paths": repository_paths(root, paths) + located,
+        "paths": list(dict.fromkeys(real_paths(root, paths) + located)),
         "summary": summary,
         "reason": one_line(reason, "--reason"),
         "work": current_work(root),

@@ -12,6 +12,6 @@ _OPERATOR = re.compile(r"(?<= )[‹›]=?(?= [^/])|(?<=[-=])›")
 
 
 def as_quoted(text: str, limit: int = 200) -> str:
-    """As `as_data`, but an angle bracket stays: as ‹ or ›, unless it is plainly an operator."""
+    """As `as_data`, but an angle bracket becomes an angle quote, unless it is an operator."""
     line = as_data(text.translate(_DEFUSED), limit)
     return _OPERATOR.sub(lambda found: found[0].translate(_RESTORED), line)
