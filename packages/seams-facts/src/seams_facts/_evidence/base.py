@@ -23,9 +23,8 @@ def base_branch(repository: Repository, settings: Settings) -> str | None:
     return next((n for n in _USUAL_NAMES if _LOCAL + n in found or _REMOTE + n in found), None)
 
 
-def base_commits(repository: Repository, settings: Settings) -> list[str]:
+def base_commits(repository: Repository, name: str | None) -> list[str]:
     """The tips of the base branch here and on origin. Either may be behind the other."""
-    name = base_branch(repository, settings)
     if name is None:
         return []
     found = _branches(repository, "%(objectname)", name)
@@ -34,11 +33,12 @@ def base_commits(repository: Repository, settings: Settings) -> list[str]:
 
 def merge_base(repository: Repository, settings: Settings, head: str | None = None) -> str | None:
     """The last commit that HEAD, or `head`, shares with the base branch, if one can be seen."""
-    tips = base_commits(repository, settings)
+    name = base_branch(repository, settings)
+    tips = base_commits(repository, name)
     if not tips:
         return None
     branch = git_text(repository.root, "branch", "--show-current")
-    if branch == base_branch(repository, settings):
+    if branch == name:
         # Commits that origin lacks are this work's own.
         tips = tips[-1:]
     found = run_git(repository.root, "merge-base", head or "HEAD", *tips, accept=(0, 1, 128))

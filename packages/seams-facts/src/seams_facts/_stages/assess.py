@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from seams_facts._checks.check import Check
 from seams_facts._checks.discover import discover_checks
-from seams_facts._evidence.base import base_branch, base_commits
 from seams_facts._evidence.current import receipts_of
 from seams_facts._evidence.litter import ignoring_advice
 from seams_facts._evidence.selection import checks_for_change
@@ -59,8 +58,8 @@ def observe(change: Change) -> Observed:
         team_axes=settings.reviews_required,
         second_passes=settings.second_passes,
         sensitive=[path for path in code if settings.is_sensitive(path)],
-        base_branch=base_branch(repository, settings),
-        base_is_here=bool(base_commits(repository, settings)),
+        base_branch=change.base_name,
+        base_is_here=bool(change.base_tips),
         on_base=change.is_on_base(),
         releases=Releases(repository.common_dir).of(change.fingerprint),
     )

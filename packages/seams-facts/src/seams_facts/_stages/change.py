@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from seams_facts._evidence.base import base_branch, base_commits
 from seams_facts._evidence.current import receipts_of
@@ -41,6 +42,14 @@ class Change:
         """What rejected findings are remembered under."""
         return self.snapshot.branch or "HEAD"
 
+    @cached_property
+    def base_name(self) -> str | None:
+        return base_branch(self.repository, self.settings)
+
+    @cached_property
+    def base_tips(self) -> list[str]:
+        return base_commits(self.repository, self.base_name)
+
     def uncommitted(self) -> list[str]:
         return self.code_since(self.snapshot.head)
 
@@ -52,7 +61,7 @@ class Change:
 
     def is_on_base(self) -> bool:
         """Whether the base branch, here or on origin, has HEAD's code, by any kind of merge."""
-        return any(map(self._has_landed_in, base_commits(self.repository, self.settings)))
+        return any(map(self._has_landed_in, self.base_tips))
 
     def _has_landed_in(self, tip: str) -> bool:
         fork = _shared_ancestor(self.repository, self.snapshot.head, tip)
@@ -127,10 +136,9 @@ def _likely_start(change: Change, head: str) -> str | None:
 
     An empty change would need no security review, so merging must not empty it.
     """
-    repository = change.repository
-    tips = base_commits(repository, change.settings)
+    repository, tips = change.repository, change.base_tips
     fork = _shared_ancestor(repository, head, *tips) if tips else None
-    on_base_branch = change.snapshot.branch == base_branch(repository, change.settings)
+    on_base_branch = change.snapshot.branch == change.base_name
     if fork and not on_base_branch and change.code_since(fork):
         return fork
     reviews = Reviews(repository.common_dir).all()

@@ -8,7 +8,6 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from seams_facts._evidence.base import base_branch
 from seams_facts._findings.report import entry_line
 from seams_facts._git import git_text, run_git
 from seams_facts._stages.change import Change
@@ -133,8 +132,7 @@ def brief(subject: Subject, root: str, rejections: list[Entry]) -> str:
 
 
 def _is_a_branch_with_nothing_new(change: Change) -> bool:
-    base = base_branch(change.repository, change.settings)
-    is_a_branch = change.snapshot.branch not in (base, None)
+    is_a_branch = change.snapshot.branch not in (change.base_name, None)
     return is_a_branch and not change.uncommitted() and change.is_on_base()
 
 
