@@ -182,7 +182,8 @@ class Side:
                 for later in before.keys() - {step.name, *first["steps"]}:
                     del before[later]
                 record["done"] = {name: done[name] for name in done if name in first["steps"]}
-        self.checkout.discard(newer)
+        if newer:
+            self.checkout.discard(newer)
 
     def _read(self, check: Check, outcome: Outcome) -> Run:
         run = Run("failed", seconds=round(outcome.seconds, 2), log=outcome.log_path)
