@@ -8,6 +8,7 @@ import pygit2
 
 from seams_testing.forge import github, gitlab
 from seams_testing.host import bash, skill
+from seams_testing.repos import commit, git
 from seams_testing.reviews import PYTEST, settings
 
 SHOP = {
@@ -90,3 +91,25 @@ def test_a_gitlab_merge_request_is_reviewed_and_the_users_drafts_stay(claude, tm
         assert (inline.path, inline.line) == ("shop.py", 2)
         assert "test_shop.py::test_tax" in summary.notes[0].body
         assert (pull.quick_actions, pull.draft_notes) == (["request_changes"], ["Not finished"])
+
+
+def test_finishing_opens_one_pull_request_and_then_reuses_it(claude, tmp_path):
+    with github(tmp_path / "forge") as forge:
+        repository = forge.repository("acme/shop", SHOP)
+        clone = repository.clone(tmp_path / "clone")
+        git(clone, "switch", "--create", "lower-tax")
+        commit(clone, WRONG_TAX)
+        body = tmp_path / "body.md"
+        body.write_text("Why: the rate fell.\n")
+        opening = bash(f"seams pr open --title 'Lower the tax' --body-file {body} --json")
+        result = claude(
+            workspace=clone,
+            env=env_of(forge),
+            answer_prompts=True,
+            turns=["/seams:finishing-a-development-branch"],
+            steps=[bash("git push origin HEAD"), opening, opening, "Opened."],
+        )
+        first, second = (json.loads(each.text) for each in result.tool_results[1:])
+        (pull,) = repository.pulls.values()
+        assert (first["created"], second["created"], second["url"]) == (True, False, pull.url)
+        assert (pull.title, pull.description.strip()) == ("Lower the tax", "Why: the rate fell.")

@@ -11,6 +11,7 @@ import pytest
 
 from seams_testing.forge import github
 from seams_testing.host import Call, agent, bash, isolated_env
+from seams_testing.repos import commit
 from seams_testing.reviews import PYTEST, files_of, settings
 
 SHOP = {
@@ -144,3 +145,24 @@ def test_unfinished_review_shows_in_the_next_session(claude, forge, env, tmp_pat
 
     result = claude(workspace=clone, env=env, turns=["hello"], steps=["Hello."])
     assert "Unfinished pull request review (1): acme/shop#1." in result.seen()
+
+
+def test_the_built_command_compares_two_local_commits(hooks, project, tmp_path):
+    marker, is_good = tmp_path / "failed-once", "grep -q good state"
+    both = {
+        "ok": "test -f state",
+        "broken": f"mkdir build && {is_good}",
+        "fixed": "grep -q bad state",
+        "already-broken": "test -f absent",
+        "flaky": f"{is_good} || test -f {marker} || {{ touch {marker}; false; }}",
+        "could-not-run": "no-such-linter .",
+    }
+    commit(project, {"state": "good\n", **settings(**both, removed="test -s state")})
+    commit(project, {"state": "bad\n", **settings(**both, new="test -r state")})
+    before = files_of(project)
+    compare = ["seams", "pr", "compare", "HEAD~", "HEAD", "--json"]
+    done = subprocess.run(compare, cwd=project, env=hooks.env, capture_output=True, check=False)
+    assert done.returncode == 1, done.stderr
+    verdicts = {check["name"]: check["verdict"] for check in json.loads(done.stdout)["checks"]}
+    assert verdicts == {name: name for name in [*both, "new", "removed"]}
+    assert files_of(project) == before
