@@ -149,6 +149,15 @@ def test_a_lock_file_too_long_to_send_is_named(root, tmp_path, reviewer, second,
     assert ("+pin" in brief, "without web/package-lock.json" not in ran.err) == (is_shown, is_shown)
 
 
+def test_code_that_is_named_like_a_lock_file_is_still_sent(root, tmp_path, reviewer, second):
+    code = ["bin/take-lock", ".github/workflows/issue-lock.yaml", "config/door.lock.json"]
+    commit(root, {"api/uv.lock": "pin\n" * 200_000, **{path: f"in {path}\n" for path in code}})
+    reviewer(CLEAN)
+    ran, brief = second(), (tmp_path / "brief").read_text()
+    assert (ran.status, "+pin" in brief) == (0, False)
+    assert [path for path in code if f"+in {path}" not in brief] == []
+
+
 def test_the_command_may_be_one_line(tmp_path, second):
     line = f"cat '{tmp_path}/the answer'"
     settings = f"[reviewer]\ncommand = {json.dumps(line)}"

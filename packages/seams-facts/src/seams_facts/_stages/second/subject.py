@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,7 +19,11 @@ from seams_ledger._internal import Entry, WrongUseError
 MAX_BYTES = 400_000
 MAX_FILES = 1000
 
-_LOCK_FILE = re.compile(r"(?:[.-]lock(?:\.json|\.yaml)?|(?:^|/)go\.sum)$")
+# By whole name, since `bin/take-lock` and a workflow called `issue-lock.yaml` are code.
+_LOCK_FILES = (
+    "*.lock", "package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "packages.lock.json",
+    "gradle.lockfile", "pylock.toml", "Package.resolved", "go.sum",
+)  # fmt: skip
 
 _DIFF_TASK = """\
 Review the diff below before it lands. Look for wrong results, unhandled failures, lost data, \
@@ -69,7 +72,7 @@ def diff_subject(change: Change, base_is_given: bool) -> Subject:
         raise _too_large(f"The change has more than {MAX_FILES} files")
     title = f"the diff since {change.start[:12]}" if change.start else "all of the code"
     diff = _diff(change, paths)
-    locks = [path for path in paths if _LOCK_FILE.search(path)]
+    locks = [path for path in paths if any(map(Path(path).match, _LOCK_FILES))]
     if len(diff) > MAX_BYTES and 0 < len(locks) < len(paths):
         # One new dependency can bring more text than all the code, and it cannot be split off.
         title += f", without {as_data(', '.join(locks))}"
