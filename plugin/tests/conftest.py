@@ -1,5 +1,9 @@
 import functools
+import platform
+import sys
+from pathlib import Path
 
+import pygit2
 import pytest
 
 from seams_testing import host
@@ -35,3 +39,12 @@ def claude(bundle, project, home):
 @pytest.fixture
 def hooks(bundle, project, home):
     return Hooks(bundle, project, home)
+
+
+@pytest.fixture
+def pygit2_installed(home):
+    """As after a first review, which installs it in the plugin's data folder."""
+    data = home / ".claude/plugins/data/seams-seams"
+    data.mkdir(parents=True)
+    installed = data / f"pygit2-{sys.implementation.cache_tag}-{platform.machine()}"
+    installed.symlink_to(Path(pygit2.__file__).parents[1])

@@ -1,6 +1,7 @@
 """The findings ledger, through the real Claude Code."""
 
 from seams_testing.host import Call, bash, skill, write
+from seams_testing.repos import git
 
 ADD = "seams findings add '{}' --class edge-case --path src/app.py --source review --severity high"
 HARDEN = "seams findings harden --class edge-case --rung note --file RULES.md --contains 'no name'"
@@ -63,3 +64,29 @@ def test_a_rejection_holds_and_a_vanished_guard_fails_the_check(claude, project)
     assert "Did you mean edge-case?" in near_miss.text
     assert not hardened.is_error
     assert (vanished.is_error, "has vanished" in vanished.text) == (True, True)
+
+
+def test_two_branches_findings_merge_and_a_damaged_line_is_skipped(claude, project):
+    def on_branch(name):
+        adding = ADD.format(f"Found on {name}")
+        return bash(f"git switch -qc {name} main && {adding} && git add -A && git commit -qm Add")
+
+    def damage_and_list(_request):
+        with (project / ".claude/seams-findings.jsonl").open("a") as findings:
+            findings.write("{cut short\n")
+        return bash("seams findings list")
+
+    result = claude(
+        turns=["/seams:implement Record and merge the findings."],
+        steps=[
+            on_branch("left"),
+            on_branch("right"),
+            bash("git merge -q --no-edit left"),
+            damage_and_list,
+            "Merged.",
+        ],
+    )
+    listed = result.tool_results[-1].text
+    assert git(project, "ls-files", "--unmerged") == ""
+    assert "Found on left" in listed and "Found on right" in listed
+    assert "line 3" in listed

@@ -1,10 +1,9 @@
 import json
 import os
-import platform
 import sys
 from pathlib import Path
 
-import pygit2
+import pytest
 
 from seams_testing.forge import github, gitlab
 from seams_testing.host import bash, skill
@@ -63,11 +62,8 @@ def test_a_reply_is_posted_once_and_only_on_the_users_yes(claude, tmp_path):
         assert [note.author for note in thread.notes] == ["rae", "me"]
 
 
-def test_a_gitlab_merge_request_is_reviewed_and_the_users_drafts_stay(claude, tmp_path, home):
-    data = home / ".claude/plugins/data/seams-seams"
-    data.mkdir(parents=True)
-    installed = data / f"pygit2-{sys.implementation.cache_tag}-{platform.machine()}"
-    installed.symlink_to(Path(pygit2.__file__).parents[1])
+@pytest.mark.usefixtures("pygit2_installed")
+def test_a_gitlab_merge_request_is_reviewed_and_the_users_drafts_stay(claude, tmp_path):
     with gitlab(tmp_path / "forge") as forge:
         repository = forge.repository("acme/web/shop", SHOP)
         pull = repository.pull(WRONG_TAX, reviewers=["me"], draft_notes=["Not finished"])
@@ -113,3 +109,34 @@ def test_finishing_opens_one_pull_request_and_then_reuses_it(claude, tmp_path):
         (pull,) = repository.pulls.values()
         assert (first["created"], second["created"], second["url"]) == (True, False, pull.url)
         assert (pull.title, pull.description.strip()) == ("Lower the tax", "Why: the rate fell.")
+
+
+@pytest.mark.parametrize("stand_in", [github, gitlab])
+def test_threads_come_from_all_pages_and_resolve_once_the_fix_is_pushed(claude, tmp_path, stand_in):
+    with stand_in(tmp_path / "forge") as forge:
+        pull = forge.repository("acme/shop", SHOP).pull(WRONG_TAX, author="me")
+        threads = [pull.thread("shop.py", 2, f"Why {number}?") for number in range(3)]
+        pull.repository.rights["rae"] = "write"
+        forge.page_size = 2
+        clone = pull.repository.clone(tmp_path / "clone", "--branch", pull.branch)
+        answer = {"thread": threads[2].id, "body": "Fixed.", "fixed_in": commit(clone, SHOP)}
+        reply = bash(with_input("seams pr reply 1 --request-review --replies", replies=[answer]))
+        result = claude(
+            workspace=clone,
+            env=env_of(forge),
+            answer_prompts=True,
+            turns=["/seams:receiving-code-review"],
+            steps=[
+                bash("seams pr threads"),
+                reply,
+                bash("git push origin HEAD"),
+                lambda _request: pull.follow_branch() or reply,
+                "Answered.",
+            ],
+        )
+        listed, held_back, _, posted = result.tool_results
+        assert "unresolved threads: 3" in listed.text
+        assert (held_back.is_error, "push it" in held_back.text) == (True, True)
+        assert not posted.is_error, posted.text
+        assert [(len(t.notes), t.resolved) for t in threads] == [(1, False), (1, False), (2, True)]
+        assert pull.reviewers + pull.quick_actions in (["rae"], ["request_review @rae"])

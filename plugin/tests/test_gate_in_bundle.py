@@ -63,3 +63,41 @@ def test_a_sessions_start_sweeps_old_ledgers(hooks, bundle, project, home):
     os.utime(old, (0, time.time() - 15 * 24 * 3600))
     Hooks(bundle, project, home, session="later").send("SessionStart", source="startup")
     assert not old.exists()
+
+
+def test_a_go_ahead_in_any_language_keeps_the_route(hooks, project):
+    hooks.skill("seams:implement")
+    english = ["OK, go ahead!", "option 2", "b", "👍"]
+    for text in [*english, "sí", "sim", "oui", "ja", "继续", "はい", "네", "Да."]:
+        hooks.prompt(text)
+        assert decision_on(hooks, project / "src/a.py") == "", text
+    hooks.prompt("yes, and also drop the users table")
+    assert decision_on(hooks, project / "src/a.py") == "deny"
+
+
+def test_a_session_id_cannot_name_a_path(bundle, project, home):
+    hooks = Hooks(bundle, project, home, session="../../escaped")
+    hooks.skill("tdd")
+    assert decision_on(hooks, project / "src/a.py") == ""
+    assert {path.parent.parent for path in home.rglob("*.json")} == {home / "tmp"}
+
+
+def test_undeclared_powershell_may_only_run_a_plain_read(hooks):
+    expected = {"Get-Content README.md": "", "git status": ""}
+    expected |= dict.fromkeys(["Remove-Item README.md", "git log; git status"], "deny")
+    asked = {line: hooks.before("PowerShell", {"command": line}).decision for line in expected}
+    assert asked == expected
+
+
+def test_large_and_deep_commands_are_judged_up_to_a_named_limit(hooks):
+    def answer(command):
+        return hooks.before("Bash", {"command": command})
+
+    heredoc = "<<EOF\n" + "x > y\n" * 175_000 + "EOF"
+    chain = "; ".join(["ls"] * 5000)
+    nested = "echo " + "$(echo " * 25 + "{}" + ")" * 25
+    for harmless in (f"cat {heredoc}", chain, nested.format("x")):
+        assert answer(harmless).decision == ""
+    for change in (f"cat > a.py {heredoc}", f"{chain}; rm a.py", nested.format("x > a.py")):
+        assert "a.py" in answer(change).reason
+    assert "limit" in answer("echo " + "$(" * 5000).reason
