@@ -17,8 +17,7 @@ import atheris
 with atheris.instrument_imports(include=["seams_gate"]):
     from seams_gate import Context, check_read_only, classify
     from seams_gate._programs.index import MODULES, rules_in
-    from seams_gate._shell.invocations import invocations
-    from seams_gate._shell.outward import outward_action
+    from seams_gate.shell import invocations, outward_action
 
     for _module in MODULES:
         rules_in(_module)

@@ -13,7 +13,10 @@ OFFLINE = ["--quiet", "--no-deps", "--no-build-isolation", "--no-index", "--no-c
 USE = """
 import sys
 sys.path.append(sys.argv[1])
-from seams_gate import Context, check_read_only, classify, decide
+from seams_gate import Context
+from seams_gate import check_read_only
+from seams_gate import classify
+from seams_gate import decide
 context = Context("/project")
 print(classify("if ls; then rm a; fi", context).effect, check_read_only("git log", context))
 print(decide("Bash", {"command": "npm install"}, context).action)

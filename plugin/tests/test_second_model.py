@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from seams_ledger._reviews import Reviews
+from seams_evidence._stages.review_records import Reviews
 from seams_testing.codex import HANG, ScriptedCodex, runs, says
 from seams_testing.host import bash, isolated_env, skill
 from seams_testing.repos import commit, git

@@ -2,7 +2,7 @@
 
 import json
 
-from seams_ledger._releases import RELEASE_ROWS
+from seams_evidence._stages.release_records import RELEASE_ROWS
 from seams_testing.host import bash, skill, write
 from seams_testing.programs import program
 from seams_testing.repos import commit, git

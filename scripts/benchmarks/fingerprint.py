@@ -19,9 +19,9 @@ from pathlib import Path
 import click
 
 from seams_facts import Repository, find_repository
-from seams_facts._evidence.fingerprint import fingerprint
-from seams_facts._settings.load import load_settings
-from seams_ledger._files import state_folder
+from seams_facts.settings import load_settings
+from seams_facts.snapshots import fingerprint
+from seams_ledger.files import state_folder
 
 MOST_TIMES_STATUS = 2.0
 MOST_GROWTH_MIB = 8
@@ -29,8 +29,8 @@ DIRTY_FILES = 20
 MIB = 1 << 20
 SETTINGS = '[paths]\ngenerated = ["*.pb.go", "/dist/"]\ndocumentation = ["/site/"]\n'
 SEAMS_VERIFY = (
-    "import sys; from seams_facts._command_line import run_command_line;"
-    "from seams_facts._evidence.commands import verify;"
+    "import sys; from seams_facts.command_line import run_command_line;"
+    "from seams_evidence.commands import verify;"
     "sys.exit(run_command_line(verify, 'verify'))"
 )
 

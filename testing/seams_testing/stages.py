@@ -6,7 +6,7 @@ import json
 import os
 from dataclasses import dataclass
 
-from seams_facts._command_line import run_command_line
+from seams_facts.command_line import run_command_line
 
 
 @dataclass

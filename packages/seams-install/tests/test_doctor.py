@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from seams_facts._claude_setup import ClaudeSetup
+from seams_facts.claude_setup import ClaudeSetup
 from seams_install._doctor import neighbours, switches
 from seams_testing.repos import write_files
 

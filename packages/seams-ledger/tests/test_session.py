@@ -10,8 +10,8 @@ import pytest
 
 from seams_ledger import Document, NewerFormatError, SeamsError, Session
 from seams_ledger._errors import WrongUseError
-from seams_ledger._files import FileLock, LockBusyError, write_atomic
-from seams_ledger._learner import Learner
+from seams_ledger.files import FileLock, LockBusyError, write_atomic
+from seams_ledger.learner import Learner
 
 
 @pytest.fixture

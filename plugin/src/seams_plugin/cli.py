@@ -9,29 +9,19 @@ from pathlib import Path
 
 import click
 
-from seams_facts import Settings, find_repository, load_settings
-from seams_facts._internal import run_command_line, with_directory_option
+from seams_facts.command_line import run_command_line, with_directory_option
+from seams_facts.repository import find_repository
+from seams_facts.settings import Settings, load_settings
 from seams_gate import Context
-from seams_ledger._internal import state_folder
+from seams_ledger.files import state_folder
 from seams_plugin.places import gate_context
 
 _MODULE_OF = {
-    **dict.fromkeys(
-        (
-            "checks",
-            "findings",
-            "progress",
-            "review",
-            "stage",
-            "status",
-            "ticket",
-            "verify",
-            "worktree",
-        ),
-        "seams_facts._internal",
-    ),
-    "doctor": "seams_install",
-    "explain": "seams_gate._internal",
+    **dict.fromkeys(("findings", "review", "stage", "verify"), "seams_evidence.commands"),
+    **dict.fromkeys(("progress", "status", "ticket", "worktree"), "seams_work.commands"),
+    "checks": "seams_facts.commands",
+    "doctor": "seams_plugin.doctor",
+    "explain": "seams_gate.commands",
     "mentor": "seams_plugin.mentor",
     "pr": "seams_prreview",
 }

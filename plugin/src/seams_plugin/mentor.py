@@ -6,8 +6,8 @@ import json
 
 import click
 
-from seams_facts._internal import config_folder
-from seams_ledger._internal import Learner
+from seams_facts.claude_setup import config_folder
+from seams_ledger.learner import Learner
 
 
 @click.group()

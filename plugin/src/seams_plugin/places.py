@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from seams_facts._internal import config_folder
+from seams_facts.claude_setup import config_folder
 from seams_gate import Context
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from seams_facts import Repository
+    from seams_facts.repository import Repository
 
 
 def gate_context(

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from seams_ledger import Document, SeamsError
-from seams_ledger._internal import private_folder, state_folder
+from seams_ledger.files import private_folder, state_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -6,12 +6,11 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from seams_facts._checks.commands import checks
 from seams_facts._checks.discover import discover_checks
-from seams_facts._checks.run import run_check
 from seams_facts._checks.tasks import make
 from seams_facts._checks.tree import Tree
-from seams_facts._command_line import run_command_line
+from seams_facts.command_line import run_command_line
+from seams_facts.commands import checks
 from seams_testing.programs import program
 
 CI = ".github/workflows/ci.yml"
@@ -186,13 +185,6 @@ def test_hooks_that_need_a_commit_are_unsupported(discover):
     check, *others = discover({".lefthook.yml": lefthook, **husky})
     assert (check.name, check.directory, check.paths) == ("types", "api", ("*.py", "*.pyi"))
     assert [step.kind for step in others] == ["unsupported"] * 2 + ["never"] * 2
-
-
-def test_a_husky_hook_finds_the_installed_programs(discover, project):
-    root = project({"node_modules/.bin/newlint": "#!/bin/sh\n", ".husky/pre-push": "newlint"})
-    (root / "node_modules/.bin/newlint").chmod(0o755)
-    (check,) = discover({})
-    assert run_check(check, root, root / "log").passed
 
 
 def test_tox_takes_its_environment_from_a_variable(discover):

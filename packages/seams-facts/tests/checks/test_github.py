@@ -3,7 +3,6 @@ import textwrap
 
 import pytest
 
-from seams_facts._checks.run import run_check
 from seams_facts._checks.sources.expressions import UNKNOWN, Partial, evaluate
 from seams_facts._checks.sources.matrix import combinations
 
@@ -138,27 +137,6 @@ def test_a_reusable_workflow_is_followed_only_when_it_is_local(discover):
         ("there", "unsupported"),
         ("again", "unsupported"),
     ]
-
-
-def test_state_passes_between_steps_and_the_result_really_runs(discover, project):
-    workflow = job("""
-    steps:
-    - id: first
-      run: |
-        echo "MODE=fast" >> "$GITHUB_ENV"
-        echo "$PWD/tools" >> $GITHUB_PATH
-        echo "suite=unit" >> $GITHUB_OUTPUT
-        echo "NOW=$(date)" >> $GITHUB_ENV
-    - run: run-tests ${{ steps.first.outputs.suite }} $MODE | tee $GITHUB_STEP_SUMMARY
-      shell: bash
-    - run: pytest --since "$NOW"
-    """)
-    root = project({"tools/run-tests": '#!/bin/sh\necho "$@"\n'})
-    (root / "tools/run-tests").chmod(0o755)
-    check, unknown = discover({CI: workflow})
-    assert run_check(check, root, root / "log").passed
-    assert (root / "log").read_text() == "unit fast\n"
-    assert unknown.reason == "it needs $NOW, which only CI sets"
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,10 @@ import sys
 import pytest
 
 from seams_facts._cache import Cache
-from seams_facts._checks.match import match_check
 from seams_facts._checks.vacuous import cannot_fail
-from seams_facts._repository import find_repository
 from seams_facts._settings.load import load_settings
+from seams_facts.matching import match_check
+from seams_facts.repository import find_repository
 from seams_testing.repos import make_repository, write_files
 
 SCRIPTS = {
@@ -162,14 +162,14 @@ def test_another_program_loads_no_parser_once_the_checks_are_cached(root):
     matched(root, "pytest")
     script = f"""
 import sys
-from seams_facts._checks.match import match_check
-from seams_facts._repository import find_repository
+from seams_facts.matching import match_check
+from seams_facts.repository import find_repository
 from seams_facts._settings.model import Settings
 assert not match_check("terraform plan", ".", find_repository({str(root)!r}), Settings())
 print([name for name in sys.modules if name.startswith("seams_facts._checks.")])
 """
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True)
-    assert loaded == "['seams_facts._checks.stamps', 'seams_facts._checks.match']\n"
+    assert loaded == "['seams_facts._checks.stamps']\n"
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
     from seams_gate._shell.invocations import Invocation
     from seams_gate._standing import Standing, TeamSettings
-    from seams_gate._tool_call import ToolCall
+    from seams_gate.tool_call import ToolCall
 
 _HEADLESS = (
     "With nobody to ask, this is refused; a team can list the command under `[ask] exempt` in "

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from seams_gate._standing import Standing
-    from seams_gate._tool_call import ToolCall, Write
+    from seams_gate.tool_call import ToolCall, Write
 
 _MOST_FILES_WALKED = 2000
 _TAKING_AWAY = ("rm", "mv")

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from seams_gate._text import as_data, clipped
+from seams_gate.text import as_data, clipped
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from seams_gate._routes import Route
-    from seams_gate._tool_call import ToolCall, Write
+    from seams_gate.routes import Route
+    from seams_gate.tool_call import ToolCall, Write
 
 
 def refused(call: ToolCall, write: Write) -> str:

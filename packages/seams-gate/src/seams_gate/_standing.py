@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Protocol
 
-from seams_gate._routes import Route
+from seams_gate.routes import Route
 
 
 class TeamSettings(Protocol):

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from seams_gate._declarations import Declarations
+from seams_gate.declarations import Declarations
 
 
 @pytest.fixture

@@ -2,8 +2,8 @@ import pytest
 
 from seams_gate._documentation import is_documentation
 from seams_gate._sensitive import sensitive_area
-from seams_gate._text import as_data
-from seams_gate._weakening import is_watched, marks_of, weakenings
+from seams_gate.text import as_data
+from seams_gate.weakening import is_watched, marks_of, weakenings
 
 
 @pytest.mark.parametrize(

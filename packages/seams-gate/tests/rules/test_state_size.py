@@ -1,9 +1,9 @@
 import json
 import random
 
-from seams_gate._declarations import Declarations
-from seams_gate._done_check import finish_turn
-from seams_gate._turn import Turn
+from seams_gate.declarations import Declarations
+from seams_gate.done_check import finish_turn
+from seams_gate.turn import Turn
 
 
 def test_a_sessions_state_stays_small_after_ten_thousand_events():

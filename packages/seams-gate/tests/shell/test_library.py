@@ -11,9 +11,9 @@ from click.testing import CliRunner
 
 import seams_gate
 from seams_gate import Opaque, Runs, Writes
-from seams_gate._commands import explain
 from seams_gate._programs.index import BUILTINS, MODULES, READERS, rules_in
 from seams_gate._programs.options import Options
+from seams_gate.commands import explain
 
 PACKAGE = Path(__file__).resolve().parents[2]
 ROOT = PACKAGE.parents[1]
@@ -120,7 +120,8 @@ def test_explain_for_a_read_only_agent(place, command, status):
 def test_a_command_loads_only_its_own_rules(tmp_path):
     code = """
 import sys
-from seams_gate import Context, classify
+from seams_gate import Context
+from seams_gate import classify
 classify("git status | grep a", Context("."))
 print(*(name for name in sys.modules if "_programs." in name or name in ("bashlex", "click")))
 """

@@ -1,14 +1,11 @@
-"""`seams-install`, and `seams doctor`."""
+"""`seams-install`."""
 
 from __future__ import annotations
 
-import dataclasses
-import json
-import os
-
 import click
 
-from seams_facts._internal import ClaudeSetup, run_command_line
+from seams_facts.command_line import run_command_line
+from seams_install import _installing
 from seams_install._programs import StepError
 
 
@@ -30,9 +27,8 @@ def install(try_it: bool, dry_run: bool, uninstall: bool, disable_superpowers: b
 
     \b
     Example:
-      SEAMS_SOURCE=seams-0.1.0.zip seams-install --dry-run
+      SEAMS_SOURCE=seams-0.2.0.zip seams-install --dry-run
     """
-    from seams_install import _installing
 
     if try_it and (dry_run or uninstall):
         raise click.UsageError("--try goes with neither --dry-run nor --uninstall.")
@@ -45,26 +41,6 @@ def install(try_it: bool, dry_run: bool, uninstall: bool, disable_superpowers: b
     except StepError as error:
         click.echo(error.output.rstrip(), err=True)
         raise
-
-
-@click.command()
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-def doctor(as_json: bool) -> int:
-    """Show that the gate is on here, or why it is not. Exits 1 when it would not hold.
-
-    \b
-    Example:
-      seams doctor
-    """
-    from seams_install._doctor.report import examine, gate_holds, print_report
-
-    findings = examine(ClaudeSetup(os.getcwd()))
-    if as_json:
-        rows = [dataclasses.asdict(finding) for finding in findings]
-        click.echo(json.dumps({"gate_holds": gate_holds(findings), "findings": rows}, indent=2))
-    else:
-        print_report(findings)
-    return 0 if gate_holds(findings) else 1
 
 
 def main() -> int:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from seams_facts._internal import ClaudeSetup
+from seams_facts.claude_setup import ClaudeSetup
 from seams_install._doctor.report import examine, print_report
 from seams_install._plan import Step, disabling_superpowers, installing, uninstalling
 from seams_install._programs import CLAUDE, GIT, PYTHON, require

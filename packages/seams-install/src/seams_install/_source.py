@@ -13,11 +13,10 @@ import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
-from seams_facts._internal import run_git
+from seams_facts.git import run_git
 from seams_install._bundle import Bundle
 from seams_install._programs import StepError, run
-from seams_ledger import SeamsError
-from seams_ledger._internal import WrongUseError
+from seams_ledger import SeamsError, WrongUseError
 
 _BUILDER = "scripts/bundle.py"
 _MOST_BYTES = 100 << 20

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import click
 
-from seams_facts._internal import run_git
+from seams_facts.git import run_git
 from seams_install._bundle import Bundle, answer_of, send_event
 from seams_ledger import SeamsError
 

@@ -7,7 +7,8 @@ import shlex
 import shutil
 from collections.abc import Callable, Iterator
 
-from seams_facts._internal import ClaudeSetup, Upstream
+from seams_facts.claude_setup import ClaudeSetup
+from seams_facts.upstream import Upstream
 from seams_install._plan import Step
 from seams_install._programs import StepError, run
 

@@ -6,7 +6,7 @@ import json
 import os
 
 from seams_ledger._errors import NewerFormatError
-from seams_ledger._files import FileLock, write_atomic
+from seams_ledger.files import FileLock, write_atomic
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

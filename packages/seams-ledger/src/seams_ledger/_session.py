@@ -7,7 +7,7 @@ import time
 
 from seams_ledger._documents import Document
 from seams_ledger._errors import NewerFormatError
-from seams_ledger._files import private_folder
+from seams_ledger.files import private_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 import sys
 
-from seams_facts._internal import run_command_line
+from seams_facts.command_line import run_command_line
 from seams_prreview._commands import pr
 
 if __name__ == "__main__":

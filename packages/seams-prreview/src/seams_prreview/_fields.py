@@ -7,8 +7,7 @@ import json
 from collections.abc import Sequence
 from typing import IO, Any, NoReturn
 
-from seams_ledger import NewerFormatError
-from seams_ledger._internal import WrongUseError
+from seams_ledger import NewerFormatError, WrongUseError
 
 _MOST_BYTES = 2_000_000
 

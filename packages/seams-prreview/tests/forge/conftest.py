@@ -16,9 +16,9 @@ from seams_testing.programs import ROOT
 _ON_THE_TEST_CLOCK = """
 import sys
 sys.path.append(sys.argv[1])
-from seams_facts._internal import run_command_line
+from seams_facts.command_line import run_command_line
 from seams_prreview._commands import pr
-from seams_prreview._forge import clock
+from seams_forge import _clock as clock
 from seams_testing.forge_clock import Clock
 clock.now, clock.sleep = Clock(sys.argv[2]).now, Clock(sys.argv[2]).sleep
 sys.exit(run_command_line(pr, "seams pr", sys.argv[3:]))
@@ -62,23 +62,6 @@ def through_kills(spawn):
         raise AssertionError("it never finished")
 
     return run
-
-
-@pytest.fixture
-def shop():
-    """A repository, and a change to it that has two hunks, a deleted file and a rename."""
-    lines = [f"line {number}\n" for number in range(1, 41)]
-    files = {"a.py": "".join(lines), "gone.py": "gone\n", "kept é.md": "kept\n"}
-    files["was.py"] = "".join(f"moved {number}\n" for number in range(1, 11))
-    changed = [*lines[:4], "new 5\n", "new 6\n", *lines[5:29], "new 31\n", *lines[30:]]
-    change = {"a.py": "".join(changed), "gone.py": None, "was.py": None}
-    change["now.py"] = files["was.py"].replace("moved 2\n", "edited\n")
-
-    def open_pull(forge, **details):
-        repository = forge.repositories.get("acme/shop") or forge.repository("acme/shop", files)
-        return repository.pull(change, **details)
-
-    return open_pull
 
 
 @pytest.fixture

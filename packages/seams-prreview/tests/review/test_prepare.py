@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from seams_forge.model import Permissions, Project, PullRequest
 from seams_prreview._evidence.hunks import read_diff
 from seams_prreview._evidence.review import repository_folder
-from seams_prreview._forge.model import Permissions, Project, PullRequest
 from seams_prreview._prepare.trust import judge_trust
 from seams_testing.repos import git
 from seams_testing.reviews import files_of, settings
@@ -226,3 +226,9 @@ def test_trust(viewer_pushes, author, author_pushes, from_fork, trusted):
     known = {"project": Project("github", "", "a/b"), "author": author, "from_fork": from_fork}
     pull = PullRequest(**{**fields, **known})
     assert judge_trust(pull, Permissions("me", viewer_pushes, author_pushes))[0] is trusted
+
+
+def test_a_pull_request_that_is_not_there_says_what_to_check(forge, pr):
+    done = pr("threads", a_pull(forge).url + "0")
+    assert done.status == 1
+    assert done.err.endswith("Not Found. Check the name, and that your login can see it.\n")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from seams_ledger._batches import start_batch, unfinished_batch_note
+from seams_ledger.batches import start_batch, unfinished_batch_note
 from seams_prreview._evidence.review import reviews_folder
 from seams_testing.repos import git, write_files
 from seams_testing.reviews import counted, runs_in, settings

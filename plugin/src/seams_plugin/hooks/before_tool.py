@@ -13,7 +13,7 @@ def handle(hook: Hook) -> None:
     if hook.event.tool == "Read":
         _open_references(hook)
         return
-    from seams_gate._internal import BUILDER, judge
+    from seams_gate.decision import BUILDER, judge
     from seams_plugin.hooks.standing import SessionStanding
 
     call = hook.tool_call()

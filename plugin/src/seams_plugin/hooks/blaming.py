@@ -4,22 +4,16 @@ from __future__ import annotations
 
 import time
 
-from seams_facts._internal import (
+from seams_facts.snapshots import (
     committed_content,
     counts_as_code,
     file_changes,
     is_litter,
     lines_changed,
 )
-from seams_gate._internal import (
-    abandoned,
-    attribute,
-    is_watched,
-    marks_of,
-    moved,
-    only_trivial,
-    surprise,
-)
+from seams_gate.blame import abandoned, attribute, moved, surprise
+from seams_gate.routes import only_trivial
+from seams_gate.weakening import is_watched, marks_of
 from seams_plugin.hooks.edits import tell_findings
 from seams_plugin.hooks.standing import SessionStanding
 
@@ -27,8 +21,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from seams_facts import Repository
-    from seams_facts._internal import FileChange, Snapshot
+    from seams_facts.repository import Repository
+    from seams_facts.snapshots import FileChange, Snapshot
     from seams_plugin.hooks.hook import Hook
 
 _MOST_EXAMINED = 40

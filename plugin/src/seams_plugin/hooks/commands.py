@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 import time
 
-from seams_facts import find_repository
-from seams_facts._internal import Snapshot, absorb_earlier_changes, file_state
-from seams_gate._internal import UNKNOWN
+from seams_facts.contents import file_state
+from seams_facts.repository import find_repository
+from seams_facts.snapshots import Snapshot, absorb_earlier_changes
+from seams_gate.turn import UNKNOWN
 from seams_plugin.hooks.edits import is_code, marks_on_disk, placed
 from seams_plugin.hooks.snapshots import look_at, note_background_changes, remember_last
 
@@ -15,7 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from seams_gate._internal import ToolCall
+    from seams_gate.tool_call import ToolCall
     from seams_plugin.hooks.hook import Hook
 
 _MOST_TREES = 3

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import os
 
-from seams_facts import find_repository
-from seams_facts._internal import file_state, read_start
-from seams_gate._internal import UNKNOWN, is_watched, marks_of
+from seams_facts.contents import file_state, read_start
+from seams_facts.repository import find_repository
+from seams_gate.turn import UNKNOWN
+from seams_gate.weakening import is_watched, marks_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
     from typing import Any
 
-    from seams_gate._internal import ToolCall
+    from seams_gate.tool_call import ToolCall
     from seams_plugin.hooks.hook import Hook
 
 _FINDINGS_FILE = ".claude/seams-findings.jsonl"
@@ -67,7 +68,7 @@ def marks_on_disk(tree: str, relative: str) -> list[int] | None:
 def tell_findings(hook: Hook, tree: str, relative: str) -> None:
     if not os.path.exists(os.path.join(tree, _FINDINGS_FILE)):
         return
-    from seams_facts._internal import findings_note
+    from seams_evidence.past_findings import findings_note
 
     note = findings_note(tree, relative)
     if note and hook.session.first_time(f"findings in {relative}"):

@@ -7,7 +7,7 @@ import sys
 import traceback
 
 from seams_ledger import SeamsError
-from seams_ledger._internal import record_crash
+from seams_ledger.crashes import record_crash
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

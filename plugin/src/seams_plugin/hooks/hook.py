@@ -6,15 +6,18 @@ import os
 from functools import cached_property
 
 from seams_ledger import SeamsError, Session
-from seams_ledger._internal import state_folder
+from seams_ledger.files import state_folder
 from seams_plugin.hooks.event import Answer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from seams_facts import Repository, Settings
-    from seams_gate._internal import Declarations, ToolCall, Turn
+    from seams_facts.repository import Repository
+    from seams_facts.settings import Settings
+    from seams_gate.declarations import Declarations
+    from seams_gate.tool_call import ToolCall
+    from seams_gate.turn import Turn
     from seams_ledger import Document
     from seams_plugin.hooks.event import Event
 
@@ -57,7 +60,7 @@ class Hook:
 
     @cached_property
     def repository(self) -> Repository | None:
-        from seams_facts import find_repository
+        from seams_facts.repository import find_repository
 
         return find_repository(self.launch_folder)
 
@@ -70,18 +73,18 @@ class Hook:
         return self.settings_of(self.project)
 
     def settings_of(self, tree: str) -> Settings:
-        from seams_facts import load_settings
+        from seams_facts.settings import load_settings
 
         settings = load_settings(tree)
         if settings.problems and self.session.first_time("settings"):
-            from seams_gate._internal import as_data
+            from seams_gate.text import as_data
 
             problem = as_data(settings.problems[0], 400)
             self.answer.tell_user(f"Seams is using its default settings. {problem}")
         return settings
 
     def tool_call(self, cwd: str | None = None) -> ToolCall:
-        from seams_gate._internal import ToolCall
+        from seams_gate.tool_call import ToolCall
         from seams_plugin.places import gate_context
 
         event = self.event
@@ -95,12 +98,12 @@ class Hook:
         return ToolCall(event.tool, event.mapping("tool_input"), context)
 
     def declarations(self, ledger: dict[str, Any]) -> Declarations:
-        from seams_gate._internal import Declarations
+        from seams_gate.declarations import Declarations
 
         return Declarations(section(ledger, "declarations"), self.settings.routes)
 
     def turn(self, ledger: dict[str, Any]) -> Turn:
-        from seams_gate._internal import Turn
+        from seams_gate.turn import Turn
 
         return Turn(section(ledger, "turn"))
 

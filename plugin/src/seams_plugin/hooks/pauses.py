@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 
-from seams_gate._internal import UNKNOWN
+from seams_gate.turn import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -37,8 +37,8 @@ def _expanded_name(hook: Hook) -> str:
 
 
 def _mentoring_changed(hook: Hook, mentoring: bool) -> None:
-    from seams_facts._internal import config_folder
-    from seams_ledger._internal import Learner
+    from seams_facts.claude_setup import config_folder
+    from seams_ledger.learner import Learner
 
     Learner(config_folder()).set_mentored(hook.event.session, mentoring)
     hook.answer.tell_user(

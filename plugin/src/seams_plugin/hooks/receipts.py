@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 
-from seams_facts._internal import record_direct_check
+from seams_evidence.direct import record_direct_check
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from seams_facts import Repository
-    from seams_facts._internal import Snapshot
+    from seams_facts.repository import Repository
+    from seams_facts.snapshots import Snapshot
     from seams_plugin.hooks.event import Event
     from seams_plugin.hooks.hook import Hook
 

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import os
 
-from seams_facts._internal import ClaudeSetup, Upstream, config_folder, resume_note
-from seams_gate._internal import as_data
-from seams_ledger._internal import Learner
+from seams_facts.claude_setup import ClaudeSetup, config_folder
+from seams_facts.upstream import Upstream
+from seams_gate.text import as_data
+from seams_ledger.learner import Learner
+from seams_work.resume import resume_note
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from seams_gate._internal import is_ours, is_verification
+from seams_gate.routes import is_ours, is_verification
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,6 +16,6 @@ def skill_started(hook: Hook, skill: str) -> None:
         with hook.session as ledger:
             hook.turn(ledger).verification(is_current=True)
     if any(is_ours(skill, name) for name in _START_FROM_FACTS):
-        from seams_facts._internal import repository_facts
+        from seams_work.briefing import repository_facts
 
         hook.answer.tell_model(repository_facts(hook.event.text("cwd")))

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from seams_facts._internal import Snapshot, changed_between, take_snapshot
+from seams_facts.snapshots import Snapshot, changed_between, take_snapshot
 from seams_ledger import SeamsError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from seams_facts import Repository
+    from seams_facts.repository import Repository
     from seams_plugin.hooks.hook import Hook
 
 _GIT_SECONDS = 10
@@ -35,7 +35,7 @@ def note_background_changes(hook: Hook, repository: Repository, snapshot: Snapsh
     stored = hook.last_snapshots.read().get(repository.root)
     if not stored:
         return
-    from seams_facts._internal import counts_as_code
+    from seams_facts.snapshots import counts_as_code
 
     with hook.last_snapshots as last:
         last.pop(repository.root, None)

@@ -8,7 +8,7 @@ from seams_plugin.hooks.hook import section
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from seams_facts import Settings
+    from seams_facts.settings import Settings
     from seams_gate import Route
     from seams_plugin.hooks.hook import Hook
 
@@ -31,7 +31,7 @@ class SessionStanding:
         is_small = lines <= settings.trivial_max_lines and len(sizes) <= settings.trivial_max_files
         if is_small or repository is None:
             return sizes
-        from seams_facts._internal import ignored_paths
+        from seams_facts.snapshots import ignored_paths
 
         prefix = repository.root + "/"
         inside = [path[len(prefix) :] for path in sizes if path.startswith(prefix)]
@@ -41,22 +41,23 @@ class SessionStanding:
         return {path: count for path, count in sizes.items() if path not in ignored}
 
     def offered_routes(self) -> list[Route]:
-        from seams_facts._internal import ClaudeSetup, Upstream
-        from seams_gate._internal import seams_routes
+        from seams_facts.claude_setup import ClaudeSetup
+        from seams_facts.upstream import Upstream
+        from seams_gate.routes import seams_routes
 
         upstream = Upstream(ClaudeSetup(self._hook.launch_folder))
         return seams_routes(upstream.invoked_as("diagnosing-bugs"), upstream.invoked_as("tdd"))
 
     def builder_worktree(self, writing_in: str | None) -> str | None:
-        from seams_gate._internal import Builders
+        from seams_gate.builders import Builders
 
         with self._hook.session as ledger:
             builders = Builders(section(ledger, "builders"))
             return builders.worktree_of(self._hook.event.agent or "", writing_in)
 
     def candidate(self, folder: str) -> str:
-        from seams_facts import find_repository
-        from seams_facts._internal import describe_candidate
+        from seams_evidence.receipts import describe_candidate
+        from seams_facts.repository import find_repository
 
         repository = find_repository(folder) or self._hook.repository
         if repository is None:

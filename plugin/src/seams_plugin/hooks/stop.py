@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import os
 
-from seams_facts import find_repository
-from seams_gate._internal import ChangedTree, finish_turn, waits_for
+from seams_facts.repository import find_repository
+from seams_gate.done_check import ChangedTree, finish_turn, waits_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from seams_facts import Repository
-    from seams_facts._internal import Snapshot
-    from seams_ledger._internal import Evidence
+    from seams_evidence.receipts import Evidence
+    from seams_facts.repository import Repository
+    from seams_facts.snapshots import Snapshot
     from seams_plugin.hooks.hook import Hook
 
 
@@ -55,7 +55,7 @@ def _examine(hook: Hook, changed: dict[str, dict[str, list[Any]]]) -> list[Chang
 
 def _merged_from(files: dict[str, list[Any]], project: str) -> dict[str, list[Any]]:
     """Of a removed worktree's changes, those that the project now holds."""
-    from seams_facts._internal import file_state
+    from seams_facts.contents import file_state
 
     return {
         name: entry for name, entry in files.items() if file_state(f"{project}/{name}") == entry[1]
@@ -64,7 +64,7 @@ def _merged_from(files: dict[str, list[Any]], project: str) -> dict[str, list[An
 
 def _evidence_for(hook: Hook, repository: Repository, snapshot: Snapshot) -> Evidence:
     """A submodule's own receipts or, when it has none, those of the repository around it."""
-    from seams_facts._internal import current_evidence
+    from seams_evidence.receipts import current_evidence
     from seams_plugin.hooks.snapshots import look_at
 
     own = current_evidence(repository, hook.settings_of(repository.root), snapshot)
@@ -78,8 +78,8 @@ def _evidence_for(hook: Hook, repository: Repository, snapshot: Snapshot) -> Evi
 def _with_evidence(
     hook: Hook, repository: Repository, snapshot: Snapshot, files: dict[str, list[Any]]
 ) -> ChangedTree:
-    from seams_facts._internal import counts_as_code, still_changed
-    from seams_gate._internal import weakenings
+    from seams_facts.snapshots import counts_as_code, still_changed
+    from seams_gate.weakening import weakenings
     from seams_plugin.hooks.edits import marks_on_disk
 
     settings = hook.settings_of(repository.root)

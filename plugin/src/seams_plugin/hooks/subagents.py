@@ -8,7 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from seams_gate._internal import ToolCall
+    from seams_gate.tool_call import ToolCall
     from seams_plugin.hooks.hook import Hook
 
 _LONGEST_AGENT_SECONDS = 24 * 3600
@@ -23,7 +23,7 @@ def adopt_survivor(hook: Hook, agent: str, stored: dict[str, Any]) -> dict[str, 
     """A background agent outlives /clear, and its events then carry the new session's id."""
     if hook.declarations(stored).knows(agent):
         return stored
-    from seams_gate._internal import Builders
+    from seams_gate.builders import Builders
 
     earlier = hook.session.others(_LONGEST_AGENT_SECONDS)
     origin = next((old for old in earlier if hook.declarations(old).knows(agent)), {})
@@ -36,7 +36,7 @@ def adopt_survivor(hook: Hook, agent: str, stored: dict[str, Any]) -> dict[str, 
 
 def note_builder(hook: Hook, call: ToolCall) -> None:
     """Before the Agent call its brief is known; after a background launch, its id too."""
-    from seams_gate._internal import Builders
+    from seams_gate.builders import Builders
 
     agent = hook.event.mapping("tool_response").get("agentId")
     with hook.session as ledger:

@@ -6,11 +6,12 @@ import contextlib
 import re
 
 from seams_facts._checks.check import Check
-from seams_facts._checks.log import FAILS_FAST
 from seams_facts._checks.tools import tool_of
 from seams_facts._checks.trace import trace
 from seams_facts._checks.tree import Tree, UnresolvedError, joined
 
+# Most runners do not say that they stopped early. The command does, and npm and make echo theirs.
+FAILS_FAST = re.compile(r" (?:--bail|--fail-fast|--?failfast)\b|unittest\b.* -f\b")
 _SETTINGS_OF = {
     "mocha": (".mocharc*", "package.json"),
     "vitest": ("vitest.config.*", "vite.config.*"),

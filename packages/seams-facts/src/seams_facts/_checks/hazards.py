@@ -12,7 +12,7 @@ from seams_facts._checks.tools import tool_of
 from seams_facts._checks.trace import Call, Trace, trace
 from seams_facts._checks.tree import Tree
 from seams_gate import Context, classify
-from seams_gate._internal import outward_action
+from seams_gate.shell import outward_action
 
 # Each pattern is matched against the start of a call's words. `~` stands for any further words.
 _HAZARDS = {

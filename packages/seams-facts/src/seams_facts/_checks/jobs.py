@@ -14,7 +14,7 @@ from seams_facts._checks.tools import runs_tests
 from seams_facts._checks.trace import Call
 from seams_facts._checks.tree import Tree
 from seams_facts._checks.vacuous import work_in
-from seams_gate._internal import parses
+from seams_gate.shell import parses
 
 _OTHER_WORK = re.compile(
     r"(?i)deploy|publish|release|preview|pages|upload|bench|perf|measure|codeql|label|comment|notify"

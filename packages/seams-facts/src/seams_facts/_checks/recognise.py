@@ -14,7 +14,7 @@ from seams_facts._checks.tools import Work, work_of
 from seams_facts._checks.trace import RUNNERS, Call, Trace, trace
 from seams_facts._checks.tree import Tree, is_inside
 from seams_facts._checks.vacuous import why_vacuous
-from seams_facts._repository import find_repository
+from seams_facts.repository import find_repository
 
 if TYPE_CHECKING:
     from seams_facts._settings.model import Settings
@@ -26,19 +26,6 @@ _ALSO_STARTS_CHECKS = (
 _CANNOT_FAIL_FIRST = ("cd", "echo", "set", "pwd", "source", ".", "true")
 _ONE_OFF = re.compile(r"(?:python[\d.]*|node|ruby|perl)(?: -[ce]?(?: |$)|$)")
 _LEAVES_THE_CODE = re.compile(r"git (?:add|commit|push|tag)\b")
-_NO_TESTS = re.compile(
-    r"^(?:Ran 0 tests|0 examples, 0 failures|  0 passing|[#ℹ] pass 0$|No tests? (?:files )?found"
-    r"|test result: ok\. 0 passed|ok\s.*\[no tests to run\]|\?\s.*\[no test files\]"
-    r"|=* ?\d+ (?:skipped|deselected)(?:, \d+ (?:deselected|warnings?))* in "
-    r"|\s*Tests:? +\d+ skipped(?:, \d+ total| \(\d+\))$)",
-    re.MULTILINE,
-)
-_NODE_PASS = re.compile(r"^ *(?:ok \d+ -|✔) (.*?)(?: \([\d.]+ms\))?$", re.MULTILINE)
-_SOME_TESTS = re.compile(
-    r"\b[1-9]\d* (?:passed|passing|examples?)\b|^Ran [1-9]|^[#ℹ] pass [1-9]"
-    r"|^ok +\t(?!.*\[no tests)",
-    re.MULTILINE,
-)
 
 
 def is_worth_a_search(command: str, cwd: str, root: str) -> bool:
@@ -88,16 +75,6 @@ def recognise(
         (name, name in narrow, _owns_failure(found, calls))
         for name, calls in {**full, **narrow}.items()
     ]
-
-
-def ran_no_tests(output: str, command: str = "") -> bool:
-    """Whether a runner passed only because its filter chose nothing."""
-    # From version 22, node counts a file in which it chose no test as one that passed.
-    is_filtered = re.search(r"--test-(?:name|skip)-pattern|^1\.\.0$", f"{command}\n{output}", re.M)
-    passed = _NODE_PASS.findall(output)
-    if is_filtered and passed and all(re.search(r"^\S+\.[cm]?[jt]s$", name) for name in passed):
-        return True
-    return bool(_NO_TESTS.search(output)) and not _SOME_TESTS.search(output)
 
 
 def _typed(command: str, cwd: str, root: str) -> tuple[Trace, list[tuple[Call, Work]]]:

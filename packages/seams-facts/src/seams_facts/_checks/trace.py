@@ -14,7 +14,7 @@ from seams_facts._checks.tasks import coverage, just, make, mise, package_script
 from seams_facts._checks.tasks.task import UNKNOWN, Body, Expansion
 from seams_facts._checks.tree import Tree, UnresolvedError, is_inside, joined
 from seams_gate import Context, Invocation, classify
-from seams_gate._internal import parses
+from seams_gate.shell import parses
 
 _Expander = Callable[[Sequence[str], str, Mapping[str, str], Tree], "Expansion | None"]
 RUNNERS: dict[str, _Expander] = {

@@ -5,9 +5,7 @@ from __future__ import annotations
 import os
 import stat
 
-from seams_facts._settings.model import SETTINGS_FILE, Settings
-
-MAX_BYTES = 64 * 1024
+from seams_facts._settings.model import MAX_BYTES, SETTINGS_FILE, Settings
 
 
 def load_settings(root: str | os.PathLike[str]) -> Settings:

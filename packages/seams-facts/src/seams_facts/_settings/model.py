@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 
-from seams_gate._internal import is_documentation, sensitive_area
+from seams_gate.paths import is_documentation, sensitive_area
 from seams_ledger import SeamsError
 
 TYPE_CHECKING = False
@@ -13,6 +13,10 @@ if TYPE_CHECKING:
     from typing import Any
 
 SETTINGS_FILE = ".claude/seams.toml"
+MAX_BYTES = 64 * 1024
+SECURITY = "security"
+SECOND = "second"
+USUAL_AXES = ("standards", "spec", "correctness")
 _TRIVIAL_LIMITS = {"max_lines": 30, "max_files": 3}
 
 
@@ -105,8 +109,6 @@ class Settings:
     @property
     def loosened(self) -> list[str]:
         """A sentence for each way in which these settings ask less than the defaults do."""
-        from seams_ledger._internal import USUAL_AXES
-
         lifted = [glob[1:] for glob in self._globs.get("sensitive", []) if glob.startswith("!")]
         required = USUAL_AXES if self.reviews_required is None else self.reviews_required
         limits = {"max_lines": self.trivial_max_lines, "max_files": self.trivial_max_files}

@@ -9,11 +9,10 @@ from typing import Any
 
 import tomli
 
-from seams_facts._settings.globs import compile_globs
-from seams_facts._settings.load import MAX_BYTES
-from seams_facts._settings.model import SETTINGS_FILE
+from seams_facts._settings.model import MAX_BYTES, SETTINGS_FILE
 from seams_facts._settings.schema import KeyPath, faults
-from seams_gate._internal import as_data
+from seams_facts.globs import compile_globs
+from seams_gate.text import as_data
 
 _MOST_PROBLEMS = 10
 _STATEMENT = re.compile(r"""^[ \t]*(?:\[|(?:[\w.-]|"[^"\n]*"|'[^'\n]*'|[ \t])+=)""", re.MULTILINE)

@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterable, Iterator
 from difflib import get_close_matches
 from typing import Any, Optional, Union
 
-from seams_facts._settings.globs import compile_globs
-from seams_ledger._internal import SECOND, SECURITY, USUAL_AXES
+from seams_facts._settings.model import SECOND, SECURITY, USUAL_AXES
+from seams_facts.globs import compile_globs
 
 KeyPath = tuple[Union[str, int], ...]
 Fault = tuple[KeyPath, str]

@@ -4,15 +4,7 @@ from __future__ import annotations
 
 import os
 
-from seams_gate._shell.nodes import (
-    Compound,
-    Parameter,
-    Redirect,
-    Simple,
-    Word,
-    names,
-    syntax_error,
-)
+from seams_gate._shell.nodes import Compound, Parameter, Redirect, Simple, Word, names, syntax_error
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

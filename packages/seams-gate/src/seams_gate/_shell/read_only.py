@@ -13,7 +13,7 @@ from seams_gate._shell.nodes import Simple, UnreadableError, names
 from seams_gate._shell.simple import assigned_name
 from seams_gate._shell.state import State, displayed
 from seams_gate._shell.walk import Walker
-from seams_gate._text import as_data
+from seams_gate.text import as_data
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

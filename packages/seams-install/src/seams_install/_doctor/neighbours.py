@@ -5,7 +5,8 @@ from __future__ import annotations
 import shlex
 from collections.abc import Iterator
 
-from seams_facts._internal import ClaudeSetup, Upstream
+from seams_facts.claude_setup import ClaudeSetup
+from seams_facts.upstream import Upstream
 from seams_install._doctor.finding import Finding
 
 _SKILLS = "Matt Pocock's skills"

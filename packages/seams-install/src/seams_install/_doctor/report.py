@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import click
 
-from seams_facts._internal import ClaudeSetup
+from seams_facts.claude_setup import ClaudeSetup
 from seams_install._doctor import hooks, neighbours, repository, switches
 from seams_install._doctor.finding import Finding
 

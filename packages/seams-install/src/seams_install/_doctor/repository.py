@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
-from seams_facts import find_repository, load_settings
-from seams_facts._internal import SETTINGS_FILE, ClaudeSetup, unreadable_work
+from seams_facts.claude_setup import ClaudeSetup
+from seams_facts.repository import find_repository
+from seams_facts.settings import SETTINGS_FILE, load_settings
 from seams_install._doctor.finding import Finding
 
 
@@ -22,5 +23,3 @@ def examine(setup: ClaudeSetup) -> Iterator[Finding]:
         yield Finding("team settings", "ok", f"{SETTINGS_FILE} is valid")
     for loosened in settings.loosened:
         yield Finding("loosened", "note", loosened)
-    for unreadable in unreadable_work(root):
-        yield Finding("work", "warn", f"{unreadable.path} cannot be read", unreadable.why)

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from seams_facts._internal import ClaudeSetup
+from seams_facts.claude_setup import ClaudeSetup
 from seams_install._doctor.finding import Finding
 
 _ADMINISTRATOR = "Ask your administrator"

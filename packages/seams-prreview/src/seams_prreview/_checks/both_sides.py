@@ -6,8 +6,8 @@ import posixpath
 import re
 from dataclasses import replace
 
-from seams_facts import Check
-from seams_facts._internal import cannot_fail, telling_lines
+from seams_evidence.reading import telling_lines
+from seams_facts.checks import Check, cannot_fail
 from seams_prreview._checks.plan import Pair, Plan
 from seams_prreview._checks.side import Side
 from seams_prreview._checks.verdicts import judge, sides_differ

@@ -6,15 +6,21 @@ import json
 import shlex
 from collections import deque
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from seams_evidence.reading import log_lines
+from seams_facts.command_line import json_option, say
+from seams_facts.repository import current_repository
 from seams_ledger import SeamsError
-from seams_prreview._console import json_option, say
-
-if TYPE_CHECKING:
-    from seams_prreview._evidence.review import Review
+from seams_prreview._checks.compare import commit_named, compare_commits
+from seams_prreview._checks.conditions import Conditions
+from seams_prreview._checks.report import ci_line, plan_lines, plan_rows, result_lines, results_json
+from seams_prreview._checks.review_checks import check_review, record_yes
+from seams_prreview._checks.trials import run_trial
+from seams_prreview._checks.workspace import plan_of
+from seams_prreview._evidence.review import Review, find_review
 
 _TRIAL_LINES = 120
 
@@ -70,9 +76,6 @@ def checks(
     Example:
       seams pr checks 12
     """
-    from seams_prreview._checks.report import ci_line, result_lines, results_json
-    from seams_prreview._checks.review_checks import check_review, record_yes
-    from seams_prreview._evidence.review import find_review
 
     if answers["with_network"] and not answers["run_untrusted"]:
         raise click.UsageError("--with-network goes with --run-untrusted.")
@@ -107,8 +110,6 @@ def checks(
 
 def _show_plans(reviews: list[Review], as_json: bool) -> int:
     """Pull requests that leave the checks alone have one plan, which is shown once."""
-    from seams_prreview._checks.report import plan_lines, plan_rows
-    from seams_prreview._checks.workspace import plan_of
 
     groups: dict[str, list[str]] = {}
     plans = {}
@@ -166,10 +167,6 @@ def try_command(
     Example, to show that an added test fails on the baseline:
       seams pr try 12 --side base --with tests/test_tax.py -- pytest tests/test_tax.py
     """
-    from seams_facts._internal import log_lines
-    from seams_prreview._checks.review_checks import record_yes
-    from seams_prreview._checks.trials import run_trial
-    from seams_prreview._evidence.review import find_review
 
     review = find_review(pull)
     record_yes(review, run_untrusted=run_untrusted)
@@ -208,10 +205,6 @@ def compare(
     Example:
       seams pr compare main my-branch
     """
-    from seams_facts._internal import current_repository
-    from seams_prreview._checks.compare import commit_named, compare_commits
-    from seams_prreview._checks.conditions import Conditions
-    from seams_prreview._checks.report import result_lines, results_json
 
     clone = current_repository()
     old, new = commit_named(clone, base), commit_named(clone, head)

@@ -6,9 +6,9 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from seams_facts import Repository
-from seams_facts._internal import resolve_commit
-from seams_ledger._internal import WrongUseError
+from seams_facts.git import resolve_commit
+from seams_facts.repository import Repository
+from seams_ledger import WrongUseError
 from seams_prreview._checks.both_sides import run_both_sides
 from seams_prreview._checks.conditions import Conditions
 from seams_prreview._checks.plan import make_plan

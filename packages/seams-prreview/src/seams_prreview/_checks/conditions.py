@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 from dataclasses import dataclass, field
 
-from seams_facts._internal import newest_bash
+from seams_evidence.running import newest_bash
 from seams_prreview._checks.slots import default_slots
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from seams_ledger import Document
-from seams_ledger._internal import private_folder, state_folder
+from seams_ledger.files import private_folder, state_folder
 from seams_prreview._evidence.review import Review
 
 

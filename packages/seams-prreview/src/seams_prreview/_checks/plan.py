@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from pathlib import Path
 
-from seams_facts import Check, discover_checks, load_settings
-from seams_facts._internal import SETTINGS_FILE
+from seams_facts.checks import Check, discover_checks
+from seams_facts.settings import SETTINGS_FILE, load_settings
 
 _NEEDS_A_YES = "it starts services, which needs --start-services"
 

@@ -6,7 +6,7 @@ import json
 from dataclasses import asdict
 from typing import Any
 
-from seams_gate._internal import as_data
+from seams_gate.text import as_data
 from seams_prreview._checks.plan import Pair, Plan
 from seams_prreview._evidence.results import CheckResult, Results
 from seams_prreview._evidence.review import ci_by_state

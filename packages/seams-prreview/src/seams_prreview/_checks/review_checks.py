@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 
-from seams_ledger._internal import FileLock
+from seams_ledger.files import FileLock
 from seams_prreview._checks.both_sides import run_both_sides
 from seams_prreview._checks.permits import read_permits, record_permits
 from seams_prreview._checks.report import plan_lines

@@ -8,7 +8,7 @@ import subprocess
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from seams_ledger._internal import state_folder
+from seams_ledger.files import state_folder
 from seams_prreview._checks.environment import CERTIFICATES
 
 _ISOLATION = ("--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL")

@@ -16,18 +16,18 @@ from contextlib import contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from seams_facts import Check
-from seams_facts._internal import (
+from seams_evidence.reading import (
     Outcome,
     could_not_run,
     junit_reports,
     read_failures,
-    run_check,
     telling_lines,
 )
-from seams_gate._internal import as_data
+from seams_evidence.running import run_check
+from seams_facts.checks import Check
+from seams_gate.text import as_data
 from seams_ledger import Document
-from seams_ledger._internal import FileLock, LockBusyError
+from seams_ledger.files import FileLock, LockBusyError
 from seams_prreview._checks.conditions import Conditions
 from seams_prreview._checks.environment import environment_without_tokens
 from seams_prreview._checks.sandbox import sandbox

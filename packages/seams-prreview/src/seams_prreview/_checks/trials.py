@@ -7,9 +7,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from seams_facts import Check
-from seams_ledger import Document, SeamsError
-from seams_ledger._internal import WrongUseError
+from seams_facts.checks import Check
+from seams_ledger import Document, SeamsError, WrongUseError
 from seams_prreview._checks.workspace import conditions_of, open_side, plan_of
 from seams_prreview._evidence.results import Trial
 from seams_prreview._evidence.review import Review

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from seams_facts._internal import Failures
+from seams_evidence.reading import Failures
 from seams_prreview._evidence.results import Run, Verdict
 
 

@@ -7,9 +7,9 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from seams_facts import Check
+from seams_facts.checks import Check
 from seams_ledger import Document, SeamsError
-from seams_ledger._internal import FileLock
+from seams_ledger.files import FileLock
 from seams_prreview._checks.conditions import Conditions
 from seams_prreview._checks.permits import read_permits
 from seams_prreview._checks.plan import Plan, make_plan

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
+from seams_forge.markdown import fenced, prose, suggestion
+from seams_forge.model import Event, InlineComment
 from seams_prreview._draft.findings import SEVERITIES, Finding, Severity
 from seams_prreview._draft.places import Place, locate
 from seams_prreview._draft.proofs import Proof, prove
@@ -12,8 +14,6 @@ from seams_prreview._draft.stored import Draft
 from seams_prreview._evidence.hunks import read_diff
 from seams_prreview._evidence.results import Results, read_results
 from seams_prreview._evidence.review import Review
-from seams_prreview._forge.markdown import fenced, prose, suggestion
-from seams_prreview._forge.model import Event, InlineComment
 
 MOST_INLINE = 30
 # GitHub takes 65,536 characters. The rest is room for the marker and a count of what was left out.

@@ -8,8 +8,14 @@ from typing import IO
 
 import click
 
-from seams_ledger._internal import WrongUseError, write_atomic
-from seams_prreview._console import json_option
+from seams_facts.command_line import json_option
+from seams_ledger import WrongUseError
+from seams_ledger.files import write_atomic
+from seams_prreview._draft.build import build_draft
+from seams_prreview._draft.findings import parse_findings
+from seams_prreview._draft.stored import save_draft
+from seams_prreview._evidence.review import find_review
+from seams_prreview._fields import read_limited
 
 
 @click.command()
@@ -39,11 +45,6 @@ def draft(pull: str, source: IO[bytes] | None, as_json: bool) -> None:
     Example:
       seams pr draft 12 --findings findings.json
     """
-    from seams_prreview._draft.build import build_draft
-    from seams_prreview._draft.findings import parse_findings
-    from seams_prreview._draft.stored import save_draft
-    from seams_prreview._evidence.review import find_review
-    from seams_prreview._fields import read_limited
 
     review = find_review(pull)
     kept = review.folder / "findings.json"

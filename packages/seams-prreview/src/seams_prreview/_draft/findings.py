@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
+from seams_forge.model import Side
 from seams_prreview._fields import Fields, parse_fields
-from seams_prreview._forge.model import Side
 
 Severity = Literal["blocking", "should-fix", "question", "nit"]
 

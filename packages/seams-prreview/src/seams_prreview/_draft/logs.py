@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
+from seams_forge.markdown import code_span, fenced, visible
 from seams_prreview._evidence.review import reviews_folder
-from seams_prreview._forge.markdown import code_span, fenced, visible
 
 _LONGEST_LOG = 2500
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from seams_ledger._internal import WrongUseError
+from seams_forge.markdown import code_span, permalink
+from seams_forge.model import InlineComment, Side
+from seams_ledger import WrongUseError
 from seams_prreview._draft.findings import Finding
 from seams_prreview._evidence.hunks import FileDiff
 from seams_prreview._evidence.review import Review
-from seams_prreview._forge.markdown import code_span, permalink
-from seams_prreview._forge.model import InlineComment, Side
+from seams_prreview._git.objects import read_blob
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,6 @@ def locate(finding: Finding, review: Review, diff: dict[str, FileDiff]) -> Place
 
 
 def _lines(review: Review, commit: str, path: str, finding: Finding) -> list[str]:
-    from seams_prreview._git.objects import read_blob
 
     content = read_blob(review.git_dir, commit, path)
     side = "baseline" if finding.side == "old" else "head"

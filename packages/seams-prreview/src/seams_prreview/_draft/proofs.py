@@ -6,8 +6,8 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
-from seams_ledger import Document
-from seams_ledger._internal import WrongUseError
+from seams_evidence.reading import telling_lines
+from seams_ledger import Document, WrongUseError
 from seams_prreview._draft.findings import Finding
 from seams_prreview._draft.logs import log_block, log_span
 from seams_prreview._evidence.results import Results, Trial, read_trials
@@ -59,7 +59,6 @@ def _by_check(finding: Finding, results: Results | None) -> Proof:
 
 
 def _by_trial(finding: Finding, review: Review) -> Proof:
-    from seams_facts._internal import telling_lines
 
     trials = {trial.number: trial for trial in read_trials(review.folder)}
     trial = trials.get(finding.trial or 0)

@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from seams_forge.markdown import code_span
+from seams_forge.model import Event, InlineComment
 from seams_ledger import Document
-from seams_ledger._internal import write_atomic
-from seams_prreview._forge.markdown import code_span
-from seams_prreview._forge.model import Event, InlineComment
+from seams_ledger.files import write_atomic
 
 
 @dataclass(frozen=True)

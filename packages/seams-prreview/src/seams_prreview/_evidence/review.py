@@ -7,14 +7,11 @@ import os
 import re
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from seams_facts import find_repository
-from seams_ledger import Document
-from seams_ledger._internal import WrongUseError, private_folder, state_folder
-
-if TYPE_CHECKING:
-    from seams_prreview._forge.model import Kind
+from seams_facts.repository import find_repository
+from seams_forge.model import Kind
+from seams_ledger import Document, WrongUseError
+from seams_ledger.files import private_folder, state_folder
 
 _RECORD = "review.json"
 

@@ -9,7 +9,7 @@ import stat
 from collections.abc import Iterable
 from pathlib import Path
 
-from seams_gate._internal import as_data
+from seams_gate.text import as_data
 from seams_ledger import Document, SeamsError
 from seams_prreview._git.private import ORIGIN, PrivateRepository, borrow_objects, read_refs
 

@@ -11,10 +11,10 @@ import re
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from pathlib import Path
 
-from seams_facts._internal import run_git
+from seams_facts.git import git_settings, run_git
 from seams_ledger import SeamsError
 
 Setting = tuple[str, str]
@@ -124,13 +124,6 @@ def promisor_settings(clone: Path) -> list[Setting]:
     """Where a partial clone gets the objects that it lacks. Empty for a whole one."""
     found = list(git_settings(clone, _PROMISOR))
     return found if any(key.endswith(".promisor") for key, _ in found) else []
-
-
-def git_settings(folder: Path, pattern: str) -> Iterable[Setting]:
-    listed = run_git(folder, "config", "--null", "--get-regexp", pattern, accept=(0, 1)).stdout
-    for entry in filter(None, os.fsdecode(listed).split("\0")):
-        key, has_value, value = entry.partition("\n")
-        yield key, value if has_value else "true"
 
 
 def _require_recent_git(folder: Path) -> None:

@@ -13,9 +13,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from seams_facts._internal import config_folder
+from seams_facts.claude_setup import config_folder
 from seams_ledger import SeamsError
-from seams_ledger._internal import FileLock
+from seams_ledger.files import FileLock
 
 _REQUIREMENT = "pygit2>=1.15.1,<2"
 _INSTALL_SECONDS = 600

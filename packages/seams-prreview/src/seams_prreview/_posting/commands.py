@@ -6,8 +6,11 @@ import json
 
 import click
 
+from seams_facts.command_line import json_option, say
+from seams_forge import GaveUpError
 from seams_ledger import SeamsError
-from seams_prreview._console import json_option, say
+from seams_prreview._posting.picks import read_picks
+from seams_prreview._posting.post import post_review
 
 _EARLIER_DRAFT = "That was an earlier draft: add --again to post this one as a further review."
 
@@ -26,9 +29,6 @@ def post(words: tuple[str, ...], again: bool, as_json: bool) -> int:
     Example:
       seams pr post acme/shop#12@1a2b3c4:approve acme/shop#15@9f8e7d6:comment
     """
-    from seams_prreview._forge.errors import GaveUpError
-    from seams_prreview._posting.picks import read_picks
-    from seams_prreview._posting.post import post_review
 
     picks = read_picks(words)
     reports = []

@@ -7,11 +7,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import cast, get_args
 
-from seams_ledger import SeamsError
-from seams_ledger._internal import WrongUseError
+from seams_forge.model import Event
+from seams_ledger import SeamsError, WrongUseError
 from seams_prreview._draft.stored import Draft, read_draft
 from seams_prreview._evidence.review import Review, find_review
-from seams_prreview._forge.model import Event
 
 _PICK = re.compile(r"(.+)@([0-9a-f]{7,64}):([a-z_-]+)")
 

@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from dataclasses import asdict, replace
 
+from seams_facts.command_line import say
+from seams_forge import AnchorError, digest, forge_for
+from seams_forge.delivery import Delivery, Sent, sole_writer
+from seams_forge.model import Project, PullRequest, Submission, Target
 from seams_ledger import SeamsError
-from seams_prreview._console import say
-from seams_prreview._forge.errors import AnchorError
-from seams_prreview._forge.hosts import forge_for
-from seams_prreview._forge.markers import digest
-from seams_prreview._forge.model import Project, PullRequest, Submission, Target
-from seams_prreview._posting.delivery import Delivery, Sent, sole_writer
 from seams_prreview._posting.picks import Pick
 from seams_prreview._posting.record import record_posted
 

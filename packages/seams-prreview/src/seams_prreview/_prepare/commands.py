@@ -6,15 +6,23 @@ import json
 import os
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from seams_facts.command_line import json_option, say
+from seams_facts.repository import find_repository
+from seams_forge import resolve_targets
+from seams_gate.text import as_data
 from seams_ledger import SeamsError
-from seams_prreview._console import json_option, say
-
-if TYPE_CHECKING:
-    from seams_prreview._evidence.review import Review
+from seams_ledger.batches import start_batch
+from seams_prreview._checks.permits import read_permits
+from seams_prreview._checks.report import ci_line
+from seams_prreview._checks.sandbox import sandbox_works
+from seams_prreview._evidence.hunks import read_diff
+from seams_prreview._evidence.review import Review
+from seams_prreview._git.pygit import require_pygit2
+from seams_prreview._prepare.prepare import prepare_review
 
 
 @click.command()
@@ -30,11 +38,6 @@ def prepare(words: tuple[str, ...], as_json: bool) -> int:
     Example:
       seams pr prepare 12 acme/shop#31
     """
-    from seams_facts import find_repository
-    from seams_ledger._internal import start_batch
-    from seams_prreview._forge.targets import resolve_targets
-    from seams_prreview._git.pygit import require_pygit2
-    from seams_prreview._prepare.prepare import prepare_review
 
     named = [word for word in words if word.lower() != "afresh"]
     if not named:
@@ -72,9 +75,6 @@ def prepare(words: tuple[str, ...], as_json: bool) -> int:
 
 
 def _report(review: Review, progress: str) -> dict[str, Any]:
-    from seams_prreview._checks.permits import read_permits
-    from seams_prreview._checks.sandbox import sandbox_works
-    from seams_prreview._evidence.hunks import read_diff
 
     permits = read_permits(review)
     stages = {"checks": "checks.json", "findings": "findings.json", "draft": "draft.json"}
@@ -94,8 +94,6 @@ def _report(review: Review, progress: str) -> dict[str, Any]:
 
 
 def _lines(review: Review, report: dict[str, Any]) -> list[str]:
-    from seams_gate._internal import as_data
-    from seams_prreview._checks.report import ci_line
 
     state = "draft" if review.is_draft and review.state == "open" else review.state
     done = f" (done: {', '.join(report['done'])})" if report["done"] else ""

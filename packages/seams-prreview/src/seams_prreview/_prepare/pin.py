@@ -7,14 +7,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from seams_facts import Repository
-from seams_facts._internal import GitError
+from seams_facts.git import GitError
+from seams_facts.repository import Repository
+from seams_forge import fetch_url, forge_for
+from seams_forge.model import PullRequest, Target
 from seams_ledger import SeamsError
-from seams_ledger._internal import FileLock
+from seams_ledger.files import FileLock
 from seams_prreview._evidence.review import repository_folder
-from seams_prreview._forge.hosts import forge_for
-from seams_prreview._forge.model import PullRequest, Target
-from seams_prreview._forge.remotes import fetch_url
 from seams_prreview._git.objects import conflicts, merge_base
 from seams_prreview._git.private import (
     ORIGIN,

@@ -9,8 +9,10 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, replace
 from typing import Literal
 
-from seams_facts import Repository
-from seams_ledger._internal import FileLock, write_atomic
+from seams_facts.repository import Repository
+from seams_forge import forge_for
+from seams_forge.model import PullRequest, Target
+from seams_ledger.files import FileLock, write_atomic
 from seams_prreview._checks.permits import record_permits
 from seams_prreview._checks.workspace import (
     check_out_for_reading,
@@ -19,8 +21,6 @@ from seams_prreview._checks.workspace import (
 )
 from seams_prreview._evidence.hunks import save_diff
 from seams_prreview._evidence.review import Review, read_review
-from seams_prreview._forge.hosts import forge_for
-from seams_prreview._forge.model import PullRequest, Target
 from seams_prreview._git.checkout import remove_path
 from seams_prreview._git.objects import diff
 from seams_prreview._prepare.pin import pin

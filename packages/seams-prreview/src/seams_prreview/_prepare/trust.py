@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from seams_prreview._forge.model import Permissions, PullRequest
+from seams_forge.model import Permissions, PullRequest
 
 
 def judge_trust(pull: PullRequest, rights: Permissions) -> tuple[bool, str]:

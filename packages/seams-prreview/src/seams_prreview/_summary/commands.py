@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import json
-from typing import TYPE_CHECKING
+from concurrent.futures import ThreadPoolExecutor
 
 import click
 
-from seams_ledger._internal import WrongUseError
-from seams_prreview._console import json_option
-
-if TYPE_CHECKING:
-    from seams_prreview._evidence.review import Review
+from seams_facts.command_line import json_option
+from seams_ledger import WrongUseError
+from seams_ledger.batches import finish_reviews, latest_batch
+from seams_prreview._checks.side import clear_side
+from seams_prreview._checks.workspace import remove_checkouts, shared_baselines
+from seams_prreview._evidence.review import Review, current_clone, find_review, prepared_reviews
+from seams_prreview._summary.render import author_notes, standing_json, table
+from seams_prreview._summary.standing import standing_of
 
 
 @click.command()
@@ -29,10 +32,6 @@ def summary(pulls: tuple[str, ...], abandon: bool, as_json: bool) -> None:
     Example:
       seams pr summary
     """
-    from seams_ledger._internal import latest_batch
-    from seams_prreview._evidence.review import current_clone, find_review
-    from seams_prreview._summary.render import author_notes, standing_json, table
-    from seams_prreview._summary.standing import standing_of
 
     reviews = {r.url: r for r in map(find_review, pulls or latest_batch(current_clone()))}
     if not reviews:
@@ -49,12 +48,6 @@ def summary(pulls: tuple[str, ...], abandon: bool, as_json: bool) -> None:
 
 
 def _close(reviews: list[Review]) -> None:
-    from concurrent.futures import ThreadPoolExecutor
-
-    from seams_ledger._internal import finish_reviews
-    from seams_prreview._checks.side import clear_side
-    from seams_prreview._checks.workspace import remove_checkouts, shared_baselines
-    from seams_prreview._evidence.review import prepared_reviews
 
     with ThreadPoolExecutor() as pool:
         list(pool.map(remove_checkouts, [review.folder for review in reviews]))

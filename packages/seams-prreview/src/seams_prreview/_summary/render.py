@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from seams_gate._internal import clipped
+from seams_forge.markdown import code_span
+from seams_gate.text import clipped
 from seams_prreview._evidence.results import CheckResult
-from seams_prreview._forge.markdown import code_span
 from seams_prreview._summary.standing import Standing
 
 _COLUMNS = (

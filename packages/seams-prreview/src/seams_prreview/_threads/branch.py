@@ -6,12 +6,10 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from seams_facts._internal import git_text, resolve_commit
-from seams_ledger import SeamsError
-from seams_ledger._internal import WrongUseError
-from seams_prreview._forge.hosts import forge_for
-from seams_prreview._forge.model import Project, PullRequest, Target
-from seams_prreview._forge.remotes import default_project, git_config, remote_project
+from seams_facts.git import git_text, resolve_commit
+from seams_forge import default_project, forge_for, git_config, remote_project
+from seams_forge.model import Project, PullRequest, Target
+from seams_ledger import SeamsError, WrongUseError
 
 
 @dataclass(frozen=True)

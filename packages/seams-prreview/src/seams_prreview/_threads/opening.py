@@ -5,13 +5,11 @@ from __future__ import annotations
 import shlex
 from pathlib import Path
 
-from seams_facts import load_settings
-from seams_ledger import SeamsError
-from seams_ledger._internal import WrongUseError
-from seams_prreview._forge.hosts import forge_for
-from seams_prreview._forge.interface import Forge
-from seams_prreview._forge.model import Proposal
-from seams_prreview._posting.delivery import Delivery, Sent, sole_writer
+from seams_facts.settings import load_settings
+from seams_forge import Forge, forge_for
+from seams_forge.delivery import Delivery, Sent, sole_writer
+from seams_forge.model import Proposal
+from seams_ledger import SeamsError, WrongUseError
 from seams_prreview._threads.branch import Branch, current_branch
 
 _LONGEST_TITLE = 240

@@ -5,16 +5,12 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from seams_ledger import SeamsError
-from seams_ledger._internal import WrongUseError
+from seams_forge import GaveUpError, Journal, digest, forge_for, keys_in
+from seams_forge.delivery import Delivery
+from seams_forge.markdown import prose
+from seams_forge.model import PullRequest, Thread
+from seams_ledger import SeamsError, WrongUseError
 from seams_prreview._fields import parse_fields
-from seams_prreview._forge.errors import GaveUpError
-from seams_prreview._forge.hosts import forge_for
-from seams_prreview._forge.markdown import prose
-from seams_prreview._forge.markers import digest, keys_in
-from seams_prreview._forge.model import PullRequest, Thread
-from seams_prreview._posting.delivery import Delivery
-from seams_prreview._posting.journal import Journal
 
 _LONGEST_REPLY = 16_000
 

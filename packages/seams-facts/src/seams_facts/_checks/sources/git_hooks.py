@@ -14,7 +14,7 @@ from seams_facts._checks.sources.lines import standalone
 from seams_facts._checks.tasks.script_files import PRE_COMMIT_FILE
 from seams_facts._checks.tasks.task import expand_braces
 from seams_facts._checks.tree import Tree, UnresolvedError, as_list, as_table, as_text, joined
-from seams_gate._internal import parses
+from seams_gate.shell import parses
 
 _HOOKS = ("pre-commit", "pre-push", "commit-msg")
 _HUSKY_LOADER = re.compile(r"^\s*(?:\.|source) .*husky\.sh\"?\s*$", re.MULTILINE)

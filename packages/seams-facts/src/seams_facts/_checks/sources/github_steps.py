@@ -20,7 +20,7 @@ from seams_facts._checks.sources.expressions import (
 )
 from seams_facts._checks.sources.matrix import variant_of
 from seams_facts._checks.tree import Tree, UnresolvedError, as_list, as_table, as_text, joined
-from seams_gate._internal import invocations
+from seams_gate.shell import invocations
 
 _TYPICAL_PULL_REQUEST = {"ref": "refs/pull/1/merge", "ref_name": "1/merge"}
 _WORKSPACE = re.compile(r"\$\{?GITHUB_WORKSPACE\}?")

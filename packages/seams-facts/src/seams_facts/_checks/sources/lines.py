@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
-from seams_gate._internal import invocations
+from seams_gate.shell import invocations
 
 _KEEPS_STATE = ("cd", "pushd", "popd", "source", ".", "set", "unset", "eval", "shopt")
 

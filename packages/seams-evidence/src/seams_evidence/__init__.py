@@ -1,0 +1,1 @@
+"""Runs checks, reads their results, and says what is proven."""

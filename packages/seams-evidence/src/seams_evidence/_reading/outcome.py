@@ -1,0 +1,20 @@
+"""How one run of a check ended."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How one run ended. `started` is seconds since the epoch."""
+
+    status: int
+    seconds: float
+    log_path: str
+    timed_out: bool = False
+    started: float = 0.0
+
+    @property
+    def passed(self) -> bool:
+        return self.status == 0

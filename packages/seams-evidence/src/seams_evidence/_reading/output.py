@@ -1,0 +1,161 @@
+"""Reads a check's log for a person: the lines that matter, and whether it could run at all."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import deque
+
+from seams_evidence._reading.failures import read_failures
+from seams_evidence._reading.log import log_lines
+from seams_evidence._reading.outcome import Outcome
+
+_WIDEST_LINE = 300
+_LINES_AFTER_TROUBLE = 3
+_TROUBLE = re.compile(
+    r"^E  |^_{3,} .* _{3,}$|^\s*(?:[●✖✕×✗] |not ok |\d+\) |\w*(?:Error|Exception)\b|panic:)"
+    r"|\b(?:FAIL(?:ED|URE)?|ERROR|panicked at)\b|\berror(?:\[\w+\]| [A-Z]+\d+)?: |Failure/Error"
+    r"|^\s+\d+:\d+ +error |^\S+\.\w+:\d+:\d+: (?!warning|note)"
+)
+_PASSING = re.compile(r"^\s*(?:[✓✔] |ok |--- PASS|PASS\b)|\bPASSED\b|\.\.\. ok$")
+_FOREIGN_FRAME = re.compile(
+    r"^\s.*(?:node:\w|node_modules/.*:\d+:\d+|/rustc/\w+/library)|^\s+\d+: +(?:core|std)::"
+)
+
+_SHELL_MISSED = (
+    re.compile(r"(?:^|: )(?P<what>[^\s:]+): (?:command )?not found$", re.IGNORECASE),
+    re.compile(
+        r"^(?:\S*make\S*|\S*env|.*sh(?:: line \d+)?): ['‘]?(?P<what>[^\s:'’]+)['’]?: No such f"
+    ),
+    re.compile(r": (?P<what>[^\s:]+): bad interpreter"),
+)
+_TOOL_MISSED = tuple(
+    re.compile(pattern)
+    for pattern in (
+        r"^\S*python[\d.]*: No module named '?(?P<what>[\w.]+)",
+        r"^error: (?:no such command:|Failed to spawn:|linker|toolchain) [`'](?P<what>[^`']+)",
+        r"^error: '(?P<what>[\w-]+)' is not installed for the toolchain",
+        r"^bundler: command not found: (?P<what>\S+)",
+        r"^Executable `(?P<what>[^`]+)` not found",
+        r'(?:ERR_PNPM\w+ +|^error )Command "(?P<what>[^"]+)" not found',
+        r'npx canceled due to missing packages.*\["(?P<what>[^"]+)',
+        r"could not find python interpreter .*specs?(?:\(s\):)? (?P<what>\S+)",
+    )
+)
+_OLD_BASH = re.compile(
+    r"(?:(?:declare|local|typeset): -[Agnlu]|wait: -n): invalid option"
+    r"|(?:mapfile|readarray|coproc): command not found"
+    r"|shopt: (?:globstar|lastpipe|inherit_errexit): invalid shell option name"
+    r"|\$\{\w+(?:,,?|\^\^?|@[QEUL])\}: bad substitution|-v: unary operator expected"
+)
+_FAILED_INSTALL = re.compile(
+    r"^npm (?:error|ERR!) code (?:E40\d|ENOTFOUND|EAI_AGAIN|ECONN\w+|ERESOLVE|ETARGET|ENOTCACHED)"
+    r"|ERR_PNPM_(?:FETCH|META_FETCH|OUTDATED_LOCKFILE|NO_MATCHING)"
+    r"|^ERROR: (?:No matching distribution found|Could not install packages)"
+    r"|^error: externally-managed-environment|^ERROR: Could not find an activated virtualenv"
+    r"|^\s*(?:error:|×) (?:Failed to (?:download|fetch)|No solution found|No interpreter found)"
+    r"|^error: failed to (?:download|get `.*` as a dependency)|^error: no matching package named"
+    r"|^go: .*(?:dial tcp|module lookup disabled|toolchain not available|requires go >=)"
+    r"|^\S+\.go:\d+:\d+: .*(?:dial tcp|module lookup disabled)"
+    r"|Bundler::GemNotFound|^Could not find .* in locally installed gems"
+    r"|Could not resolve dependencies for project"
+)
+_MACHINE_LACKS = re.compile(
+    r"Cannot connect to the Docker daemon|failed to connect to the docker API|^bwrap: "
+    r"|browserType\.launch: Executable doesn't exist|No space left on device"
+)
+_NO_TESTS = re.compile(
+    r"^(?:Ran 0 tests|0 examples, 0 failures|  0 passing|[#ℹ] pass 0$|No tests? (?:files )?found"
+    r"|test result: ok\. 0 passed|ok\s.*\[no tests to run\]|\?\s.*\[no test files\]"
+    r"|=* ?\d+ (?:skipped|deselected)(?:, \d+ (?:deselected|warnings?))* in "
+    r"|\s*Tests:? +\d+ skipped(?:, \d+ total| \(\d+\))$)",
+    re.MULTILINE,
+)
+_NODE_PASS = re.compile(r"^ *(?:ok \d+ -|✔) (.*?)(?: \([\d.]+ms\))?$", re.MULTILINE)
+_SOME_TESTS = re.compile(
+    r"\b[1-9]\d* (?:passed|passing|examples?)\b|^Ran [1-9]|^[#ℹ] pass [1-9]"
+    r"|^ok +\t(?!.*\[no tests)",
+    re.MULTILINE,
+)
+
+
+def telling_lines(log_path: str | os.PathLike[str], limit: int = 40) -> list[str]:
+    """At most `limit` lines of a log: where it first goes wrong, and how it ends."""
+    last: deque[tuple[int, str]] = deque(maxlen=limit)
+    trouble: dict[int, str] = {}
+    through = number = 0
+    lines = (line for line in log_lines(log_path) if line and not _FOREIGN_FRAME.match(line))
+    for number, line in enumerate(lines, 1):
+        if len(trouble) < limit and not _PASSING.search(line):
+            if _TROUBLE.search(line):
+                through = number + _LINES_AFTER_TROUBLE
+                trouble.update([last[-1]] if last and not _PASSING.search(last[-1][1]) else [])
+            if number <= through:
+                trouble[number] = line
+        last.append((number, line))
+    if number <= limit:
+        return [_clipped(line) for _, line in last]
+    early = sorted(trouble.items())[: limit * 5 // 8]
+    ending = list(last)
+    while len(shown := _with_gaps(dict(early + ending))) > limit:
+        if len(ending) > limit // 3 or not early:
+            del ending[0]
+        else:
+            del early[-1]
+    return shown
+
+
+def could_not_run(outcome: Outcome) -> str | None:
+    """Why a failed run says nothing about the code, or None when it does say something."""
+    if outcome.passed or outcome.timed_out:
+        return None
+    ending = list(deque(filter(None, log_lines(outcome.log_path)), maxlen=40))
+    cause = _missing_here(ending, outcome.status)
+    # Tests print such words too, so named failures are taken at face value.
+    return None if cause is None or read_failures(outcome.log_path).names else cause
+
+
+def _missing_here(ending: list[str], status: int) -> str | None:
+    causes = (
+        (_OLD_BASH, "bash is too old"),
+        (_FAILED_INSTALL, "the install failed"),
+        (_MACHINE_LACKS, "this machine lacks something"),
+    )
+    for pattern, cause in causes:
+        if line := next(filter(pattern.search, ending), None):
+            return f"{cause}: {_clipped(line.strip())}"
+    fatal = status in (126, 127) or any(re.search(r"\b127\b|ENOENT", line) for line in ending[-8:])
+    for line in reversed(ending):
+        for pattern in (*_TOOL_MISSED, *(_SHELL_MISSED if fatal else ())):
+            if (found := pattern.search(line)) and not _is_the_projects_own(found["what"]):
+                return f"{_clipped(found['what'])} is not installed"
+    return None
+
+
+def _is_the_projects_own(program: str) -> bool:
+    """A script that the commit lacks is the commit's fault."""
+    installed = re.search(r"^/|node_modules/|\benv/|venv/|vendor/", program)
+    return "/" in program and not installed
+
+
+def _with_gaps(chosen: dict[int, str]) -> list[str]:
+    shown = []
+    for number, line in sorted(chosen.items()):
+        if number > 1 and number - 1 not in chosen:
+            shown.append("…")
+        shown.append(_clipped(line))
+    return shown
+
+
+def _clipped(line: str) -> str:
+    return line if len(line) <= _WIDEST_LINE else line[: _WIDEST_LINE - 1] + "…"
+
+
+def ran_no_tests(output: str, command: str = "") -> bool:
+    """Whether a runner passed only because its filter chose nothing."""
+    # From version 22, node counts a file in which it chose no test as one that passed.
+    is_filtered = re.search(r"--test-(?:name|skip)-pattern|^1\.\.0$", f"{command}\n{output}", re.M)
+    passed = _NODE_PASS.findall(output)
+    if is_filtered and passed and all(re.search(r"^\S+\.[cm]?[jt]s$", name) for name in passed):
+        return True
+    return bool(_NO_TESTS.search(output)) and not _SOME_TESTS.search(output)

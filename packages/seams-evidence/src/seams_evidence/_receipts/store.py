@@ -1,0 +1,206 @@
+"""Receipts: which check ran on which fingerprint, and how it ended."""
+
+from __future__ import annotations
+
+import errno
+import os
+from collections import namedtuple
+
+from seams_evidence._receipts.runs import running_checks
+from seams_ledger import Document
+from seams_ledger.files import private_folder, state_folder
+
+PASSED, FAILED, ALREADY_FAILING = "passed", "failed", "already-failing"
+
+# Narrow receipts are counted apart, so that a day of them cannot push out a full suite's.
+_FULL_KEPT, _NARROW_KEPT = 300, 100
+_BASELINES_KEPT = _MOVED_KEPT = 20
+_READ_ONLY = (errno.EROFS, errno.EACCES, errno.EPERM)
+
+
+class Receipt(
+    namedtuple(
+        "Receipt",
+        "check fingerprint outcome exit_status duration time commit narrow log",
+        defaults=(None, "", None),
+    )
+):
+    """`narrow` is empty for a whole check, and else tells one narrow command from another.
+
+    `exit_status` is None when the time limit ended the check. `commit` is HEAD at the time.
+    """
+
+    __slots__ = ()
+
+
+class Evidence:
+    """What the receipts say about one fingerprint.
+
+    `moved` holds the runs that ended on it but began on other code. They prove nothing.
+    """
+
+    def __init__(
+        self,
+        fingerprint: str,
+        receipts: list[Receipt],
+        running: list[str],
+        moved: tuple[Receipt, ...] = (),
+    ) -> None:
+        present = [receipt for receipt in receipts if receipt.fingerprint == fingerprint]
+        self.fingerprint = fingerprint
+        self.passing = [receipt for receipt in present if receipt.outcome == PASSED]
+        self.failing = [receipt for receipt in present if receipt.outcome == FAILED]
+        self.already_failing = [r for r in present if r.outcome == ALREADY_FAILING]
+        self.latest = receipts[-1] if receipts else None
+        self.running = running
+        self.moved = moved
+        self.failed_moving = [run for run in moved if run.outcome == FAILED]
+
+    @property
+    def satisfied(self) -> bool:
+        """Whether something passed, with no new failure beside it."""
+        return bool(self.passing) and not self.failing and not self.failed_moving
+
+    @property
+    def stale(self) -> bool:
+        """Whether checks have run, but only on other code."""
+        return bool(self.latest) and not (self.passing or self.failing or self.already_failing)
+
+    def full(self, name: str) -> Receipt | None:
+        """The receipt of a whole check, leaving narrow runs aside."""
+        return self.of(name, "")
+
+    def of(self, name: str, narrow: str) -> Receipt | None:
+        present = (*self.passing, *self.failing, *self.already_failing)
+        return next((r for r in present if (r.check, r.narrow) == (name, narrow)), None)
+
+
+class Receipts:
+    """The receipts of one work tree, kept in `seams/` of the common git directory.
+
+    Claude Code's sandbox makes that read-only for a session started in a subfolder. Receipts then
+    go to a spare folder under the sandbox's temp directory, where hooks look too.
+    """
+
+    def __init__(self, common_dir: str, git_dir: str) -> None:
+        self._common_dir = common_dir
+        self._git_dir = git_dir
+        tree = "main" if git_dir == common_dir else "linked-" + os.path.basename(git_dir)
+        self.folder = os.path.join(common_dir, "seams", "receipts", tree)
+
+    def all(self) -> list[Receipt]:
+        """The last receipt of each check on each fingerprint, oldest first."""
+        return _standing(self._read("receipts"))
+
+    def evidence(self, fingerprint: str) -> Evidence:
+        running = [name for folder in self.folders() for name in running_checks(folder)]
+        receipts = self.all()
+        moved = [run for run in self._read("moved") if run.fingerprint == fingerprint]
+        unanswered = set(moved).intersection(_standing(sorted([*moved, *receipts], key=_time)))
+        return Evidence(fingerprint, receipts, running, tuple(sorted(unanswered, key=_time)))
+
+    def add(self, receipt: Receipt) -> None:
+        """Store a receipt in place of those that it answers."""
+        folder = self.writable_folder()
+        with _document(folder, "receipts") as data:
+            kept = _standing([*self.all(), receipt])
+            full = [r for r in kept if not r.narrow][-_FULL_KEPT:]
+            narrow = [r for r in kept if r.narrow][-_NARROW_KEPT:]
+            recent = {*full, *narrow}
+            data["receipts"] = [r._asdict() for r in kept if r in recent]
+        if folder == self.folder:
+            self._forget_removed_work_trees()
+
+    def note_moved(self, run: Receipt) -> None:
+        """Remember a run that the code moved under, by the fingerprint that it ended on."""
+        with _document(self.writable_folder(), "moved") as data:
+            data["receipts"] = [*data.get("receipts", []), run._asdict()][-_MOVED_KEPT:]
+
+    def baseline(self, check: str) -> tuple[str | None, list[str]] | None:
+        """The merge-base when a check was last run on the base, and the tests that failed."""
+        for folder in self.folders():
+            stored = _document(folder, "baselines").read().get("checks", {}).get(check)
+            if stored:
+                return stored["merge_base"], stored["failing"]
+        return None
+
+    def set_baseline(self, check: str, merge_base: str | None, failing: list[str]) -> None:
+        with _document(self.writable_folder(), "baselines") as data:
+            others = [item for item in data.get("checks", {}).items() if item[0] != check]
+            newest = (check, {"merge_base": merge_base, "failing": failing})
+            data["checks"] = dict([*others, newest][-_BASELINES_KEPT:])
+
+    def leave_out(self, work_tree: str, commit: str) -> None:
+        """Note that what sets the first fingerprint apart from the second is not this work."""
+        with _document(self.writable_folder(), "left-out") as data:
+            data.update(work_tree=work_tree, commit=commit)
+
+    def is_left_out(self, work_tree: str, commit: str) -> bool:
+        noted = {"work_tree": work_tree, "commit": commit}
+        return any(_document(folder, "left-out").read() == noted for folder in self.folders())
+
+    def writable_folder(self) -> str:
+        try:
+            os.makedirs(self.folder, exist_ok=True)
+            if os.access(self.folder, os.W_OK):
+                return self.folder
+        except OSError as error:
+            if error.errno not in _READ_ONLY:
+                raise
+        return os.path.join(private_folder(state_folder("-receipts")), self._spare_name())
+
+    def folders(self) -> list[str]:
+        """Every folder that this process or a sandboxed one may have written to."""
+        own = state_folder("-receipts")
+        temp = os.environ.get("CLAUDE_CODE_TMPDIR") or os.path.dirname(own)
+        sandboxed = os.path.join(temp, f"claude-{os.getuid()}", os.path.basename(own))
+        spares = [os.path.join(p, self._spare_name()) for p in (own, sandboxed) if _is_ours(p)]
+        return [folder for folder in (self.folder, *spares) if os.path.isdir(folder)]
+
+    def _read(self, name: str) -> list[Receipt]:
+        found = [
+            Receipt(*map(stored.get, Receipt._fields))
+            for folder in self.folders()
+            for stored in _document(folder, name).read().get("receipts", [])
+            if isinstance(stored, dict) and stored.keys() >= set(Receipt._fields)
+        ]
+        return sorted(found, key=_time)
+
+    def _spare_name(self) -> str:
+        import hashlib
+
+        return hashlib.sha256(os.fsencode(self._git_dir)).hexdigest()[:16]
+
+    def _forget_removed_work_trees(self) -> None:
+        all_trees = os.path.dirname(self.folder)
+        for tree in os.listdir(all_trees):
+            git_dir = os.path.join(self._common_dir, "worktrees", tree.removeprefix("linked-"))
+            if tree.startswith("linked-") and not os.path.exists(git_dir):
+                import shutil
+
+                shutil.rmtree(os.path.join(all_trees, tree), ignore_errors=True)
+
+
+def _document(folder: str, name: str) -> Document:
+    return Document(os.path.join(folder, name + ".json"))
+
+
+def _time(receipt: Receipt) -> float:
+    return float(receipt.time)
+
+
+def _is_ours(folder: str) -> bool:
+    return os.path.isdir(folder) and os.lstat(folder).st_uid == os.getuid()
+
+
+def _standing(oldest_first: list[Receipt]) -> list[Receipt]:
+    """A run answers the same run before it, and a whole check answers its narrow failures."""
+    later: set[tuple[str, str, str]] = set()
+    standing = []
+    for receipt in reversed(oldest_first):
+        run = (receipt.check, receipt.fingerprint, receipt.narrow)
+        whole = (receipt.check, receipt.fingerprint, "")
+        if run not in later and (receipt.outcome == PASSED or whole not in later):
+            standing.append(receipt)
+        later.add(run)
+    return standing[::-1]

@@ -1,0 +1,28 @@
+"""Timed records that all of a repository's work trees share."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+from seams_evidence._receipts.store import Receipts
+from seams_ledger import Document
+
+
+class Journal:
+    """It is kept beside the main work tree's receipts, and so has their spare in a sandbox."""
+
+    def __init__(self, common_dir: str, name: str, kept: int) -> None:
+        self._beside = Receipts(common_dir, common_dir)
+        self._file = name + ".json"
+        self._kept = kept
+
+    def read(self) -> list[dict[str, Any]]:
+        """Oldest first."""
+        files = (os.path.join(folder, self._file) for folder in self._beside.folders())
+        records = [each for file in files for each in Document(file).read().get("records", [])]
+        return sorted(records, key=lambda record: record["time"])
+
+    def append(self, record: dict[str, Any]) -> None:
+        with Document(os.path.join(self._beside.writable_folder(), self._file)) as data:
+            data["records"] = [*data.get("records", []), record][-self._kept :]

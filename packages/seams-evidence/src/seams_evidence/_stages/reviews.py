@@ -1,0 +1,59 @@
+"""Stores a review of a change, and reads reviews back without their rejected findings."""
+
+from __future__ import annotations
+
+import hashlib
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from seams_evidence._findings.history import Entry, saying_the_same
+from seams_evidence._findings.inputs import MAX_LINE, split_finding
+from seams_evidence._findings.store import read_findings
+from seams_evidence._findings.text import as_quoted
+from seams_evidence._stages.change import Change
+from seams_evidence._stages.review_records import Review, Reviews
+
+
+def store_review(change: Change, review: Review) -> None:
+    placed = replace(review, commit=change.snapshot.head, base=change.start, work=change.work)
+    Reviews(change.repository.common_dir).add(replace(placed, time=time.time()))
+
+
+def current_reviews(change: Change) -> tuple[list[Review], list[Review]]:
+    """The reviews that still stand, and the last stale one of each kind on this work."""
+    stored = Reviews(change.repository.common_dir).all()
+    documents = {review.document for review in stored if review.document}
+    subjects: dict[str | None, str | None] = {None: change.fingerprint}
+    subjects.update({each: document_hash(Path(change.repository.root, each)) for each in documents})
+    current = [review for review in stored if review.subject == subjects[review.document]]
+    stale = {(each.axis, each.document): each for each in stored if each.work == change.work}
+    for review in current:
+        stale.pop((review.axis, review.document), None)
+    if any(review.findings for review in current):
+        rejections = read_findings(change.repository.root).rejections
+        current = [_less_rejected(review, rejections, change) for review in current]
+    return current, list(stale.values())
+
+
+def document_hash(path: Path) -> str | None:
+    return hashlib.sha256(path.read_bytes()).hexdigest()[:16] if path.is_file() else None
+
+
+def _is_rejected(root: str, finding: str, rejections: list[Entry]) -> bool:
+    paths, summary = split_finding(root, finding)
+    # Findings are printed without their markup, and either form may be the one quoted.
+    return any(
+        saying_the_same(rejections, wording, paths)
+        for wording in (summary, as_quoted(summary, MAX_LINE))
+    )
+
+
+def _less_rejected(review: Review, rejections: list[Entry], change: Change) -> Review:
+    # The review's own branch counts too, so that merging does not reopen a finding.
+    binding = [each for each in rejections if each["work"] in (review.work, change.work)]
+    root = change.repository.root
+    still_open = [
+        finding for finding in review.findings if not _is_rejected(root, finding, binding)
+    ]
+    return replace(review, findings=still_open)

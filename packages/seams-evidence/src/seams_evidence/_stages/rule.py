@@ -1,0 +1,290 @@
+"""The rule for the highest stage that the evidence supports. It reads and writes nothing."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from seams_evidence._receipts.store import Evidence, Receipt
+from seams_evidence._stages.release_records import (
+    ReleaseRecord,
+    latest_record,
+    reason_not_applicable,
+)
+from seams_evidence._stages.review_records import Review
+from seams_facts.settings import SECOND, SECURITY, USUAL_AXES
+
+STAGES = ("built", "integrated", "release-ready", "deployed", "operated")
+_BLOCKING = ("missing", "stale", "failed")
+
+
+@dataclass(frozen=True)
+class Row:
+    """One thing that a stage needs, how it stands, and the move that would supply it.
+
+    kind: commit, check, review, base or release.
+    state: met, waived or already-failing, which let the stage pass; or missing, stale or failed.
+    """
+
+    stage: str
+    kind: str
+    name: str
+    state: str
+    detail: str
+    move: str = ""
+
+    @property
+    def blocks(self) -> bool:
+        return self.state in _BLOCKING
+
+    @property
+    def title(self) -> str:
+        return f"{self.kind} {self.name}".strip()
+
+    def __str__(self) -> str:
+        state = "failed" if self.state == "failed" else f"is {self.state}"
+        return f"{self.title} {state}: {self.detail.rstrip('.')}. {self.move}".strip()
+
+
+@dataclass(frozen=True)
+class Observed:
+    """What is known about the code in a work tree.
+
+    start: the commit where the change began.
+    ignoring: how to have git ignore those of the `uncommitted` paths that tools left.
+    commit_alone: whether the commit is judged apart from the work tree, which has `left_out` too.
+    checks: the names of those that the change calls for. A release needs `all_checks`.
+    checks_ever_run: those with a receipt for any fingerprint.
+    reviews: those of this code, less their rejected findings; `stale_axes` have only older ones.
+    team_axes: the reviews that the team's settings require, or None when they do not say.
+    sensitive: the sensitive paths in the change.
+    """
+
+    commit: str | None
+    evidence: Evidence
+    start: str | None = None
+    uncommitted: list[str] = field(default_factory=list)
+    ignoring: str = ""
+    commit_alone: bool = False
+    left_out: list[str] = field(default_factory=list)
+    checks: list[str] = field(default_factory=list)
+    all_checks: list[str] = field(default_factory=list)
+    checks_ever_run: frozenset[str] = frozenset()
+    reviews: list[Review] = field(default_factory=list)
+    stale_axes: frozenset[str] = frozenset()
+    team_axes: list[str] | None = None
+    second_passes: int = 0
+    sensitive: list[str] = field(default_factory=list)
+    base_branch: str | None = None
+    base_is_here: bool = True
+    on_base: bool = False
+    releases: list[ReleaseRecord] = field(default_factory=list)
+
+    def command(self, words: str, after: str = "") -> str:
+        """A seams command, in backticks, that speaks of this same code."""
+        option = f" --commit {str(self.commit)[:12]}" if self.commit_alone else ""
+        return f"`seams {words}{option}{after}`"
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """The stage reached (None before `built`), and every row up to the stage after it."""
+
+    stage: str | None
+    next: str | None
+    rows: list[Row]
+    commit: str | None
+    fingerprint: str
+
+    @property
+    def lacks(self) -> list[Row]:
+        return [row for row in self.rows if row.blocks]
+
+    def reached(self, stage: str) -> bool:
+        return self.stage is not None and STAGES.index(self.stage) >= STAGES.index(stage)
+
+
+def assess(observed: Observed) -> Assessment:
+    needs = (_built, _integrated, _release_ready, _deployed, _operated)
+    reached = None
+    rows: list[Row] = []
+    for stage, rows_of in zip(STAGES, needs):
+        rows += rows_of(observed)
+        if any(row.blocks for row in rows):
+            return Assessment(reached, stage, rows, observed.commit, observed.evidence.fingerprint)
+        reached = stage
+    return Assessment(reached, None, rows, observed.commit, observed.evidence.fingerprint)
+
+
+def _built(observed: Observed) -> Iterator[Row]:
+    if observed.commit is None:
+        yield Row("built", "commit", "", "missing", "there is none yet", "Commit the work.")
+    elif observed.uncommitted:
+        detail = f"{_some(observed.uncommitted)} not committed"
+        move = observed.ignoring or (
+            "Commit what belongs to the work. To leave the rest out, untouched, "
+            "run `seams verify --commit HEAD`."
+        )
+        yield Row("built", "commit", "", "missing", detail, move)
+    else:
+        since = f", for the change since {observed.start[:12]}" if observed.start else ""
+        apart = f"; uncommitted {_some(observed.left_out)} left out" if observed.left_out else ""
+        yield Row("built", "commit", "", "met", observed.commit[:12] + since + apart)
+    evidence = observed.evidence
+    # A check that the change does not call for still counts once it has run.
+    ran = [name for name in observed.all_checks if evidence.full(name)]
+    yield from (_check_row(observed, name) for name in dict.fromkeys(observed.checks + ran))
+    if not observed.all_checks:
+        yield from _narrow_rows(observed)
+    yield from _review_rows(observed)
+
+
+def _check_row(observed: Observed, name: str) -> Row:
+    if receipt := observed.evidence.full(name):
+        return _receipt_row(receipt)
+    move = f"Run {observed.command('verify ' + shlex.quote(name))}."
+    if name in observed.evidence.running:
+        return Row("built", "check", name, "missing", "it is still running", "Wait for it.")
+    if name in observed.checks_ever_run:
+        return Row("built", "check", name, "stale", "the code changed since it ran", move)
+    return Row("built", "check", name, "missing", "it has not run in full", move)
+
+
+def _receipt_row(receipt: Receipt) -> Row:
+    name = receipt.check
+    if receipt.outcome == "passed":
+        return Row("built", "check", name, "met", f"passed in {receipt.duration:.1f} s")
+    if receipt.outcome == "already-failing":
+        return Row("built", "check", name, receipt.outcome, "it fails on the merge-base too")
+    status = receipt.exit_status
+    detail = "it hit its time limit" if status is None else f"exit status {status}"
+    return Row("built", "check", name, "failed", detail, "Mend it, and run it again.")
+
+
+def _narrow_rows(observed: Observed) -> Iterator[Row]:
+    """Where a repository has no checks, "all of them pass" would prove nothing."""
+    evidence = observed.evidence
+    receipts = evidence.passing + evidence.failing
+    yield from map(_receipt_row, receipts)
+    if not receipts:
+        state = "stale" if evidence.stale else "missing"
+        detail = "the repository declares no check, and no command has tested this code"
+        move = f"Run {observed.command('verify', ' -- COMMAND')}."
+        yield Row("built", "check", "", state, detail, move)
+
+
+def _review_rows(observed: Observed) -> Iterator[Row]:
+    required = list(USUAL_AXES if observed.team_axes is None else observed.team_axes)
+    required += [SECURITY] if observed.sensitive else []
+    required += [SECOND] if observed.second_passes else []
+    # A review that nobody required still counts, so that its findings cannot be overlooked.
+    for axis in dict.fromkeys(required + [review.axis for review in observed.reviews]):
+        reviews = [review for review in observed.reviews if review.axis == axis]
+        done = [review for review in reviews if review.verdict != "waived"]
+        # Every pass of a second model counts, or one could ask until the answer was clean.
+        counted = done if axis == SECOND else done[-1:]
+        if findings := list(dict.fromkeys(line for each in counted for line in each.findings)):
+            move = "Fix each and review again, or quote it to `seams findings reject`."
+            yield Row("built", "review", axis, "failed", f"open: {'; '.join(findings)}", move)
+        elif axis == SECOND:
+            yield _second_row(observed, done)
+        elif done:
+            yield Row("built", "review", axis, "met", _clean(counted))
+        elif reviews and _may_waive(observed, axis):
+            yield Row("built", "review", axis, "waived", reviews[-1].note)
+        elif axis in required:
+            yield _absent_review(observed, axis, was_waived=bool(reviews))
+
+
+def _second_row(observed: Observed, passes: list[Review]) -> Row:
+    wanted = max(observed.second_passes, 1)
+    move = f"Run {observed.command('review second')}."
+    if not passes:
+        return replace(_absent_review(observed, SECOND, was_waived=False), move=move)
+    if len(passes) < wanted:
+        return Row("built", "review", SECOND, "missing", f"{len(passes)} of {wanted} passes", move)
+    count = "1 pass" if len(passes) == 1 else f"{len(passes)} passes"
+    return Row("built", "review", SECOND, "met", f"{_clean(passes)} ({count}, {passes[-1].note})")
+
+
+def _clean(reviews: list[Review]) -> str:
+    rejected = any(review.verdict == "findings" for review in reviews)
+    return "its findings were rejected, with reasons" if rejected else "clean"
+
+
+def _may_waive(observed: Observed, axis: str) -> bool:
+    return not observed.sensitive and axis not in (observed.team_axes or ())
+
+
+def _absent_review(observed: Observed, axis: str, was_waived: bool) -> Row:
+    stale = axis in observed.stale_axes
+    detail = "the code changed since the review" if stale else "none is recorded"
+    if was_waived:
+        detail = "it cannot be waived"
+        detail += "" if observed.sensitive else ", as the team's settings require it"
+    if observed.sensitive and (was_waived or axis == SECURITY):
+        detail += f", and {_some(observed.sensitive)} sensitive"
+    move = f"Review it, then run {observed.command('review record --axis ' + shlex.quote(axis))}."
+    return Row("built", "review", axis, "stale" if stale else "missing", detail, move)
+
+
+def _integrated(observed: Observed) -> Iterator[Row]:
+    base = observed.base_branch
+    if base is None:
+        move = "Set base_branch in .claude/seams.toml."
+        yield Row("integrated", "base", "", "missing", "no base branch was found", move)
+    elif not observed.base_is_here:
+        move = "Fetch it, or correct base_branch in .claude/seams.toml."
+        yield Row("integrated", "base", base, "missing", "no such branch is here", move)
+    elif observed.on_base:
+        yield Row("integrated", "base", base, "met", "it has this code")
+    else:
+        move = "Merge the work, or fetch if it was merged elsewhere."
+        yield Row("integrated", "base", base, "missing", "it does not have this code", move)
+
+
+def _release_ready(observed: Observed) -> Iterator[Row]:
+    for name in observed.all_checks:
+        row = replace(_check_row(observed, name), stage="release-ready")
+        if row.state == "already-failing":
+            detail = f"{row.detail}, which blocks a release"
+            yield replace(row, state="failed", detail=detail, move="Mend it, and run it again.")
+        elif row.blocks:
+            yield row
+    yield from _record_rows(observed, "release-ready")
+
+
+def _deployed(observed: Observed) -> Iterator[Row]:
+    plan = latest_record(observed.releases, "release-ready")
+    for environment in plan.environments if plan else ():
+        yield from _record_rows(observed, "deployed", environment)
+
+
+def _operated(observed: Observed) -> Iterator[Row]:
+    return _record_rows(observed, "operated")
+
+
+def _record_rows(observed: Observed, stage: str, environment: str | None = None) -> Iterator[Row]:
+    record = latest_record(observed.releases, stage, environment)
+    where = f" in {environment}" if environment else ""
+    option = f" --environment {shlex.quote(environment)}" if environment else ""
+    move = f"Prove it, then run {observed.command(f'stage record {stage}{option}')}."
+    if record is None:
+        yield Row(stage, "release", f"record{where}", "missing", "none is stored", move)
+    elif record.withdrawn:
+        detail = f"it was withdrawn: {record.withdrawn}"
+        yield Row(stage, "release", f"record{where}", "failed", detail, move)
+    else:
+        plan = f", for {record.target} ({', '.join(record.environments)})" if record.target else ""
+        detail = f"stored at {(record.commit or '')[:12]}{plan}"
+        yield Row(stage, "release", f"record{where}", "met", detail)
+        for name, proof in record.rows.items():
+            state = "met" if reason_not_applicable(proof) is None else "waived"
+            yield Row(stage, "release", name + where, state, proof)
+
+
+def _some(paths: list[str], shown: int = 3) -> str:
+    """A few of the paths, and the verb that agrees with them."""
+    more = f" and {len(paths) - shown} more" if len(paths) > shown else ""
+    return f"{', '.join(paths[:shown])}{more} {'is' if len(paths) == 1 else 'are'}"

@@ -1,0 +1,123 @@
+"""`seams verify`."""
+
+from __future__ import annotations
+
+import functools
+import json
+import math
+
+import click
+
+from seams_evidence._verify.baseline import Baseline
+from seams_evidence._verify.narrow import narrow_check
+from seams_evidence._verify.places import place_of
+from seams_evidence._verify.red import prove_red
+from seams_evidence._verify.verify import Verification, verify_checks
+from seams_facts.git import commit_named
+from seams_facts.repository import Repository, current_repository
+from seams_facts.settings import load_settings
+
+_WORDS = "seams.verify.words"
+_A_WEEK = 7 * 24 * 3600
+
+
+class _TakesACommand(click.Command):
+    """Keeps the words after `--` apart from the checks' names, which click would merge."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if "--" in args:
+            split = args.index("--")
+            args, ctx.meta[_WORDS] = args[:split], args[split + 1 :]
+        return super().parse_args(ctx, args)
+
+
+@click.command(cls=_TakesACommand)
+@click.argument("names", nargs=-1, metavar="[CHECK]... [-- COMMAND]")
+@click.option("--fresh", is_flag=True, help="Run checks that have passed on this code already.")
+@click.option("--commit", metavar="REV", help="Check this commit alone, in a scratch checkout.")
+@click.option("--baseline", is_flag=True, help="Run each failing check on the merge-base too.")
+@click.option("--base", metavar="COMMIT", help="As --baseline, but on this commit.")
+@click.option("--red", metavar="BASE", help="Show that COMMAND fails on BASE and passes here.")
+@click.option(
+    "--with", "also", metavar="PATH", multiple=True, help="With --red: count PATH as a test file."
+)
+@click.option(
+    "--timeout",
+    metavar="SECONDS",
+    type=click.FloatRange(0, _A_WEEK, min_open=True),
+    help="Each check's time limit.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
+@click.pass_context
+def verify(
+    context: click.Context,
+    names: tuple[str, ...],
+    fresh: bool,
+    commit: str | None,
+    baseline: bool,
+    base: str | None,
+    red: str | None,
+    also: tuple[str, ...],
+    timeout: float | None,
+    as_json: bool,
+) -> None:
+    """Run the repository's checks, and keep a receipt for this code.
+
+    Runs the checks that you name, or else all that the change calls for. After `--`, runs a
+    narrow check of your own. Exits 1 if any fails.
+
+    \b
+    Examples:
+      seams verify
+      seams verify lint test --fresh
+      seams verify --commit HEAD
+      seams verify -- pytest tests/test_cart.py
+      seams verify --red main -- pytest tests/test_cart.py
+    """
+
+    words, on_base = context.meta.get(_WORDS), baseline or base is not None
+    misuses = {
+        "Give a command after `--`.": words is not None and not "".join(words).strip(),
+        "Give the names of checks or a command after `--`, not both.": names and words,
+        "--red needs the test command after `--`.": red is not None and not words,
+        "--red and --baseline ask different things: give one.": red is not None and on_base,
+        "--red goes by the work tree, and takes no --commit.": None not in (red, commit),
+        "--timeout needs a number of seconds.": timeout is not None and math.isnan(timeout),
+        "--with needs --red.": also and red is None,
+    }
+    if misuse := next((message for message, wrong in misuses.items() if wrong), None):
+        raise click.UsageError(misuse)
+    repository = current_repository()
+    settings = load_settings(repository.root).require_valid()
+    echo = functools.partial(click.echo, err=as_json)
+    compare = Baseline(repository, settings, True, _commit(repository, base)) if on_base else None
+    commit = _commit(repository, commit)
+    if not words:
+        report = verify_checks(
+            repository,
+            settings,
+            names,
+            fresh=fresh,
+            timeout=timeout,
+            baseline=compare,
+            commit=commit,
+            echo=echo,
+        )
+    else:
+        check, narrow = narrow_check(repository, settings, words, timeout)
+        verification = Verification(
+            place_of(repository, settings, echo, commit), fresh, compare, narrow
+        )
+        if red_base := _commit(repository, red):
+            report = prove_red(verification, check, red_base, also)
+        else:
+            report = verification.run([check])
+        echo(report.table())
+    if as_json:
+        click.echo(json.dumps(report.to_json(), indent=2))
+    context.exit(0 if report.ok else 1)
+
+
+def _commit(repository: Repository, name: str | None) -> str | None:
+
+    return None if name is None else commit_named(repository, name)

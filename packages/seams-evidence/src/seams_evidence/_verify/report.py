@@ -1,0 +1,69 @@
+"""What `seams verify` found, as a table and as JSON."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from seams_evidence._receipts.store import ALREADY_FAILING, PASSED
+from seams_gate.text import as_data
+
+MOVED, COULD_NOT_RUN, SKIPPED = "moved", "could-not-run", "skipped"
+
+
+@dataclass
+class Result:
+    """How one check ended. `receipt` is `stored`, `reused`, `joined`, `not stored` or None."""
+
+    name: str
+    outcome: str
+    detail: str = ""
+    narrow: bool = False
+    receipt: str | None = None
+    exit_status: int | None = None
+    seconds: float | None = None
+    log: str | None = None
+    lines: list[str] = field(default_factory=list)
+    moved: list[str] = field(default_factory=list)
+
+    @property
+    def ok(self) -> bool:
+        return self.outcome in (PASSED, ALREADY_FAILING, SKIPPED)
+
+    def row(self) -> tuple[str, ...]:
+        name = as_data(self.name) + (" (narrow)" if self.narrow else "")
+        seconds = "" if self.seconds is None else f"{self.seconds:.1f} s"
+        return name, self.outcome, seconds, self.receipt or "none", self.detail
+
+
+@dataclass
+class Red:
+    """What `--red` found. `tests` are the files that were taken to the base."""
+
+    base: str
+    tests: list[str]
+    proven: bool = False
+    failing_on_base: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Report:
+    """`notes` are sentences that the reader must not miss."""
+
+    fingerprint: str
+    results: list[Result]
+    notes: list[str] = field(default_factory=list)
+    red: Red | None = None
+
+    @property
+    def ok(self) -> bool:
+        return all(result.ok for result in self.results) and (not self.red or self.red.proven)
+
+    def table(self) -> str:
+        rows = [("check", "result", "time", "receipt", ""), *(r.row() for r in self.results)]
+        widths = [max(map(len, column)) for column in zip(*rows)]
+        lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+        return "\n".join([*lines, f"Fingerprint {self.fingerprint}", *self.notes])
+
+    def to_json(self) -> dict[str, Any]:
+        return {"version": 1, "ok": self.ok, **asdict(self)}

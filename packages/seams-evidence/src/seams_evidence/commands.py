@@ -1,0 +1,8 @@
+"""The `seams` subcommands for evidence."""
+
+from seams_evidence._findings.commands import findings
+from seams_evidence._stages.commands import stage
+from seams_evidence._stages.review_commands import review
+from seams_evidence._verify.commands import verify
+
+__all__ = ["findings", "review", "stage", "verify"]

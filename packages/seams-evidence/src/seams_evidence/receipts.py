@@ -1,0 +1,7 @@
+"""What the receipts say of the code as it stands."""
+
+from seams_evidence._receipts.candidate import describe_candidate
+from seams_evidence._receipts.current import current_evidence
+from seams_evidence._receipts.store import Evidence
+
+__all__ = ["Evidence", "current_evidence", "describe_candidate"]

@@ -1,0 +1,5 @@
+"""How far the evidence carries the code."""
+
+from seams_evidence._stages.assess import assess_stage
+
+__all__ = ["assess_stage"]

@@ -1,0 +1,5 @@
+"""Runs a repository's checks, and keeps their receipts."""
+
+from seams_evidence._verify.verify import verify_checks
+
+__all__ = ["verify_checks"]

@@ -1,0 +1,37 @@
+import textwrap
+
+from seams_evidence.running import run_check
+
+CI = ".github/workflows/ci.yml"
+
+
+def job(text, on="pull_request", name="test"):
+    return f"on: {on}\njobs:\n  {name}:\n" + textwrap.indent(textwrap.dedent(text), "    ")
+
+
+def test_a_husky_hook_finds_the_installed_programs(discover, project):
+    root = project({"node_modules/.bin/newlint": "#!/bin/sh\n", ".husky/pre-push": "newlint"})
+    (root / "node_modules/.bin/newlint").chmod(0o755)
+    (check,) = discover({})
+    assert run_check(check, root, root / "log").passed
+
+
+def test_state_passes_between_steps_and_the_result_really_runs(discover, project):
+    workflow = job("""
+    steps:
+    - id: first
+      run: |
+        echo "MODE=fast" >> "$GITHUB_ENV"
+        echo "$PWD/tools" >> $GITHUB_PATH
+        echo "suite=unit" >> $GITHUB_OUTPUT
+        echo "NOW=$(date)" >> $GITHUB_ENV
+    - run: run-tests ${{ steps.first.outputs.suite }} $MODE | tee $GITHUB_STEP_SUMMARY
+      shell: bash
+    - run: pytest --since "$NOW"
+    """)
+    root = project({"tools/run-tests": '#!/bin/sh\necho "$@"\n'})
+    (root / "tools/run-tests").chmod(0o755)
+    check, unknown = discover({CI: workflow})
+    assert run_check(check, root, root / "log").passed
+    assert (root / "log").read_text() == "unit fast\n"
+    assert unknown.reason == "it needs $NOW, which only CI sets"

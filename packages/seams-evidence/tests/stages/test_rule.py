@@ -1,0 +1,142 @@
+from dataclasses import replace
+
+import pytest
+
+from seams_evidence._findings.history import split_location
+from seams_evidence._receipts.store import Evidence, Receipt
+from seams_evidence._stages.release_records import ReleaseRecord
+from seams_evidence._stages.review_records import Review
+from seams_evidence._stages.rule import Observed, assess
+from seams_facts.settings import USUAL_AXES
+
+
+def evidence(*outcomes, narrow="", running=()):
+    receipts = [Receipt("test", "now", each, 1, 2.0, 0, narrow=narrow) for each in outcomes]
+    return Evidence("now", receipts, list(running))
+
+
+def review(axis, verdict="clean", *findings):
+    return Review(axis, "now", verdict, list(findings), "why")
+
+
+def record(stage, *environments, withdrawn=""):
+    return ReleaseRecord(stage, "now", "abc", {}, "", list(environments), withdrawn)
+
+
+CLEAN = [review(axis) for axis in USUAL_AXES]
+WAIVED = [review(axis, "waived") for axis in USUAL_AXES]
+READY = [record("release-ready", "staging", "live")]
+DEPLOYED = [*READY, record("deployed", "staging"), record("deployed", "live")]
+BUILT = Observed(
+    "abc",
+    evidence("passed"),
+    checks=["test"],
+    all_checks=["test"],
+    reviews=CLEAN,
+    base_branch="main",
+)
+UNBUILT = [
+    ({"commit": None}, "commit is missing"),
+    ({"uncommitted": list("abcde")}, "a, b, c and 2 more are not committed"),
+    ({"evidence": evidence()}, "check test is missing"),
+    ({"evidence": evidence("passed", narrow="one test")}, "has not run in full"),
+    ({"evidence": evidence(running=["test"])}, "still running"),
+    ({"evidence": evidence(), "checks_ever_run": {"test"}}, "check test is stale"),
+    ({"evidence": evidence("failed")}, "check test failed: exit status 1"),
+    ({"evidence": evidence("failed"), "checks": []}, "check test failed"),
+    ({"evidence": evidence(), "checks": [], "all_checks": []}, "declares no check"),
+    ({"reviews": CLEAN[1:]}, "review standards is missing"),
+    ({"reviews": CLEAN[1:], "stale_axes": {"standards"}}, "review standards is stale"),
+    ({"reviews": [*CLEAN, review("security", "findings", "leak")]}, "open: leak"),
+    ({"reviews": [*CLEAN, review("spec", "findings", "gap"), *WAIVED]}, "open: gap"),
+    ({"sensitive": ["auth.py"]}, "security is missing: none is recorded, and auth.py is sensitive"),
+    ({"sensitive": ["a"], "reviews": [*CLEAN, review("security", "waived")]}, "cannot be waived"),
+    ({"team_axes": ["spec"], "reviews": WAIVED}, "the team's settings require it"),
+    ({"team_axes": ["second"]}, "seams review second"),
+    ({"second_passes": 2, "reviews": [*CLEAN, review("second")]}, "1 of 2 passes"),
+    ({"reviews": [*CLEAN, review("second", "findings", "race"), review("second")]}, "open: race"),
+]
+
+
+@pytest.mark.parametrize(("changes", "lack"), UNBUILT)
+def test_one_gap_keeps_even_released_code_from_being_built(changes, lack):
+    assessment = assess(replace(BUILT, on_base=True, releases=DEPLOYED, **changes))
+    assert (assessment.stage, assessment.next, assessment.reached("built")) == (
+        None,
+        "built",
+        False,
+    )
+    (only,) = assessment.lacks
+    assert lack in str(only)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {},
+        {"evidence": evidence("already-failing")},
+        {"evidence": evidence("passed", narrow="x"), "checks": [], "all_checks": []},
+        {"reviews": WAIVED},
+        {"reviews": [], "team_axes": []},
+        {"reviews": [review("spec", "findings", "gap"), *CLEAN]},
+        {"reviews": [*CLEAN, review("security")], "sensitive": ["auth.py"]},
+        {"reviews": [*CLEAN, review("second"), review("second")], "second_passes": 2},
+        {"all_checks": ["test", "another part's"]},
+    ],
+)
+def test_built(changes):
+    assessment = assess(replace(BUILT, **changes))
+    assert assessment.stage == "built"
+    assert [row.kind for row in assessment.lacks] == ["base"]
+
+
+@pytest.mark.parametrize(
+    ("changes", "stage", "lacks"),
+    [
+        ({}, "integrated", ["release record"]),
+        (
+            {"releases": READY, "evidence": evidence("already-failing")},
+            "integrated",
+            ["check test"],
+        ),
+        ({"releases": READY, "all_checks": ["test", "docs"]}, "integrated", ["check docs"]),
+        ({"releases": DEPLOYED[1:]}, "integrated", ["release record"]),
+        ({"releases": DEPLOYED[:2]}, "release-ready", ["release record in live"]),
+        ({"releases": DEPLOYED}, "deployed", ["release record"]),
+        ({"releases": [*DEPLOYED, record("operated")]}, "operated", []),
+        (
+            {
+                "releases": [
+                    *DEPLOYED,
+                    record("operated"),
+                    record("deployed", "live", withdrawn="x"),
+                ]
+            },
+            "release-ready",
+            ["release record in live"],
+        ),
+    ],
+)
+def test_the_stages_of_a_release(changes, stage, lacks):
+    assessment = assess(replace(BUILT, on_base=True, **changes))
+    assert (assessment.stage, [row.title for row in assessment.lacks]) == (stage, lacks)
+
+
+@pytest.mark.parametrize(
+    ("text", "path", "summary"),
+    [
+        ("src/a.py:12: too slow", "src/a.py", "too slow"),
+        ("my file.py:3-9: too slow", "my file.py", "too slow"),
+        ("a.py:3 too slow", "a.py", "too slow"),
+        ("Makefile:3:1: too slow", "Makefile", "too slow"),
+        ("src/a.py: too slow", "src/a.py", "too slow"),
+        ("- **src/a.py:4** — too slow", "src/a.py", "too slow"),
+        ("`src/a.py:4`: too slow", "src/a.py", "too slow"),
+        ("`src/a.py` - too slow", "src/a.py", "too slow"),
+        ("`total` is too slow", None, "`total` is too slow"),
+        ("Note: too slow", None, "Note: too slow"),
+        ("it fails at 10:30 each day", None, "it fails at 10:30 each day"),
+    ],
+)
+def test_a_findings_location(text, path, summary):
+    assert split_location(text) == (path, summary)

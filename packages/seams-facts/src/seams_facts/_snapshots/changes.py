@@ -1,0 +1,126 @@
+"""How files changed between two moments, in the terms that a turn's memory keeps."""
+
+from __future__ import annotations
+
+import os
+
+from seams_facts.contents import MOST_BYTES_READ, file_state, read_start
+from seams_gate.turn import UNKNOWN
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from seams_facts._snapshots.snapshot import Snapshot
+    from seams_facts.repository import Repository
+
+_LITERAL_PATHS = {"GIT_LITERAL_PATHSPECS": "1"}
+
+
+class FileChange:
+    """`before` and `after` are a mode and a content id, None for no file, or "?" if not known."""
+
+    def __init__(self, relative: str, earlier: Snapshot, later: Snapshot) -> None:
+        self.relative = relative
+        self.before = _state_in(earlier, later, relative)
+        self.after = _state_in(later, earlier, relative)
+        self.was_uncommitted = relative in earlier.files
+        self.uncommitted = relative in later.files
+        self.was_conflicted = self.was_uncommitted and bool(earlier.files[relative].unmerged)
+        self.is_conflicted = self.uncommitted and bool(later.files[relative].unmerged)
+
+
+def file_changes(repository: Repository, earlier: Snapshot, later: Snapshot) -> list[FileChange]:
+    from seams_facts._snapshots.snapshot import changed_between
+
+    changed = changed_between(repository, earlier, later)
+    return [FileChange(relative, earlier, later) for relative in changed]
+
+
+def absorb_earlier_changes(
+    repository: Repository, earlier: Snapshot, later: Snapshot, moment: float
+) -> None:
+    """Let the earlier snapshot know of the files that were saved before a moment."""
+    for relative, state in later.files.items() if earlier.head == later.head else ():
+        path = os.path.join(repository.root, relative)
+        if os.path.isfile(path) and os.lstat(path).st_ctime < moment:
+            earlier.files[relative] = state
+
+
+def still_changed(
+    repository: Repository, snapshot: Snapshot, before: dict[str, str | None]
+) -> list[str]:
+    """Of files whose earlier state is given, those that differ now and that git does not ignore."""
+    from seams_facts._git.run import run_git
+
+    def is_restored(relative: str, state: str | None) -> bool:
+        dirty = snapshot.files.get(relative)
+        if dirty and state == _joined(dirty.now):
+            return True
+        return state == file_state(os.path.join(repository.root, relative)) != UNKNOWN
+
+    differing = [relative for relative, state in before.items() if not is_restored(relative, state)]
+    unlisted = [relative for relative in differing if relative not in snapshot.files]
+    if not unlisted:
+        return differing
+    # A clean file's bytes need not hash as git stores them: line endings may be converted.
+    listed = run_git(repository.root, "ls-files", "-sz", "--", *unlisted, env=_LITERAL_PATHS)
+    records = (record.split("\t", 1) for record in os.fsdecode(listed.stdout).split("\0")[:-1])
+    stored = {relative: "".join(entry.split()[:2]) for entry, relative in records}
+    ignored = ignored_paths(repository, [name for name in unlisted if name not in stored])
+    return [r for r in differing if r not in ignored and stored.get(r, "") != before[r]]
+
+
+def ignored_paths(repository: Repository, relatives: Sequence[str]) -> set[str]:
+    from seams_facts._git.run import run_git
+
+    if not relatives:
+        return set()
+    asked = os.fsencode("".join(f"./{relative}\0" for relative in relatives))
+    # 128 is git's answer for a path inside a submodule.
+    answer = run_git(
+        repository.root, "check-ignore", "-z", "--stdin", stdin=asked, accept=(0, 1, 128)
+    )
+    return {path.removeprefix("./") for path in os.fsdecode(answer.stdout).split("\0")[:-1]}
+
+
+def committed_content(repository: Repository, commit: str | None, relative: str) -> bytes:
+    from seams_facts._git.run import run_git
+
+    if commit is None:
+        return b""
+    shown = run_git(repository.root, "cat-file", "blob", f"{commit}:{relative}", accept=(0, 128))
+    return shown.stdout[:MOST_BYTES_READ]
+
+
+def lines_changed(
+    repository: Repository, since: str | None, changes: Sequence[FileChange]
+) -> dict[str, int]:
+    """For each file, the larger of the lines added and removed since a commit."""
+    from seams_facts._git.run import run_git
+
+    counts = {
+        change.relative: read_start(os.path.join(repository.root, change.relative)).count(b"\n")
+        for change in changes
+    }
+    if since and counts:
+        options = ("--numstat", "-z", "--no-renames", "--no-textconv", "--no-ext-diff")
+        listed = run_git(
+            repository.root, "diff-index", *options, since, "--", *counts, env=_LITERAL_PATHS
+        )
+        for record in os.fsdecode(listed.stdout).split("\0")[:-1]:
+            added, removed, relative = record.split("\t", 2)
+            counts[relative] = max(int(added), int(removed)) if added.isdigit() else 1
+    return counts
+
+
+def _state_in(snapshot: Snapshot, other: Snapshot, relative: str) -> str | None:
+    if relative in snapshot.files:
+        return _joined(snapshot.files[relative].now)
+    if snapshot.head == other.head:
+        return _joined(other.files[relative].in_head)
+    return UNKNOWN
+
+
+def _joined(entry: tuple[str, str] | None) -> str | None:
+    return "".join(entry) if entry else None

@@ -1,0 +1,99 @@
+"""One hash of a project's code, the same whether that code is committed or not.
+
+It is built on the sum of one hash for each file. A commit's sums are cached, so a work tree's
+cost only its dirty files, and the next commit's only what it changed.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import threading
+
+from seams_facts._cache import Cache
+from seams_facts._git.run import GitError
+from seams_facts._git.trees import commit_named, tree_changes, tree_records
+from seams_facts._snapshots.scan import take_snapshot
+from seams_facts._snapshots.tally import CODE, PROSE, Tally, kind_of
+from seams_ledger import SeamsError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from seams_facts._settings.model import Settings
+    from seams_facts._snapshots.snapshot import Snapshot
+    from seams_facts.repository import Repository
+
+_COMMITS_KEPT = 32
+
+
+def fingerprint(
+    repository: Repository, settings: Settings, snapshot: Snapshot | None = None
+) -> str:
+    """The fingerprint of a work tree, now or as a snapshot found it."""
+    snapshot = snapshot or snapshot_to_fingerprint(repository, settings)
+    return _snapshot_tally(repository, settings, snapshot).digest()
+
+
+def snapshot_to_fingerprint(repository: Repository, settings: Settings) -> Snapshot:
+    """Take a snapshot. The first time in a repository, sum up HEAD while `git status` runs."""
+    if _cache(repository, settings).read():
+        return take_snapshot(repository)
+
+    def sum_up_head() -> None:
+        # Whoever needs the sums meets the same error, unless it is that there is no commit.
+        with contextlib.suppress(SeamsError):
+            fingerprint_of_commit(repository, settings, "HEAD")
+
+    summing = threading.Thread(target=sum_up_head, daemon=True)
+    summing.start()
+    snapshot = take_snapshot(repository)
+    summing.join()
+    return snapshot
+
+
+def fingerprint_of_commit(repository: Repository, settings: Settings, commit: str) -> str:
+    """The fingerprint that a clean checkout of a commit has under these settings."""
+    return _commit_tally(repository, settings, commit_named(repository, commit)).digest()
+
+
+def counts_as_code(
+    repository: Repository, settings: Settings, relative: str, snapshot: Snapshot
+) -> bool:
+    """Whether the fingerprint covers a path that git does not ignore."""
+    kind = kind_of(settings, relative)
+    if kind != PROSE:
+        return kind == CODE
+    rules = settings.code_rules()
+    if rules not in snapshot.prose_is_code:
+        snapshot.prose_is_code[rules] = _snapshot_tally(repository, settings, snapshot).is_prose()
+    return snapshot.prose_is_code[rules]
+
+
+def _snapshot_tally(repository: Repository, settings: Settings, snapshot: Snapshot) -> Tally:
+    tally = _commit_tally(repository, settings, snapshot.head) if snapshot.head else Tally()
+    for path, state in snapshot.files.items():
+        tally.replace(settings, path, state.in_head, state.now)
+    return tally
+
+
+def _commit_tally(repository: Repository, settings: Settings, commit: str) -> Tally:
+    cache = _cache(repository, settings)
+    known = cache.read()
+    if commit in known:
+        return Tally(*known[commit])
+    tally = None
+    if last := next(reversed(known), None):
+        with contextlib.suppress(GitError):  # It may have been pruned since.
+            changes = tree_changes(repository, last, commit)
+            tally = Tally(*known[last])
+            for path, (old, new) in changes.items():
+                tally.replace(settings, path, old, new)
+    if tally is None:
+        tally = Tally()
+        tally.add_tree(settings, tree_records(repository, commit))
+    known[commit] = [tally.sums, tally.counts]
+    cache.write(dict(list(known.items())[-_COMMITS_KEPT:]))
+    return tally
+
+
+def _cache(repository: Repository, settings: Settings) -> Cache:
+    return Cache("commits", repository.common_dir + settings.code_rules())

@@ -1,0 +1,199 @@
+"""Takes a snapshot: asks git which paths may differ from HEAD, then reads those."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import re
+import stat
+import time
+
+from seams_facts._cache import Cache
+from seams_facts._git.run import git_text, run_git
+from seams_facts._git.trees import entry, tree_entries
+from seams_facts._snapshots.snapshot import FileState, Snapshot
+from seams_facts.contents import STREAMING, SUBMODULE, is_storable, stored_forms
+from seams_facts.repository import Repository, find_repository
+from seams_gate.text import as_data
+from seams_ledger import SeamsError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from seams_facts.contents import Entry
+
+_STATUS = (
+    *("status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames"),
+    *("--untracked-files=all", "--ignore-submodules=none"),
+)
+# A second write this soon after the first may leave a file's times as they were.
+_SETTLED_NANOSECONDS = 2 * 10**9
+_MOST_GIB_TO_READ = 8
+_ABSENT = (None, None)
+
+
+class Scan:
+    def __init__(self, repository: Repository, timeout: float) -> None:
+        self._repository = repository
+        self._timeout = timeout
+        self._started = time.time_ns()
+        self._headers: dict[str, str] = {}
+        self._in_head: dict[str, Entry | None] = {}
+        self._in_index: dict[str, Entry] = {}
+        self._unmerged: set[str] = set()
+        self._to_read: set[str] = set()
+
+    def snapshot(self) -> Snapshot:
+        cache = Cache("files", self._repository.root)
+        self._remembered = cache.read()
+        self._to_remember = dict(self._remembered)
+        self._read_status()
+        commit, branch = self._headers["branch.oid"], self._headers["branch.head"]
+        head = None if commit == "(initial)" else commit
+        if self._unmerged:
+            # After a rename, the index's side of a conflict need not be what HEAD has there.
+            committed = tree_entries(self._repository, head)
+            self._in_head.update((path, committed.get(path)) for path in self._unmerged)
+        for path, mode, blob in self._hidden_from_status():
+            if path not in self._in_head:
+                self._in_head[path] = self._in_index[path] = (mode, blob)
+            self._to_read.add(path)
+        on_disk = self._read_files(head)
+        if self._to_remember != self._remembered:
+            cache.write(self._to_remember)
+        files = {}
+        for path, old in sorted(self._in_head.items()):
+            new = (on_disk if path in self._to_read else self._in_index).get(path)
+            if new != old or path in self._unmerged:
+                (mode_now, id_now), (head_mode, head_id) = new or _ABSENT, old or _ABSENT
+                unmerged = path in self._unmerged
+                files[path] = FileState(mode_now, id_now, head_mode, head_id, unmerged)
+        return Snapshot(head, None if branch == "(detached)" else branch, files)
+
+    def _read_status(self) -> None:
+        done = run_git(self._repository.root, *STREAMING, *_STATUS, timeout=self._timeout)
+        for record in os.fsdecode(done.stdout).split("\0")[:-1]:
+            if record[0] == "#":
+                _, name, self._headers[name] = record.split(" ", 2)
+            elif record[0] == "?":
+                path = record[2:].rstrip("/")
+                self._in_head.setdefault(path, None)
+                self._to_read.add(path)
+            elif record[0] == "u":
+                _, _, _, _, mode, _, _, _, ours, _, path = record.split(" ", 10)
+                self._note(path, None, entry(mode, ours), must_read=True)
+                self._unmerged.add(path)
+            else:
+                _, letters, _, head_mode, mode, _, head_id, blob, path = record.split(" ", 8)
+                self._note(path, entry(head_mode, head_id), entry(mode, blob), letters[1] != ".")
+                if letters[1] == "D":
+                    # Whatever stands there now, even behind a link, git lists as untracked.
+                    self._to_read.discard(path)
+                    self._in_index.pop(path, None)
+
+    def _note(self, path: str, head: Entry | None, index: Entry | None, must_read: bool) -> None:
+        self._in_head[path] = head
+        if index:
+            self._in_index[path] = index
+        if must_read:
+            self._to_read.add(path)
+
+    def _hidden_from_status(self) -> list[list[str]]:
+        """The files marked assume-unchanged, or skip-worktree outside a sparse checkout."""
+        try:
+            stamp = self._stamp(os.stat(os.path.join(self._repository.git_dir, "index")))
+        except FileNotFoundError:
+            return []
+        # git replaces the index and never edits it, so even a fresh stamp can be trusted.
+        if self._remembered.get("index") != stamp:
+            self._to_remember.update(index=stamp, hidden=self._list_hidden())
+        return list(self._to_remember["hidden"])
+
+    def _list_hidden(self) -> list[list[str]]:
+        root, timeout = self._repository.root, self._timeout
+        # Few repositories have any, and the listing without ids is half the cost.
+        tagged = b"\0" + run_git(root, "ls-files", "-vz", timeout=timeout).stdout
+        tags = set(re.findall(b"\0([hsS])", tagged))
+        if tags - {b"h"}:
+            sparse = run_git(root, "config", "--bool", "core.sparseCheckout", accept=(0, 1))
+            tags &= {b"h"} if sparse.stdout.startswith(b"true") else tags
+        if not tags:
+            return []
+        listing = b"\0" + run_git(root, "ls-files", "-vsz", timeout=timeout).stdout
+        found = re.findall(b"\0[%s] (\\d+) (\\w+) 0\t([^\0]+)" % b"".join(tags), listing)
+        return [[os.fsdecode(path), mode.decode(), blob.decode()] for mode, blob, path in found]
+
+    def _read_files(self, head: str | None) -> dict[str, Entry]:
+        """The entry of each path that is there, reading only what changed since the last scan."""
+        entries, unread, kept = {}, {}, {}
+        known = self._remembered.get("files", {})
+        for path in self._to_read:
+            try:
+                found = os.lstat(os.path.join(self._repository.root, path))
+            except OSError:
+                continue
+            if stat.S_ISDIR(found.st_mode):
+                if nested := self._nested_repository(path):
+                    entries[path] = nested
+            elif stat.S_ISCHR(found.st_mode) and path in self._in_index:
+                # A sandbox hides a file by mounting /dev/null on it.
+                entries[path] = self._in_index[path]
+            elif path not in self._in_index and _is_sandbox_mount_point(path, found):
+                continue
+            elif path in known and known[path][0] == self._stamp(found):
+                kept[path] = known[path]
+                entries[path] = (known[path][1], known[path][2])
+            elif is_storable(found):
+                unread[path] = found
+        if unread:
+            _refuse_too_much(unread)
+            algorithm = self._algorithm(head)
+            read = stored_forms(self._repository, unread, self._in_index, algorithm, self._timeout)
+            entries.update(read)
+            for path, found in unread.items():
+                if path in read and found.st_ctime_ns < self._started - _SETTLED_NANOSECONDS:
+                    kept[path] = [self._stamp(found), *read[path]]
+        self._to_remember["files"] = kept
+        return entries
+
+    def _nested_repository(self, path: str) -> Entry | None:
+        """A submodule's commit, or a hash of that and its uncommitted changes."""
+        folder = os.path.join(self._repository.root, path)
+        inner = find_repository(folder)
+        if inner is None or inner.root != folder:
+            indexed = self._in_index.get(path)
+            return indexed if indexed and indexed[0] == SUBMODULE else None
+        if inner.common_dir == self._repository.common_dir:
+            return None
+        snapshot = Scan(inner, self._timeout).snapshot()
+        if snapshot.head and not snapshot.files:
+            return (SUBMODULE, snapshot.head)
+        state = [snapshot.head, *((name, file.now) for name, file in snapshot.files.items())]
+        return (SUBMODULE, hashlib.sha1(ascii(state).encode()).hexdigest())
+
+    def _algorithm(self, head: str | None) -> str:
+        if head is None:
+            return git_text(self._repository.root, "rev-parse", "--show-object-format")
+        return "sha1" if len(head) == 40 else "sha256"
+
+    @staticmethod
+    def _stamp(found: os.stat_result) -> list[int]:
+        return [found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns]
+
+
+def _refuse_too_much(files: dict[str, os.stat_result]) -> None:
+    if sum(found.st_size for found in files.values()) > _MOST_GIB_TO_READ << 30:
+        largest = as_data(max(files, key=lambda path: files[path].st_size))
+        raise SeamsError(
+            f"Over {_MOST_GIB_TO_READ} GiB of files are new or changed, the largest being "
+            f"{largest}: have git ignore what is not code."
+        )
+
+
+def _is_sandbox_mount_point(path: str, found: os.stat_result) -> bool:
+    """While a command runs in Claude Code's sandbox, empty dotfiles show up outside it."""
+    return found.st_size == 0 and found.st_mode == stat.S_IFREG | 0o444 and "/." in "/" + path
+
+
+def take_snapshot(repository: Repository, timeout: float = 30) -> Snapshot:
+    """Look at the work tree with one `git status`, leaving the index and the objects alone."""
+    return Scan(repository, timeout).snapshot()

@@ -1,0 +1,77 @@
+"""The manners that every Seams command shares: `-C DIR`, one-line errors, exit statuses."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Sequence
+
+import click
+
+from seams_ledger import SeamsError
+
+__all__ = ["json_option", "run_command_line", "say", "with_directory_option"]
+
+_INTERRUPTED = 130
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def run_command_line(
+    command: click.Command, name: str, arguments: Sequence[str] | None = None
+) -> int:
+    """Run a click command under a program name, and return its exit status."""
+    try:
+        status = with_directory_option(command).main(
+            arguments, name, standalone_mode=False, help_option_names=["-h", "--help"]
+        )
+    except click.UsageError as error:
+        if "\n" in error.message and error.message.startswith("Usage:"):
+            click.echo(error.message)  # click 8.2 raises a bare group's help
+            return 0
+        path = error.ctx.command_path if error.ctx else name
+        return _fail(name, f"{error.format_message()} See '{path} --help'.", error.exit_code)
+    except click.ClickException as error:
+        return _fail(name, error.format_message(), error.exit_code)
+    except SeamsError as error:
+        return _fail(name, str(error), error.exit_status)
+    except click.Abort:
+        return _fail(name, "Interrupted.", _INTERRUPTED)
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        return _fail(name, f"{where}{error.strerror or error}. Mend that and run it again.", 1)
+    return status if isinstance(status, int) else 0
+
+
+def _fail(name: str, message: str, status: int) -> int:
+    print(f"{name}: {' '.join(message.split())}", file=sys.stderr)
+    return status
+
+
+def with_directory_option(command: click.Command) -> click.Command:
+    """Give a command and all under it `-C DIR`, because a subagent's `cd` does not last."""
+    if not any("-C" in parameter.opts for parameter in command.params):
+        option = click.Option(
+            ["-C", "start_directory"],
+            metavar="DIR",
+            type=click.Path(exists=True, file_okay=False),
+            is_eager=True,
+            expose_value=False,
+            callback=_enter,
+            help="Run as if started in DIR.",
+        )
+        command.params.append(option)
+    if isinstance(command, click.Group):
+        for subcommand in command.commands.values():
+            with_directory_option(subcommand)
+    return command
+
+
+def _enter(_context: click.Context, _option: click.Parameter, folder: str | None) -> None:
+    if folder:
+        os.chdir(folder)
+
+
+def say(text: str) -> None:
+    """Progress goes to stderr, so that stdout holds the answer alone."""
+    click.echo(text, err=True)

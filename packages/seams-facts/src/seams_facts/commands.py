@@ -1,0 +1,88 @@
+"""`seams checks`."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Sequence
+
+import click
+
+from seams_facts._checks.check import Check
+from seams_facts._checks.discover import discover_checks
+from seams_facts._settings.load import load_settings
+from seams_facts._settings.model import SETTINGS_FILE
+from seams_facts.repository import find_repository
+
+__all__ = ["checks"]
+
+_HEADINGS = {
+    "check": "Checks",
+    "setup": "Setup, for a fresh checkout",
+    "unsupported": "Unsupported",
+    "never": "Never run",
+}
+_SHOWN_OF_THE_REST = 8
+
+
+@click.command()
+@click.option("--all", "show_all", is_flag=True, help="List every step that is not run.")
+@click.option("--json", "as_json", is_flag=True, help="Print every step as JSON.")
+def checks(show_all: bool, as_json: bool) -> None:
+    """List the repository's checks, and where each is declared. Runs nothing.
+
+    \b
+    Example:
+      seams checks --json
+    """
+
+    repository = find_repository(os.getcwd())
+    root = repository.root if repository else os.getcwd()
+    found = discover_checks(root, load_settings(root).require_valid())
+    if as_json:
+        click.echo(json.dumps({"version": 1, "checks": [c.to_json() for c in found]}, indent=2))
+        return
+    sections = [
+        _section(heading, steps, show_all or kind in ("check", "setup"))
+        for kind, heading in _HEADINGS.items()
+        if (steps := [check for check in found if check.kind == kind])
+    ]
+    if not any(check.kind == "check" for check in found):
+        sections.insert(0, f"No checks found. Name them under [[checks]] in {SETTINGS_FILE}.")
+    click.echo("\n\n".join(sections))
+
+
+def _section(heading: str, steps: Sequence[Check], in_full: bool) -> str:
+    shown = steps if in_full else steps[:_SHOWN_OF_THE_REST]
+    width = min(max(len(check.name) for check in shown), 28)
+    lines = [heading]
+    for check in shown:
+        first, *rest = _details(check)
+        lines.append(f"  {_printable(check.name):{width}}  {_printable(first)}")
+        lines += [f"  {'':{width}}  {_printable(line)}" for line in rest]
+    if len(shown) < len(steps):
+        lines.append(f"  and {len(steps) - len(shown)} more: add --all")
+    return "\n".join(lines)
+
+
+def _details(check: Check) -> list[str]:
+    first, *more = [x for x in check.command.split("\n") if x.strip()[:1] not in "#"] or [""]
+    notes = [
+        f"from {check.source}",
+        f"in {check.directory}" if check.directory != "." else "",
+        f"when {', '.join(check.paths)} changes" if check.paths else "",
+        "end-to-end" if check.end_to_end else "",
+        "needs services" if check.needs_services else "",
+    ]
+    lines = [
+        f"{first} (+{len(more)} more)" if more else first,
+        check.reason if check.kind in ("never", "unsupported") else "",
+        "; ".join(filter(None, notes)),
+    ]
+    return list(filter(None, lines))
+
+
+def _printable(text: str) -> str:
+    """A repository's text cannot drive the terminal, or flood it."""
+    line = "".join(c if c.isprintable() else " " for c in text[:200])
+    return line + "…" * (len(text) > 200)

@@ -1,0 +1,30 @@
+"""Runs git in a clone, and reads its commits and its base branch."""
+
+from seams_facts._git.base import base_branch, base_commits, merge_base
+from seams_facts._git.run import (
+    GitError,
+    GitMissingError,
+    GitTimeoutError,
+    git_settings,
+    git_text,
+    resolve_commit,
+    run_git,
+)
+from seams_facts._git.trees import commit_named, entry, tree_changes, tree_entries
+
+__all__ = [
+    "GitError",
+    "GitMissingError",
+    "GitTimeoutError",
+    "base_branch",
+    "base_commits",
+    "commit_named",
+    "entry",
+    "git_settings",
+    "git_text",
+    "merge_base",
+    "resolve_commit",
+    "run_git",
+    "tree_changes",
+    "tree_entries",
+]

@@ -1,0 +1,54 @@
+"""Which of a repository's checks a shell command was. Hooks ask after every opaque command."""
+
+from __future__ import annotations
+
+from seams_facts._cache import Cache
+from seams_facts._checks.stamps import stamp
+from seams_gate.shell import invocations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from seams_facts._settings.model import Settings
+    from seams_facts.repository import Repository
+
+__all__ = ["Match", "match_check"]
+
+
+class Match:
+    """A check that a command ran. The command's success proves that it passed.
+
+    narrow: the command ran part of the check, or ran it in another way.
+    owns_failure: nothing else in the command could have made it fail.
+    """
+
+    __slots__ = ("name", "narrow", "owns_failure")
+
+    def __init__(self, name: str, narrow: bool, owns_failure: bool) -> None:
+        self.name = name
+        self.narrow = narrow
+        self.owns_failure = owns_failure
+
+
+def match_check(command: str, cwd: str, repository: Repository, settings: Settings) -> list[Match]:
+    """The checks that a command runs and whose exit status it passes on."""
+    deciding = [call for call in invocations(command) if call.decides_status]
+    if not deciding:
+        return []
+    root, cache = repository.root, Cache("checks", repository.root)
+    declared = [[c.name, c.command, c.kind, c.directory] for c in settings.checks]
+    known = cache.read()
+    if known.get("declared") != declared or any(
+        stamp(root, question) != answer for question, answer in known["asked"].items()
+    ):
+        from seams_facts._checks.recognise import is_worth_a_search, summarise
+
+        if not declared and not is_worth_a_search(command, cwd, root):
+            return []
+        known = {**summarise(root, settings), "declared": declared}
+        cache.write(known)
+    # Most commands are no check, and end here without loading anything more.
+    if not any(call.program in known["programs"] or "/" in call.argv[0] for call in deciding):
+        return []
+    from seams_facts._checks.recognise import recognise
+
+    return [Match(*found) for found in recognise(command, cwd, root, known["checks"])]

@@ -1,0 +1,41 @@
+"""`seams doctor`."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+import os
+from collections.abc import Callable, Iterable
+
+import click
+
+from seams_facts.claude_setup import ClaudeSetup
+from seams_facts.command_line import json_option
+from seams_install._doctor.finding import Finding
+from seams_install._doctor.report import examine, gate_holds, print_report
+
+__all__ = ["Finding", "doctor_with"]
+
+
+def doctor_with(more: Callable[[], Iterable[Finding]] = tuple) -> click.Command:
+    """The command, which also reports what its caller finds."""
+
+    @click.command()
+    @json_option
+    def doctor(as_json: bool) -> int:
+        """Show that the gate is on here, or why it is not. Exits 1 when it would not hold.
+
+        \b
+        Example:
+          seams doctor
+        """
+
+        findings = examine(ClaudeSetup(os.getcwd())) + list(more())
+        if as_json:
+            rows = [dataclasses.asdict(finding) for finding in findings]
+            click.echo(json.dumps({"gate_holds": gate_holds(findings), "findings": rows}, indent=2))
+        else:
+            print_report(findings)
+        return 0 if gate_holds(findings) else 1
+
+    return doctor

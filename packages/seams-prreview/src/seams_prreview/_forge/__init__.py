@@ -1,1 +1,0 @@
-"""Talks to GitHub and GitLab through the user's own `gh` and `glab`."""

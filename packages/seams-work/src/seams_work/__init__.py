@@ -1,0 +1,1 @@
+"""Keeps progress, tickets and worktrees."""

@@ -1,0 +1,146 @@
+"""Writes a progress file, keeping whatever a person added to it."""
+
+from __future__ import annotations
+
+import os
+import re
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from seams_facts.git import git_text, resolve_commit
+from seams_ledger import SeamsError, WrongUseError
+from seams_ledger.files import FileLock
+from seams_work._features import (
+    FORMAT,
+    FORMAT_MARK,
+    KEYS,
+    SCRATCH,
+    header_fields,
+    progress_file,
+    require_known_format,
+    wrapped_lines,
+)
+from seams_work._page import Page, heading_on
+
+CANDIDATE = "Candidate"
+NOTE_SECTIONS = {
+    "decision": "Decisions",
+    "assumption": "Assumptions",
+    "question": "Open questions",
+    "finding": "Open findings",
+}
+
+_CANDIDATE_ENTRY = re.compile(r"`?([0-9a-f]{7,64})\b`?(?: on `?([^\s`]+))?")
+
+
+def feature_name(text: str) -> str:
+    """A feature's name, given as such or as a path to its folder or its progress file."""
+    name = text.rpartition(f"{SCRATCH}/")[2].removesuffix("/progress.md").rstrip("/")
+    if not name or name[0] in ".-" or not name.isprintable() or set(name) & set("/\\<>"):
+        raise WrongUseError(f"{text!r} cannot name a feature: use one folder name, like checkout.")
+    return name
+
+
+def spec_file(root: str, feature: str) -> str | None:
+    files = (f"{SCRATCH}/{feature}/{name}" for name in ("spec.md", "PRD.md"))
+    return next((file for file in files if os.path.isfile(os.path.join(root, file))), None)
+
+
+@contextmanager
+def locked_feature(root: str, feature: str) -> Iterator[None]:
+    folder = os.path.join(root, SCRATCH, feature)
+    os.makedirs(folder, exist_ok=True)
+    try:
+        with FileLock(folder):
+            yield
+    except SeamsError:
+        with suppress(OSError):  # a refusal leaves no empty folder behind
+            os.rmdir(folder)
+        raise
+
+
+@contextmanager
+def editing(root: str, feature: str, first_stage: str = "designing") -> Iterator[Page]:
+    """The progress file, locked; made if it is new, and stamped and saved on leaving."""
+    file = progress_file(feature)
+    with locked_feature(root, feature):
+        page = Page(root, file, None if os.path.lexists(os.path.join(root, file)) else "")
+        require_known_format(page)
+        page.require_merged()
+        is_new = not page.lines
+        for key, value in (("status", "active"), ("stage", first_stage)):
+            if key not in header_fields(page):
+                set_field(page, key, value)
+        if is_new:
+            page.lines += ["", f"{FORMAT_MARK} {FORMAT} -->"]
+        yield page
+        if is_new and "next" not in header_fields(page):
+            raise WrongUseError(f"{file} is new and needs its next step: add --next TEXT.")
+        set_field(page, "updated", time.strftime("%Y-%m-%d"))
+        page.save()
+
+
+def set_field(page: Page, key: str, value: str) -> None:
+    """Set an opening field in the style that the file has. An empty value removes it."""
+    fields = header_fields(page)
+    if field := fields.get(key):
+        page.set_value(field, value)
+        del page.lines[field.index + bool(value) : wrapped_lines(page, field).stop]
+    elif value:
+        earlier = [fields[k] for k in KEYS[: KEYS.index(key)] if k in fields]
+        if earlier:
+            model = max(earlier, key=lambda f: f.index)
+            label = re.sub("[A-Za-z][A-Za-z ]*", key.capitalize(), model.before, count=1)
+            page.lines.insert(wrapped_lines(page, model).stop, f"{label} {value}{model.after}")
+        else:
+            titled = bool(page.lines) and heading_on(page.lines[0])[0] == 1
+            at = min((f.index for f in fields.values()), default=int(titled))
+            gap = [""] if not fields and any(page.lines[at : at + 1]) else []
+            page.lines[at:at] = [f"{key.capitalize()}: {value}", *gap]
+
+
+def add_note(page: Page, section: str, text: str) -> None:
+    """Add an entry once, so that a round written twice does no harm."""
+    if text not in (present for _, present in page.entries(section)):
+        page.add_entry(section, text)
+
+
+def resolve(page: Page, words: str) -> None:
+    """Remove the one open finding or question that holds some words."""
+    sections = (NOTE_SECTIONS["finding"], NOTE_SECTIONS["question"])
+    entries = [(section, *entry) for section in sections for entry in page.entries(section)]
+    holding = [entry for entry in entries if words.casefold() in entry[2].casefold()]
+    matches = [entry for entry in holding if entry[2] == words] or holding
+    if len(matches) != 1:
+        raise WrongUseError(
+            f"{len(matches)} open findings or questions in {page.name} hold {words!r}, so nothing "
+            "was written: quote words from exactly one."
+        )
+    page.remove_entry(*matches[0][:2])
+
+
+def read_candidate(page: Page) -> tuple[str, str] | None:
+    """The recorded candidate's commit, and its branch if one was noted."""
+    for _, text in page.entries(CANDIDATE):
+        if match := _CANDIDATE_ENTRY.match(text):
+            return match[1], match[2] or ""
+    return None
+
+
+def set_candidate(page: Page, root: str, revision: str) -> None:
+    """Pin a revision as the candidate. An empty one clears it."""
+    recorded = [lines for lines, text in page.entries(CANDIDATE) if _CANDIDATE_ENTRY.match(text)]
+    if not revision:
+        if recorded:
+            page.remove_entry(CANDIDATE, recorded[0][:1])
+        return
+    commit = resolve_commit(root, revision)
+    if commit is None:
+        raise WrongUseError(f"{revision!r} is not a commit here: commit first, then pass HEAD.")
+    branch = git_text(root, "branch", "--show-current")
+    entry = f"{commit} on {branch}" if branch else commit
+    if recorded:
+        page.lines[recorded[0].start] = f"- {entry}"
+    else:
+        page.add_entry(CANDIDATE, entry)

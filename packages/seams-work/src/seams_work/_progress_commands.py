@@ -1,0 +1,152 @@
+"""`seams progress`."""
+
+from __future__ import annotations
+
+import click
+
+from seams_facts.command_line import json_option
+from seams_facts.credentials import one_line
+from seams_facts.repository import project_root
+from seams_ledger import SeamsError, WrongUseError
+from seams_work import _progress as file
+from seams_work._board import Board
+from seams_work._claims import require_finished
+from seams_work._command_support import emit, root_to_change, titled
+from seams_work._features import STAGES, progress_file, read_feature
+from seams_work._mismatches import mismatches
+from seams_work._progress import editing, feature_name, set_candidate, set_field
+from seams_work._rows import read_rows
+from seams_work.overview import feature_data, problem_lines, problems
+
+_next_option = click.option(
+    "--next", "step", metavar="TEXT", help="The next step, for someone who remembers nothing."
+)
+
+
+@click.group()
+def progress() -> None:
+    """Keep a feature's place and decisions in its progress file.
+
+    \b
+    Example:
+      seams progress set checkout --next "Settle how refunds work"
+    """
+
+
+@progress.command("set")
+@click.argument("feature")
+@click.option("--status", type=click.Choice(["active", "done"], case_sensitive=False))
+@click.option("--stage", type=click.Choice(STAGES, case_sensitive=False))
+@_next_option
+@click.option("--ticket", metavar="ID", help='The ticket in hand. "" clears it.')
+@click.option("--candidate", metavar="REV", help='The commit under judgment. "" clears it.')
+def set_fields(
+    feature: str,
+    status: str | None,
+    stage: str | None,
+    step: str | None,
+    ticket: str | None,
+    candidate: str | None,
+) -> None:
+    """Set the status, stage, next step, ticket or candidate.
+
+    The file is made if it is new. Whatever a person added to it is kept.
+
+    \b
+    Example:
+      seams progress set checkout --candidate HEAD --next "Review, round 1"
+    """
+
+    fields = {"status": status, "stage": stage, "next": step, "ticket": ticket}
+    if candidate is None and all(value is None for value in fields.values()):
+        raise WrongUseError("Nothing to set: add an option, such as --next TEXT.")
+    root, name = root_to_change(), feature_name(feature)
+    if status == "done":
+        require_finished(Board(root), name)
+    with editing(root, name) as page:
+        for key, value in fields.items():
+            if value is not None:
+                clears = key == "ticket" and not value
+                set_field(page, key, "" if clears else one_line(value, f"--{key}"))
+        if candidate is not None:
+            set_candidate(page, root, candidate)
+    click.echo(f"Wrote {page.name}.")
+
+
+@progress.command()
+@click.argument("feature")
+@click.option("--decision", metavar="TEXT", multiple=True, help="Something settled, and why.")
+@click.option("--assumption", metavar="TEXT", multiple=True, help="An answer taken unasked.")
+@click.option("--question", metavar="TEXT", multiple=True, help="Something still to settle.")
+@click.option("--finding", metavar="TEXT", multiple=True, help="A review finding still open.")
+@click.option(
+    "--resolve",
+    metavar="WORDS",
+    multiple=True,
+    help="Remove the open finding or question that holds these words.",
+)
+@_next_option
+def note(feature: str, step: str | None, **given: tuple[str, ...]) -> None:
+    """Add decisions, assumptions, questions and findings.
+
+    Every option but --next can be repeated. Text that looks like a secret is refused.
+
+    \b
+    Example:
+      seams progress note checkout --decision "Refunds go to the card that paid" \\
+        --resolve "refunds" --next "Ask about partial refunds"
+    """
+
+    if not any(given.values()):
+        raise WrongUseError("Nothing to note: add an option, such as --decision TEXT.")
+    with file.editing(root_to_change(), file.feature_name(feature)) as page:
+        for words in given["resolve"]:
+            file.resolve(page, one_line(words, "--resolve"))
+        for kind, section in file.NOTE_SECTIONS.items():
+            for text in given[kind]:
+                file.add_note(page, section, one_line(text, f"--{kind}"))
+        if step is not None:
+            file.set_field(page, "next", one_line(step, "--next"))
+    click.echo(f"Wrote {page.name}.")
+
+
+@progress.command()
+@click.argument("feature", required=False)
+@json_option
+def show(feature: str | None, as_json: bool) -> None:
+    """Show a progress file, checked against git and tickets.
+
+    Without FEATURE, it is the newest unfinished one.
+
+    \b
+    Example:
+      seams progress show checkout
+    """
+
+    board = Board(project_root())
+    if feature is None:
+        found = next((each for each in board.features if not each.done), None)
+    else:
+        found = read_feature(board.root, file.feature_name(feature))
+    if found is None:
+        lack = progress_file(file.feature_name(feature)) if feature else "unfinished feature"
+        raise SeamsError(f"There is no {lack}: `seams status` shows what there is.")
+    page, spec = found.page, file.spec_file(board.root, found.name)
+    disagreements, troubles = mismatches(board, found), problems(board, found.name)
+    candidate = file.read_candidate(page)
+    data = {
+        **feature_data(found),
+        "spec": spec,
+        "candidate": candidate and candidate[0],
+        **{f"{k}s": [text for _, text in page.entries(s)] for k, s in file.NOTE_SECTIONS.items()},
+        "parallel": {row.ticket: row.state for row in read_rows(found.name, page)},
+        "mismatches": disagreements,
+        "problems": [problem._asdict() for problem in troubles],
+    }
+    lines = [
+        *titled(page.name, page.lines),
+        f"Spec: {spec or 'none'}",
+        *(titled("Mismatches", disagreements) or ["Mismatches: none"]),
+        *titled("Problems", problem_lines(troubles)),
+    ]
+    emit(as_json, data, lines)

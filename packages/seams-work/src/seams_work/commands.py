@@ -1,0 +1,60 @@
+"""`seams status`, and the groups that change what it shows."""
+
+from __future__ import annotations
+
+import click
+
+from seams_facts.command_line import json_option
+from seams_facts.git import GitError
+from seams_facts.repository import find_repository, project_root
+from seams_work import overview
+from seams_work._board import Board
+from seams_work._command_support import emit, titled
+from seams_work._progress_commands import progress
+from seams_work._ticket_commands import ticket
+from seams_work._worktree_commands import worktree
+
+__all__ = ["progress", "status", "ticket", "worktree"]
+
+
+@click.command()
+@json_option
+def status(as_json: bool) -> None:
+    """Show features, tickets, worktrees and unreadable files.
+
+    \b
+    Example:
+      seams status
+    """
+
+    board = Board(project_root())
+    features = [overview.feature_data(feature) for feature in board.features]
+    tickets = [overview.ticket_data(board, each) for each in board.tickets]
+    problems, faults = overview.problems(board), board.faults()
+    try:
+        trees = overview.worktree_data(board) if find_repository(board.root) else []
+    except GitError as error:
+        trees = []
+        faults.append(f"The worktrees are unknown: {error}")
+    unfinished = [feature for feature in features if feature["status"] == "active"]
+    still_open = [each for each in tickets if each["state"] != "closed"]
+    lines = [
+        *(
+            titled("Unfinished features", map(overview.feature_line, unfinished))
+            or ["No feature is unfinished."]
+        ),
+        *titled("Open tickets", map(overview.ticket_line, still_open)),
+        *titled("Worktrees", (line for tree in trees for line in overview.worktree_lines(tree))),
+        *titled("Problems", [*overview.problem_lines(problems), *faults]),
+    ]
+    finished, closed = len(features) - len(unfinished), len(tickets) - len(still_open)
+    if finished or closed:
+        lines.append(f"Finished features: {finished}. Closed tickets: {closed}.")
+    data: dict[str, object] = {
+        "features": features,
+        "tickets": tickets,
+        "worktrees": trees,
+        "problems": [problem._asdict() for problem in problems],
+        "faults": faults,
+    }
+    emit(as_json, data, lines)
