@@ -229,6 +229,7 @@ def test_trust(viewer_pushes, author, author_pushes, from_fork, trusted):
 
 
 def test_a_pull_request_that_is_not_there_says_what_to_check(forge, pr):
-    done = pr("threads", a_pull(forge).url + "0")
+    pull = forge.repository("acme/shop", {"a.py": ""}).pull({"a.py": "a = 1\n"})
+    done = pr("threads", pull.url + "0")
     assert done.status == 1
     assert done.err.endswith("Not Found. Check the name, and that your login can see it.\n")

@@ -19,6 +19,9 @@ class Check:
     env: literal values, but for `${ROOT}`, `${HOME}` and `${PATH}`.
     paths: globs of the files that call for it. Without any, every change does.
     timeout: in seconds.
+    runs_tests: it is a test suite, whether or not it can run here.
+    covers: globs of the files that its tests bear on. Without any, that is every file.
+    inputs: globs of all the files that it depends on, where that is known, as in a workspace.
     """
 
     name: str
@@ -33,6 +36,9 @@ class Check:
     timeout: float | None = None
     end_to_end: bool = False
     needs_services: bool = False
+    runs_tests: bool = False
+    covers: tuple[str, ...] = ()
+    inputs: tuple[str, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
-        return {**asdict(self), "paths": list(self.paths)}
+        return {k: list(v) if isinstance(v, tuple) else v for k, v in asdict(self).items()}

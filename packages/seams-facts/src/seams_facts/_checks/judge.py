@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from seams_facts._checks import roles
 from seams_facts._checks.check import Check
 from seams_facts._checks.hazards import hazard_in, hazard_in_name, hazard_on_install
-from seams_facts._checks.tools import tool_of
+from seams_facts._checks.tools import runs_tests, tool_of
 from seams_facts._checks.trace import Trace, trace
 from seams_facts._checks.tree import Tree, is_inside
 from seams_facts._checks.vacuous import why_vacuous, work_in
@@ -89,6 +89,7 @@ def describe(check: Check, found: Trace) -> Check:
         env=env,
         end_to_end=check.kind != "setup" and any(map(_END_TO_END.search, lines)),
         needs_services=check.needs_services or any(map(roles.uses_containers, found.calls)),
+        runs_tests=any(map(runs_tests, found.calls)),
     )
 
 
