@@ -15,10 +15,10 @@ class StoredTablesHook(BuildHookInterface):  # type: ignore[type-arg]
         self._folder = tempfile.TemporaryDirectory()
         if version == "editable":
             return  # a source tree builds them on first use
-        source = Path(self.root, "src/seams_gate/_shell/tables.py")
+        source = Path(self.root, "src/seams_gate/_line/tables.py")
         tables = Path(self._folder.name, "grammar.tables")
         tables.write_bytes(runpy.run_path(str(source))["build_tables"]().encode())
-        build_data["force_include"][str(tables)] = "seams_gate/_shell/grammar.tables"
+        build_data["force_include"][str(tables)] = "seams_gate/_line/grammar.tables"
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
         self._folder.cleanup()

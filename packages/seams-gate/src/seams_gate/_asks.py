@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from seams_gate._refusals import quoted
-from seams_gate._shell.outward import NO_VERIFY, outward_action
+from seams_gate._risks import NO_VERIFY
+from seams_gate._risks.outward import outward_action
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -1,7 +1,7 @@
 import pytest
 
+from seams_gate._risks.outward import outward_action
 from seams_gate._shell.invocations import invocations
-from seams_gate._shell.outward import outward_action
 
 
 def the(program, command, context=None):

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from seams_gate import Context, check_read_only, classify
 from seams_gate._programs.index import BUILTINS, MODULES
+from seams_gate._risks.outward import outward_action
 from seams_gate._shell.invocations import invocations, parses
-from seams_gate._shell.outward import outward_action
 
 CONTEXT = Context("/project", temp="/tmp", home="/home/dev")
 CASES = [

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from seams_gate._line.state import NAME, UNSHOWN, joined
 from seams_gate._programs.options import Options, files
 from seams_gate._programs.rows import valued, within
 from seams_gate._programs.rule import Opaque, Removes, Writes
-from seams_gate._shell.state import NAME, UNKNOWN, joined
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,12 +42,12 @@ def _tar(call: Call) -> Effects:
     if options.has("-x --extract --get"):
         if not options.has("-O --to-stdout --to-command"):
             yield Writes(
-                directory, UNKNOWN * options.has("-P --absolute-names"), verb="extracts into"
+                directory, UNSHOWN * options.has("-P --absolute-names"), verb="extracts into"
             )
     elif options.has("-c -r -u -A --create --append --update --concatenate --catenate --delete"):
         yield Writes(*options.outputs("-f --file"))
         if options.has("--remove-files"):
-            yield from within(directory, [Removes(*options.operands or [UNKNOWN])])
+            yield from within(directory, [Removes(*options.operands or [UNSHOWN])])
 
 
 def _with_dashes(args: list[str]) -> list[str]:
@@ -123,7 +123,7 @@ def _cpio(call: Call) -> Effects:
 
 def _downloaded_name(urls: list[str]) -> str:
     name = "".join(urls[-1:]).partition("?")[0].rpartition("/")[2]
-    return name if name and UNKNOWN not in name and name != ".." else NAME
+    return name if name and UNSHOWN not in name and name != ".." else NAME
 
 
 def _curl(call: Call) -> Effects:

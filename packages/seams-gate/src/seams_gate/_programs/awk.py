@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 
+from seams_gate._line.state import NAME, UNSHOWN
+from seams_gate._line.words import unescape
 from seams_gate._programs.options import Options
 from seams_gate._programs.rows import valued
 from seams_gate._programs.rule import Opaque, Prints, Script, Writes, printed_to
-from seams_gate._shell.state import NAME, UNKNOWN
-from seams_gate._shell.words import unescape
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,14 +25,14 @@ def _awk(call: Call) -> Effects:
     options = Options(call.args, _KNOWN + " -o? -p? -d?", in_order=True)
     programs, operands = options.values("-e --source"), options.operands
     for path in options.values("-f -E --file"):
-        programs.append(call._text_of(path) or UNKNOWN)
+        programs.append(call._text_of(path) or UNSHOWN)
     if not programs:
         programs, operands = operands[:1], operands[1:]
     libraries = options.values("-i -l --include --load")
     if any(library.startswith("inplace") for library in libraries):
         yield Writes(*(operand for operand in operands if "=" not in operand), verb="edits")
     program = "\n".join(programs)
-    if libraries or options.has("-o -p -d") or UNKNOWN in program:
+    if libraries or options.has("-o -p -d") or UNSHOWN in program:
         yield Opaque("runs a program that the command does not fully show")
     may_print_command = '"' in program and "print" in program
     if may_print_command or any(sign in program for sign in (">", "|", "system", "@")):
@@ -83,7 +83,7 @@ def _program_effects(tokens: list[str], variables: dict[str, str]) -> Effects:
         elif token == "@":
             yield Opaque("loads code that the command does not show")
     # Good enough for a shell at the other end of a pipe, and no path can be made of it.
-    yield Prints("\n".join([UNKNOWN, *printed, UNKNOWN]))
+    yield Prints("\n".join([UNSHOWN, *printed, UNSHOWN]))
 
 
 def _text(tokens: list[str], variables: dict[str, str]) -> str:
@@ -98,7 +98,7 @@ def _text(tokens: list[str], variables: dict[str, str]) -> str:
         elif token == ",":
             pieces.append(" ")
         elif token != "(":
-            pieces.append(NAME if token in ("NR", "FNR") else variables.get(token, UNKNOWN))
+            pieces.append(NAME if token in ("NR", "FNR") else variables.get(token, UNSHOWN))
     return "".join(pieces)
 
 

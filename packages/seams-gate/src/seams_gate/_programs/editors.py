@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
+from seams_gate._line.state import UNSHOWN
 from seams_gate._programs.options import Options, files
 from seams_gate._programs.rows import fixer, subcommands, valued
 from seams_gate._programs.rule import Opaque, Rewrites, Script, Writes, WritesInline
-from seams_gate._shell.state import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def _line_editor(call: Call) -> Effects:
     if is_steered_unseen or options.has("-S") or "ZZ" in script:
         yield Writes(*files(paths), verb="edits")
     for named in re.findall(_SAVES, script):
-        yield Writes(*[named] if named else paths or [UNKNOWN], verb="edits")
+        yield Writes(*[named] if named else paths or [UNSHOWN], verb="edits")
 
 
 def _emacs(call: Call) -> Effects:
@@ -42,7 +42,7 @@ def _emacs(call: Call) -> Effects:
     lisp = " ".join(options.values("--eval -eval -f --funcall"))
     yield Opaque()
     if "save-buffer" in lisp:
-        yield Writes(*options.operands or [UNKNOWN], verb="edits")
+        yield Writes(*options.operands or [UNSHOWN], verb="edits")
     elif "write-file" in lisp or "write-region" in lisp:
         yield WritesInline()
 

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from seams_gate._line.disk import has_wildcard
+from seams_gate._line.reach import matches
+from seams_gate._line.state import NAME, UNSHOWN
 from seams_gate._programs.options import Options, files
 from seams_gate._programs.rows import valued, writer
 from seams_gate._programs.rule import (
@@ -14,8 +17,6 @@ from seams_gate._programs.rule import (
     Succeeds,
     Writes,
 )
-from seams_gate._shell.disk import has_wildcard
-from seams_gate._shell.state import NAME, UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -64,12 +65,14 @@ def landings(call: Call, options: Options) -> list[tuple[str, str]]:
         into_folder = into_folder and not options.has("-T --no-target-directory")
     elif not target:
         # One operand that stands for several ends in the target.
-        return [(word, word) for word in sources if UNKNOWN in word or has_wildcard(word)]
+        return [(word, word) for word in sources if UNSHOWN in word or has_wildcard(word)]
     if not into_folder:
         return [(sources[0], target)]
     keeps_path = options.has("--parents --relative")
     if not keeps_path:
-        sources = [match for source in sources for match in call._matches(source)]
+        sources = [
+            match for source in sources for match in matches(call._disk, source, call._state)
+        ]
     return [(source, f"{target}/{source if keeps_path else _name(source)}") for source in sources]
 
 
@@ -77,7 +80,7 @@ def _name(source: str) -> str:
     name = source.rstrip("/").rpartition("/")[2]
     return (
         NAME
-        if UNKNOWN in name or has_wildcard(name.replace("[", ""))
+        if UNSHOWN in name or has_wildcard(name.replace("[", ""))
         else "."
         if name == ".."
         else name
@@ -215,7 +218,7 @@ def _rename(call: Call) -> Effects:
     if not options.has("-n --no-act --nono --dry-run --help --version"):
         is_perl = options.operands[:1] and options.operands[0][:2] in ("s/", "y/", "s|", "s#")
         skipped = 0 if options.has("-e -E") else 1 if is_perl or len(options.operands) < 3 else 2
-        yield Removes(*options.operands[skipped:] or [UNKNOWN], verb="renames")
+        yield Removes(*options.operands[skipped:] or [UNSHOWN], verb="renames")
 
 
 def _split(call: Call) -> Effects:

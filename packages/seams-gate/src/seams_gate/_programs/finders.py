@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from seams_gate._line.nodes import names
+from seams_gate._line.state import BELOW, UNSHOWN
 from seams_gate._programs.options import Options
 from seams_gate._programs.rows import valued
 from seams_gate._programs.rule import Opaque, Prints, Removes, Runs, Script, Writes
-from seams_gate._shell.nodes import names
-from seams_gate._shell.state import BELOW, UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ def _find(call: Call) -> Effects:
             yield Writes(words.pop())
         else:
             tests[word] = words.pop() if word in _FIND_VALUED and words else ""
-    found = [UNKNOWN if follows_links else _found(root, tests) for root in roots or ["."]]
+    found = [UNSHOWN if follows_links else _found(root, tests) for root in roots or ["."]]
     if "-delete" in tests:
         yield Removes(*found)
     call._disk.budget.spend(len(actions) * len(found))
@@ -86,7 +86,7 @@ def _filled(command: list[str], items: list[str]) -> list[str]:
         return command + items
     for mark in marks:
         is_whole = mark in ("{}", "{.}") and len(items) == 1
-        command = [word.replace(mark, items[0] if is_whole else UNKNOWN) for word in command]
+        command = [word.replace(mark, items[0] if is_whole else UNSHOWN) for word in command]
     return command
 
 
@@ -95,8 +95,8 @@ def _xargs(call: Call) -> Effects:
     known = "-I -J -n -L -P -s -d -E -a -R -S --max-args --max-procs --delimiter --arg-file"
     options = Options(call.args, valued(known) + " -i? -l? -e? --replace", in_order=True)
     is_shown = not options.has("-a --arg-file -d --delimiter -L -l -E -e")
-    text = call.stdin if is_shown and call.stdin and len(call.stdin) < 2000 else UNKNOWN
-    text = UNKNOWN if any(quote in text for quote in "'\"\\") else text
+    text = call.stdin if is_shown and call.stdin and len(call.stdin) < 2000 else UNSHOWN
+    text = UNSHOWN if any(quote in text for quote in "'\"\\") else text
     command = options.operands or ["echo"]
     mark = options.value("-I -J -i --replace", "{}" if options.has("-i --replace") else "")
     items = text.strip().split("\n") if mark or options.has("-0 --null") else text.split()
@@ -114,7 +114,7 @@ def _parallel(call: Call) -> Effects:
     options = Options(
         call.args, valued("-j -n -N -I -P -a --jobs --joblog --colsep"), in_order=True
     )
-    words, items = options.operands, [UNKNOWN]
+    words, items = options.operands, [UNSHOWN]
     if ":::" in words:
         words, items = words[: words.index(":::")], words[words.index(":::") + 1 :]
     yield Opaque()

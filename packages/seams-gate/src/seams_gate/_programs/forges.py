@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from seams_gate._line.nodes import names
 from seams_gate._programs.options import Options
 from seams_gate._programs.rule import Housekeeping, Opaque, Writes
-from seams_gate._shell.nodes import names
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

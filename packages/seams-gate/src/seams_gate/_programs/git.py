@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from seams_gate._line.nodes import names
+from seams_gate._line.state import NAME, joined
 from seams_gate._programs.options import Options
 from seams_gate._programs.rule import Opaque, Prints, Script, Writes
-from seams_gate._shell.nodes import names
-from seams_gate._shell.state import NAME, joined
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -55,14 +55,13 @@ def _git(call: Call) -> Effects:
     if options.has("--help --version -h -v") or asks_for_help:
         return
     if name in READS:
-        yield from read_effects(name, args, directory)
+        yield from _read_effects(name, args, directory)
         yield from _printed(call, name, args, directory)
         return
     from seams_gate._programs.git_changes import GitCall, git_effects
 
-    git_dir = options.value("--git-dir") or call._variable("GIT_DIR")
-    work_tree = options.value("--work-tree") or call._variable("GIT_WORK_TREE")
-    yield from git_effects(GitCall(call._in(directory), name, args, git_dir, work_tree), directory)
+    git = GitCall(call._in(directory), options, [name, *args], _read_effects(name, args))
+    yield from git_effects(git, directory)
 
 
 def _is_harmless(setting: tuple[str, str]) -> bool:
@@ -71,7 +70,7 @@ def _is_harmless(setting: tuple[str, str]) -> bool:
     return is_no_pager or key.lower().startswith(_HARMLESS_SETTINGS)
 
 
-def read_effects(name: str, args: list[str], directory: str = ".") -> Effects:
+def _read_effects(name: str, args: list[str], directory: str = ".") -> Effects:
     """The ways in which a read can write or run a program after all."""
     options = Options(args, _READ_OPTIONS, abbreviates=True)
     for output in options.outputs("--output"):

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from seams_gate._programs.git import read_effects
+from seams_gate._line.nodes import names
+from seams_gate._line.state import UNSHOWN
 from seams_gate._programs.options import Options
 from seams_gate._programs.rows import valued, within
 from seams_gate._programs.rule import Housekeeping, Opaque, Removes, Script, Writes
-from seams_gate._shell.nodes import names
-from seams_gate._shell.state import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -47,14 +46,12 @@ _OBJECTS_ONLY = names(
 
 
 class GitCall:
-    def __init__(
-        self, call: Call, name: str, args: list[str], git_dir: str | None, work_tree: str | None
-    ) -> None:
+    def __init__(self, call: Call, leading: Options, words: list[str], as_read: Effects) -> None:
         self.call = call
-        self.name = name
-        self.args = args
-        self.git_dir = git_dir or "."
-        self.work_tree = work_tree or "."
+        self.name, *self.args = words
+        self.git_dir = leading.value("--git-dir") or call._variable("GIT_DIR") or "."
+        self.work_tree = leading.value("--work-tree") or call._variable("GIT_WORK_TREE") or "."
+        self.as_read = as_read  # its effects, if this form of it only reads
 
     def options(self, known: str = "") -> Options:
         return Options(self.args, known, abbreviates=True)
@@ -67,7 +64,7 @@ class GitCall:
 
     def edits(self, paths: list[str], kind: type[Writes] = Writes) -> list[Writes]:
         """A change to the files that these pathspecs name."""
-        named = [UNKNOWN if path.startswith(":") else path for path in paths]
+        named = [UNSHOWN if path.startswith(":") else path for path in paths]
         moved = self.work_tree != "." or not named
         edit = kind(*([self.work_tree] if moved else named), verb=f"{self.name} changes")
         is_apart = moved or self.git_dir != "." or all(path.startswith("/") for path in named)
@@ -103,7 +100,7 @@ def _by_verb(git: GitCall) -> Effects:
     has_verb = git.name != "stash" or not "".join(git.args[:1]).startswith("-")
     verb, *operands = (options.operands if has_verb else []) or ["-"]
     if verb in _READING_VERBS[git.name].split():
-        yield from read_effects(git.name, git.args)
+        yield from git.as_read
     elif verb == "prune" and options.has("-n --dry-run"):
         return
     elif (git.name, verb) in (("remote", "update"), ("remote", "prune"), ("lfs", "fetch")):
@@ -141,10 +138,10 @@ def _push(git: GitCall) -> Effects:
         return [*git.changes_refs(), Housekeeping(remote, verb="push changes")]
     context = git.call._disk.context
     here = git.call._disk.resolve(git.call._absolute(git.git_dir))
-    from_scratch = context is not None and context._zone(here) == "scratch"
-    pushed = Housekeeping(UNKNOWN, verb="push changes")
+    is_in_scratch = context is not None and context._zone(here) == "scratch"
+    pushed = Housekeeping(UNSHOWN, verb="push changes")
     pushed.unshown = "a remote"
-    return [pushed] if from_scratch else git.changes_refs()
+    return [pushed] if is_in_scratch else git.changes_refs()
 
 
 def _fetch(git: GitCall) -> Effects:
@@ -186,7 +183,7 @@ def _config(git: GitCall) -> Effects:
     if not (sets or verb == "edit" or options.has(changing)):
         return []
     if options.has("--global --system"):
-        home = git.call._variable("HOME") or UNKNOWN
+        home = git.call._variable("HOME") or UNSHOWN
         own = git.call._variable("GIT_CONFIG_GLOBAL") or f"{home}/.gitconfig"
         return [Writes(own if options.has("--global") else "/etc/gitconfig")]
     return (
@@ -267,7 +264,7 @@ def _bundle(git: GitCall) -> Effects:
 def _reflog(git: GitCall) -> Effects:
     if git.args[:1] in (["expire"], ["delete"], ["drop"]):
         return [] if git.options().has("-n --dry-run") else git.changes_refs()
-    return read_effects(git.name, git.args)
+    return git.as_read
 
 
 def _symbolic_ref(git: GitCall) -> Effects:

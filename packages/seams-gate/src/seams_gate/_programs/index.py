@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from seams_gate._programs.rule import Opaque
-from seams_gate._shell.nodes import names
-from seams_gate._shell.state import UNKNOWN
+from seams_gate._line.nodes import names
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
 
-    from seams_gate._programs.rule import Call, Effects, Rule
+    from seams_gate._programs.rule import Rule
 
 BUILTINS = names(
     """. alias break builtin cd command continue eval exec exit getopts let mapfile popd printf
@@ -104,9 +101,7 @@ MODULES = {
 }
 
 _ALL_NAMES = f" {' '.join(MODULES.values())} "
-_SYSTEM_FOLDERS = ("/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/opt/homebrew/bin")
 _GNU_ON_MACOS = " gawk gcp gfind ggrep gln gmake gmv gpatch grm gsed gsort gtar gtimeout gxargs "
-_RUN_BY_PATH = ("gradlew", "mvnw", "seams", "manage.py")
 
 
 def module_of(name: str) -> str | None:
@@ -129,23 +124,3 @@ def known_name(name: str) -> str | None:
         if spelling in READERS or (spelling and module_of(spelling)):
             return spelling
     return None
-
-
-def effects_of(call: Call, own_rules: Mapping[str, Rule]) -> Effects:
-    """What a call does, by the caller's own rule for the program or else by ours."""
-    if call.name in own_rules:
-        return own_rules[call.name](call)
-    folder = call._path.rpartition("/")[0]
-    is_installed = not folder or folder.endswith("bin") or UNKNOWN in folder
-    name = known_name(call.name) if is_installed or call.name in _RUN_BY_PATH else None
-    if name is None:
-        from seams_gate._programs.unknown import unknown_program
-
-        return unknown_program(call, own_rules)
-    module = None if name in READERS else module_of(name)
-    effects = list(rules_in(module)[name](call)) if module else []
-    if folder and folder not in _SYSTEM_FOLDERS and name != "seams":
-        effects.append(Opaque("is run from a folder where it may be any program"))
-    elif module not in (None, "printers") and any(arg[:1] == UNKNOWN for arg in call.args):
-        effects.append(Opaque("has an argument that the command does not show"))
-    return effects

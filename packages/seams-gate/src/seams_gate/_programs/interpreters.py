@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from seams_gate._programs.index import module_of
 from seams_gate._programs.options import Options
 from seams_gate._programs.rows import valued
 from seams_gate._programs.rule import Opaque, Runs, Writes
@@ -56,13 +57,8 @@ def _python(call: Call) -> Effects:
 
 def _is_tool(module: str) -> bool:
     """Whether `python -m NAME` is the tool of that name. `python -m test` is not `test`."""
-    from seams_gate._programs.index import module_of
-
-    return module_of(module) in ("python_tools", "python_packages") or module in (
-        "gzip",
-        "tox",
-        "nox",
-    )
+    is_other = module in ("gzip", "tox", "nox")
+    return is_other or module_of(module) in ("python_tools", "python_packages")
 
 
 def _node(call: Call) -> Effects:

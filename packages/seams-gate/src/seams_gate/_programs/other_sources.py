@@ -7,8 +7,8 @@ from __future__ import annotations
 
 import re
 
+from seams_gate._line.state import UNSHOWN
 from seams_gate._programs.rule import Opaque, Runs, Script, WritesInline
-from seams_gate._shell.state import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -77,7 +77,7 @@ def source_effects(language: str, source: str) -> Effects:
     if language != "javascript" or "child_process" in source:  # a pattern has `exec` too
         for command in re.finditer(_COMMAND, code):
             first, *others = literals_in(command[1])
-            script = Script(first + UNKNOWN * bool(command[2]), keeps_status=False)
+            script = Script(first + UNSHOWN * bool(command[2]), keeps_status=False)
             yield Runs([first, *others], keeps_status=False) if others else script
 
 
@@ -92,7 +92,7 @@ def _without_text(language: str, source: str) -> tuple[str, list[str]]:
         is_key = found.string[found.start() - 1] == "[" and re.fullmatch(r"\w+Sync", text)
         if is_key:  # fs["rmSync"](...)
             return text
-        literals.append(text if found["quote"] == "'" else re.sub(r"[#$]\{[^{}]*\}", UNKNOWN, text))
+        literals.append(text if found["quote"] == "'" else re.sub(r"[#$]\{[^{}]*\}", UNSHOWN, text))
         is_command = found["quote"] == "`" and language != "javascript"
         return f"{'qx ' * is_command}«{len(literals) - 1}»"
 

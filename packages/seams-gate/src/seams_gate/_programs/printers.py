@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from seams_gate._line.state import BELOW, NAME, NEW_FOLDER, UNSHOWN
+from seams_gate._line.words import unescape
 from seams_gate._programs.rule import Prints, Succeeds, Writes
-from seams_gate._shell.state import BELOW, NAME, NEW_FOLDER, UNKNOWN
-from seams_gate._shell.words import unescape
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ def _ls(call: Call) -> Effects:
 def _one_name(call: Call) -> Effects:
     """reads"""
     is_name = not any(
-        "/" in arg or "%D" in arg or "%x" in arg or UNKNOWN in arg for arg in call.args
+        "/" in arg or "%D" in arg or "%x" in arg or UNSHOWN in arg for arg in call.args
     )
     return [Prints(NAME)] if is_name else []
 
@@ -77,7 +77,7 @@ def _basename(call: Call) -> Effects:
     """reads"""
     path, *suffix = _operands(call) or [""]
     name = path.rstrip("/").rpartition("/")[2].removesuffix("".join(suffix[:1]))
-    is_exact = len(_operands(call)) == len(call.args) and UNKNOWN not in name and BELOW not in name
+    is_exact = len(_operands(call)) == len(call.args) and UNSHOWN not in name and BELOW not in name
     return [Prints(name if is_exact else NAME)]
 
 
@@ -85,7 +85,7 @@ def _dirname(call: Call) -> Effects:
     """reads"""
     path = "".join(call.args[-1:]).rstrip("/")
     folder, slash, _ = path.rpartition("/")
-    return [] if UNKNOWN in path or BELOW in path else [Prints(folder or slash or ".")]
+    return [] if UNSHOWN in path or BELOW in path else [Prints(folder or slash or ".")]
 
 
 def _realpath(call: Call) -> Effects:
@@ -98,7 +98,7 @@ def _realpath(call: Call) -> Effects:
 
 def _which(call: Call) -> Effects:
     """reads"""
-    return [Prints(f"{UNKNOWN}/{call.args[0]}")] if len(call.args) == 1 else []
+    return [Prints(f"{UNSHOWN}/{call.args[0]}")] if len(call.args) == 1 else []
 
 
 def _mktemp(call: Call) -> Effects:
@@ -108,7 +108,7 @@ def _mktemp(call: Call) -> Effects:
     options = Options(call.args, "-p= --tmpdir --suffix=", abbreviates=True)
     template = "".join(options.operands[:1])
     in_temp = not template or options.has("-t --tmpdir")
-    folder = options.value("-p --tmpdir") or (call._variable("TMPDIR") or UNKNOWN) * in_temp
+    folder = options.value("-p --tmpdir") or (call._variable("TMPDIR") or UNSHOWN) * in_temp
     stem = template.partition("XXX")[0] or "tmp."
     ending = NEW_FOLDER if options.has("-d --directory") else NAME
     path = (f"{folder}/" if folder else "") + stem + ending

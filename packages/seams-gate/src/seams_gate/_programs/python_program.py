@@ -5,8 +5,8 @@ from __future__ import annotations
 import ast
 from collections import Counter
 
-from seams_gate._shell.nodes import names
-from seams_gate._shell.state import UNKNOWN
+from seams_gate._line.nodes import names
+from seams_gate._line.state import UNSHOWN
 
 # A program that keeps to these, and has no write, is proven to read.
 _HARMLESS_MODULES = names(
@@ -81,7 +81,7 @@ class Program:
     def text_of(self, node: ast.AST | None, depth: int = 0) -> str:
         """A string or a path, as far as the program spells it out."""
         if node is None or depth > 4:
-            return UNKNOWN
+            return UNSHOWN
         node = self.value_of(node)
         if isinstance(node, ast.Constant) and isinstance(node.value, str):
             return node.value.encode(errors="replace").decode()
@@ -92,8 +92,8 @@ class Program:
             return ("/" if isinstance(node.op, ast.Div) else "").join(sides)
         if isinstance(node, ast.Call) and len(node.args) == 1:
             function = getattr(node.func, "id", None) or getattr(node.func, "attr", None)
-            return self.text_of(node.args[0], depth + 1) if function == "Path" else UNKNOWN
-        return UNKNOWN
+            return self.text_of(node.args[0], depth + 1) if function == "Path" else UNSHOWN
+        return UNSHOWN
 
     def opened(self, call: ast.Call) -> tuple[ast.AST | None, str]:
         """The file and the mode of `open(file, mode)`, `gzip.open(...)` or `path.open(mode)`."""
@@ -108,7 +108,7 @@ class Program:
         choices = [mode.body, mode.orelse] if isinstance(mode, ast.IfExp) else [mode]
         text = "".join(map(self.text_of, choices)) if mode or has_hidden else "r"
         is_mode = not text.partition(":")[0].strip("rwxabt+U|gz2")
-        return next(iter(operands), keywords.get("file")), text if is_mode else UNKNOWN
+        return next(iter(operands), keywords.get("file")), text if is_mode else UNSHOWN
 
     def keeps_to_reads(self) -> bool:
         """Whether the program uses nothing by which it could write unseen."""

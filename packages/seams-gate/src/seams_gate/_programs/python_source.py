@@ -6,10 +6,10 @@ import ast
 import re
 import warnings
 
+from seams_gate._line.nodes import names
+from seams_gate._line.state import UNSHOWN
 from seams_gate._programs.python_program import PATH_METHODS, Program
 from seams_gate._programs.rule import Opaque, Runs, Script, WritesInline
-from seams_gate._shell.nodes import names
-from seams_gate._shell.state import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ def python_effects(source: str) -> Effects:
             yield from _call_effects(program, node)
     if _hands_on_a_writer(program):
         yield WritesInline()
-    if UNKNOWN in source or not program.keeps_to_reads():
+    if UNSHOWN in source or not program.keeps_to_reads():
         yield Opaque("runs an inline program that may do more than its text shows")
 
 
@@ -82,7 +82,7 @@ def _call_effects(program: Program, call: ast.Call) -> Effects:
     first = call.args[0] if call.args else keywords.get("args")
     if (written := _written_by(program, call, name)) is not None:
         paths = [program.text_of(node) for node in written]
-        yield WritesInline(*(path for path in paths if UNKNOWN not in path))
+        yield WritesInline(*(path for path in paths if UNSHOWN not in path))
     elif name.startswith(_SHELLS) and first:
         command = _command(program, program.value_of(first))
         command.directory = program.text_of(keywords["cwd"]) if "cwd" in keywords else "."

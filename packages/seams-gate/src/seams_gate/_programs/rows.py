@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from seams_gate._line.state import joined
 from seams_gate._programs.options import Options, files
 from seams_gate._programs.rule import Housekeeping, Opaque, Rewrites, Runs, Script, Writes
-from seams_gate._shell.state import joined
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

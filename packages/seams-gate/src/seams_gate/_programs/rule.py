@@ -6,16 +6,16 @@ program only reads. A rule names paths; it never judges them.
 
 from __future__ import annotations
 
-from seams_gate._shell.disk import is_device
-from seams_gate._shell.state import UNKNOWN
+from seams_gate._line.disk import is_device
+from seams_gate._line.state import UNSHOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Mapping, Sequence
     from typing import Union
 
-    from seams_gate._shell.disk import Disk
-    from seams_gate._shell.state import State
+    from seams_gate._line.disk import Disk
+    from seams_gate._line.state import State
 
     Effect = Union["Writes", "Runs", "Script", "Opaque", "Prints", "Succeeds"]
     Effects = Iterable[Effect]
@@ -59,9 +59,6 @@ class Call:
     def _program(self, source: str) -> str:
         """An inline program, once it is counted against the limit on those."""
         return self._disk.budget.count_program(source)
-
-    def _matches(self, pattern: str) -> list[str]:
-        return self._disk.matches(pattern, self._state)
 
     def _exists(self, path: str) -> bool:
         return self._disk.exists(path, self._state)
@@ -131,7 +128,7 @@ class WritesInline(Writes):
     unshown = "files, which counts even in scratch"
 
     def __init__(self, *paths: str) -> None:
-        super().__init__(*paths, UNKNOWN)
+        super().__init__(*paths, UNSHOWN)
 
 
 def printed_to(path: str) -> Writes:
@@ -173,7 +170,7 @@ class Script:
         self.text = text
         self.arguments = arguments
         self.options = options
-        self.name = UNKNOWN  # $0
+        self.name = UNSHOWN  # $0
         self.directory = "."
         self.keeps_status = keeps_status
 

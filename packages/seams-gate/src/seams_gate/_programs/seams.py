@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from seams_gate._line.state import NEW_FOLDER, UNSHOWN, joined
 from seams_gate._programs.options import Options
 from seams_gate._programs.rows import valued
 from seams_gate._programs.rule import Housekeeping, Opaque, Runs, Script, Writes
-from seams_gate._shell.state import NEW_FOLDER, UNKNOWN, joined
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ def _seams(call: Call) -> Effects:
         yield Opaque("runs the repository's own commands")
         if command:
             inner = Script(command[0]) if len(command) == 1 else Runs(command)
-            checkout = f"{call._variable('TMPDIR') or UNKNOWN}/{NEW_FOLDER}"
+            checkout = f"{call._variable('TMPDIR') or UNSHOWN}/{NEW_FOLDER}"
             runs_here = group == "verify" and not options.values("--commit")
             inner.directory = directory if runs_here else checkout
             inner.keeps_status = False

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
+from seams_gate._line.state import UNSHOWN
 from seams_gate._programs.options import Options
 from seams_gate._programs.rule import Opaque, Script, Writes, printed_to
-from seams_gate._shell.state import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ def _sed(call: Call) -> Effects:
     scripts, operands = options.values("-e --expression"), options.operands
     for path in options.values("-f --file"):
         script = call._text_of(path)
-        scripts.append(UNKNOWN if script is None else script)
+        scripts.append(UNSHOWN if script is None else script)
     if not scripts:
         scripts, operands = operands[:1], operands[1:]
     if options.has("-i -I --in-place"):
@@ -43,7 +43,7 @@ def _without_bsd_suffix(args: list[str]) -> list[str]:
 
 
 def _script_effects(call: Call, script: str) -> Effects:
-    if UNKNOWN in script:
+    if UNSHOWN in script:
         yield Opaque("runs a script that the command does not fully show")
     if not any(letter in script for letter in "wWe"):
         return

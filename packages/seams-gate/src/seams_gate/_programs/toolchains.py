@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from seams_gate._line.nodes import names
 from seams_gate._programs.options import Options
 from seams_gate._programs.rows import (
     changes,
@@ -15,7 +16,6 @@ from seams_gate._programs.rows import (
     writer,
 )
 from seams_gate._programs.rule import Opaque, Writes
-from seams_gate._shell.nodes import names
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from seams_gate._line.nodes import names
+from seams_gate._line.state import UNSHOWN
 from seams_gate._programs.index import known_name, module_of
 from seams_gate._programs.rule import Opaque, Runs, Script, Writes
-from seams_gate._shell.nodes import names
-from seams_gate._shell.state import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ def unknown_program(call: Call, own_rules: Mapping[str, Rule]) -> Effects:
             return
     yield (
         Opaque()
-        if is_script or UNKNOWN in call.name
+        if is_script or UNSHOWN in call.name
         else Opaque("is not a program that the gate knows")
     )
     start = None if call.name.endswith(_SEARCHERS) else _wrapped_at(call.args, own_rules)

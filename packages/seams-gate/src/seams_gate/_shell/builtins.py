@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+from seams_gate._line.state import UNSHOWN, State, either
 from seams_gate._shell import expand
 from seams_gate._shell.simple import assign, assigned_name, note_opaque, run
-from seams_gate._shell.state import UNKNOWN, State, either
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from seams_gate._line.nodes import Word
     from seams_gate._shell.frame import Frame
-    from seams_gate._shell.nodes import Word
     from seams_gate._shell.walk import Outcome, Walker
 
 _STACK = "pushd stack"  # kept among the variables, under a name that none can have
@@ -28,7 +28,7 @@ def declare(words: list[Word], state: State, frame: Frame, walker: Walker) -> Ou
         if name := assigned_name(word):
             state = assign(name, word, state, frame, walker)
             is_transformed = any(flag in flags for flag in "nilu")
-            state = state.assign(name, (UNKNOWN,)) if is_transformed else state
+            state = state.assign(name, (UNSHOWN,)) if is_transformed else state
         else:
             name, equals, value = expand.text(word.parts, state, walker).partition("=")
             if equals or words[0].source == "local":
@@ -59,30 +59,30 @@ def call_function(argv: list[str], state: State, frame: Frame, walker: Walker) -
     local = f"local {len(walker.running) + 1} "
     marks = {fact for fact in after.facts if fact.startswith(local)}
     own = ["@", *frame.environment, *(mark.removeprefix(local) for mark in marks)]
-    restored = {name: state.variables.get(name, (UNKNOWN,)) for name in own}
+    restored = {name: state.variables.get(name, (UNSHOWN,)) for name in own}
     after = State(after.directories, {**after.variables, **restored}, after.facts - marks)
     return after, after
 
 
 def _cd(argv: list[str], state: State, frame: Frame, walker: Walker) -> Outcome:
     operands = [word for word in argv[1:] if word not in ("-L", "-P", "-e", "-n", "--")]
-    here = state.directories[0] if len(state.directories) == 1 else UNKNOWN
+    here = state.directories[0] if len(state.directories) == 1 else UNSHOWN
     stack = state.variables.get(_STACK, ())
     start = state
     if argv[0] == "popd" and not stack:
         return state, state
     if argv[0] == "popd" or operands[:1] == ["-"]:
-        target = stack[-1] if argv[0] == "popd" else state.value("OLDPWD") or UNKNOWN
+        target = stack[-1] if argv[0] == "popd" else state.value("OLDPWD") or UNSHOWN
         start = State((".",), state.variables, state.facts)
         stack = stack[:-1] if argv[0] == "popd" else stack
     elif argv[0] == "pushd":
-        target = operands[0] if operands and operands[0][:1] not in "+-" else UNKNOWN
+        target = operands[0] if operands and operands[0][:1] not in "+-" else UNSHOWN
         stack = (*stack[-20:], here)
     else:
-        target = operands[0] if operands else state.value("HOME") or UNKNOWN
+        target = operands[0] if operands else state.value("HOME") or UNSHOWN
     if "-P" in argv or ("CDPATH" in state.variables and not target.startswith(("/", "."))):
         target = (
-            walker.disk.resolve(walker.disk.absolute(target, start)) if "-P" in argv else UNKNOWN
+            walker.disk.resolve(walker.disk.absolute(target, start)) if "-P" in argv else UNSHOWN
         )
     before = walker.disk.absolute(".", state) if walker.context else here
     moved = start.moved(target).assign("OLDPWD", (before,))
@@ -118,7 +118,7 @@ def _set(argv: list[str], state: State, frame: Frame, walker: Walker) -> Outcome
 
 def _shift(argv: list[str], state: State, frame: Frame, walker: Walker) -> Outcome:
     given = state.variables.get("@")
-    is_known = given is not None and UNKNOWN not in given and argv[1:] in ([], ["1"])
+    is_known = given is not None and UNSHOWN not in given and argv[1:] in ([], ["1"])
     state = state.with_arguments(list(given[1:]) if given and is_known else None)
     return state, state
 
@@ -126,17 +126,17 @@ def _shift(argv: list[str], state: State, frame: Frame, walker: Walker) -> Outco
 def _read(argv: list[str], state: State, frame: Frame, walker: Walker) -> Outcome:
     """`read`, `unset` and the others that give their operands new values."""
     names = [word for word in argv[1:] if word.isidentifier()]
-    line = (frame.stdin or UNKNOWN).strip("\n")
+    line = (frame.stdin or UNSHOWN).strip("\n")
     takes_line = argv[0] == "read" and len(names) == 1 and "\n" not in line and "-a" not in argv
     for name in names:
-        state = state.assign(name, (line if takes_line else UNKNOWN,))
+        state = state.assign(name, (line if takes_line else UNSHOWN,))
         state = state.knowing(f"function {name}", holds=False) if argv[0] == "unset" else state
     return state, state
 
 
 def _eval(argv: list[str], state: State, frame: Frame, walker: Walker) -> Outcome:
     script = " ".join(argv[1:])
-    if UNKNOWN in script:
+    if UNSHOWN in script:
         note_opaque("eval runs shell code that the command does not show", frame, walker)
     walker.invocations[-1].wraps = True
     walker.budget.descend()
@@ -160,7 +160,7 @@ def _source(argv: list[str], state: State, frame: Frame, walker: Walker) -> Outc
 def _trap(argv: list[str], state: State, frame: Frame, walker: Walker) -> Outcome:
     action, *signals = [word for word in argv[1:] if word != "--"] or [""]
     if signals and not action.startswith("-"):
-        if UNKNOWN in action:
+        if UNSHOWN in action:
             note_opaque("trap runs shell code that the command does not show", frame, walker)
         walker.traps.append(action)
     return state, None
@@ -181,7 +181,7 @@ def _prefix(argv: list[str], state: State, frame: Frame, walker: Walker) -> Outc
     rest = argv[1:]
     while rest and rest[0].startswith("-"):
         if argv[0] == "command" and rest[0].strip("-p") in ("v", "V"):
-            walker.printed = f"{UNKNOWN}/{rest[-1]}"
+            walker.printed = f"{UNSHOWN}/{rest[-1]}"
             return state, state
         rest = rest[2:] if rest[0] == "-a" else rest[1:]
     walker.invocations[-1].wraps = bool(rest)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from seams_gate._shell.nodes import UnreadableError
-from seams_gate._shell.state import displayed
+from seams_gate._line.nodes import UnreadableError
+from seams_gate._line.state import displayed
 from seams_gate._shell.verdict import Verdict, Write
 from seams_gate._shell.walk import Walker
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from seams_gate._shell.nodes import Parameter, Quoted, Substitution
-from seams_gate._shell.state import NAME, UNKNOWN, is_number, is_shown
+from seams_gate._line.nodes import Parameter, Quoted, Substitution
+from seams_gate._line.state import NAME, UNSHOWN, is_number, is_shown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from seams_gate._shell.nodes import Part, Word
-    from seams_gate._shell.state import State
+    from seams_gate._line.nodes import Part, Word
+    from seams_gate._line.state import State
     from seams_gate._shell.walk import Walker
 
 # Whatever their values, these hold no slash.
@@ -31,7 +31,7 @@ def arguments(words: list[Word], state: State, walker: Walker) -> list[str]:
             continue
         spellings = [word.parts]
         if any(type(part) is str and "{" in part for part in word.parts):
-            from seams_gate._shell.braces import expand_braces
+            from seams_gate._line.braces import expand_braces
 
             spellings = expand_braces(word.parts, walker.budget)
         for parts in spellings:
@@ -79,7 +79,7 @@ def _fields(parts: list[Part], state: State, walker: Walker) -> list[str]:
         values = _values(part, state, walker)
         if not part.quoted:
             whole = " ".join(values)
-            values = whole.split() if "IFS" not in state.variables else [UNKNOWN]
+            values = whole.split() if "IFS" not in state.variables else [UNSHOWN]
             fields += [[]] if whole[:1].isspace() else []
         walker.budget.spend(len(values))
         fields[-1] += values[:1]
@@ -112,10 +112,10 @@ def _parameter(part: Parameter, state: State, walker: Walker) -> list[str]:
         return [NAME]
     if rest.startswith("["):
         index, _, rest = rest[1:].partition("]")
-        if index.isdigit() and len(index) < 5 and UNKNOWN not in values:
+        if index.isdigit() and len(index) < 5 and UNSHOWN not in values:
             values = values[int(index) : int(index) + 1] or [""]
         elif index not in ("@", "*"):
-            values = [UNKNOWN]
+            values = [UNSHOWN]
         values = [" ".join(values)] if index == "*" else values
     elif name != "@":
         values = [" ".join(values) if name == "*" else "".join(values[:1])]
@@ -124,25 +124,25 @@ def _parameter(part: Parameter, state: State, walker: Walker) -> list[str]:
 
 def _lookup(name: str, state: State, walker: Walker) -> list[str]:
     if name.isdigit() and name != "0":
-        given = state.variables.get("@", (UNKNOWN,))
+        given = state.variables.get("@", (UNSHOWN,))
         position = int(name[:5])
-        return [UNKNOWN] if UNKNOWN in given[:position] else list(given[position - 1 : position])
+        return [UNSHOWN] if UNSHOWN in given[:position] else list(given[position - 1 : position])
     values = state.variables.get("@" if name == "*" else name)
     if name in walker.computed:
-        return [NAME if values is None or is_number(values) else UNKNOWN]
+        return [NAME if values is None or is_number(values) else UNSHOWN]
     if values is not None:
         return list(values)
     if name == "IFS":
         return [" \t\n"]
     if name == "PWD":
         return [walker.disk.absolute(".", state)]
-    return [NAME if name in _NAME_LIKE else UNKNOWN]
+    return [NAME if name in _NAME_LIKE else UNSHOWN]
 
 
 def _modified(value: str, modifier: str) -> str:
     """`${name:-default}`, `${name%suffix}` and their kin, where the result is plain to see."""
-    if UNKNOWN in value:
-        return UNKNOWN
+    if UNSHOWN in value:
+        return UNSHOWN
     if modifier.startswith((":-", ":=")):
         return value or modifier[2:]
     if modifier.startswith((":?", "?", "-", "=")):
@@ -156,4 +156,4 @@ def _modified(value: str, modifier: str) -> str:
         return value.removesuffix(modifier.lstrip("%"))
     if is_plain and modifier.startswith("#"):
         return value.removeprefix(modifier.lstrip("#"))
-    return UNKNOWN
+    return UNSHOWN

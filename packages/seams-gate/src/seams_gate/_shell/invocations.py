@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from seams_gate._shell.nodes import UnreadableError
+from seams_gate._line.nodes import UnreadableError
 from seams_gate._shell.verdict import Invocation
 from seams_gate._shell.walk import Walker
 

@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
+from seams_gate._line.disk import is_device
+from seams_gate._line.nodes import Simple, UnreadableError, names
+from seams_gate._line.state import State, displayed
 from seams_gate._programs.git import READS, global_options
-from seams_gate._programs.index import effects_of
 from seams_gate._programs.options import Options
 from seams_gate._programs.rule import Call, Prints, Succeeds, Writes
 from seams_gate._shell import expand
 from seams_gate._shell.classify import classify
-from seams_gate._shell.disk import is_device
-from seams_gate._shell.nodes import Simple, UnreadableError, names
-from seams_gate._shell.simple import assigned_name
-from seams_gate._shell.state import State, displayed
+from seams_gate._shell.simple import assigned_name, effects_of
 from seams_gate._shell.walk import Walker
 from seams_gate.text import as_data
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from seams_gate._context import Context
-    from seams_gate._shell.nodes import Node, Word
+    from seams_gate._line.nodes import Node, Word
 
 # Each one's rule says which of its options write or run something.
 _FILE_READERS = names(

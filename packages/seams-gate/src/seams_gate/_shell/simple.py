@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from seams_gate._programs.index import BUILTINS, effects_of
+from seams_gate._line.state import BELOW, NAME, UNSHOWN, State, displayed, is_shown
+from seams_gate._programs.index import BUILTINS, READERS, known_name, module_of, rules_in
 from seams_gate._programs.rule import (
     Call,
     Housekeeping,
@@ -17,18 +18,22 @@ from seams_gate._programs.rule import (
     Writes,
 )
 from seams_gate._shell import expand
-from seams_gate._shell.state import BELOW, NAME, UNKNOWN, State, displayed, is_shown
 from seams_gate._shell.verdict import Invocation, Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from seams_gate._line.nodes import Part, Redirect, Simple, Word
+    from seams_gate._programs.rule import Effects, Rule
     from seams_gate._shell.frame import Frame
-    from seams_gate._shell.nodes import Part, Redirect, Simple, Word
     from seams_gate._shell.walk import Outcome, Walker
 
 # Setting one of these makes a harmless program run other code.
 _STEERING = ("PATH", "BASH_ENV", "ENV", "LESSOPEN", "NODE_OPTIONS", "PERL5OPT", "RUBYOPT")
 _STEERING_PREFIXES = ("LD_", "DYLD_", "GIT_CONFIG", "GIT_EX", "GIT_SSH", "GIT_TRACE", "RIPGREP_")
+_SYSTEM_FOLDERS = ("/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/opt/homebrew/bin")
+_RUN_BY_PATH = ("gradlew", "mvnw", "seams", "manage.py")
 
 
 def run_simple(node: Simple, state: State, frame: Frame, walker: Walker) -> Outcome:
@@ -86,9 +91,9 @@ def assign(name: str, word: Word, state: State, frame: Frame, walker: Walker) ->
     if word.items is not None:
         values = tuple(expand.arguments(word.items, state, walker))
     if target == f"{name}+":
-        old = state.variables.get(name, (UNKNOWN,))
+        old = state.variables.get(name, (UNSHOWN,))
         values = old + values if word.items is not None else ("".join(old[:1] + values),)
-    return state.assign(name, values if "[" not in target else (UNKNOWN,))
+    return state.assign(name, values if "[" not in target else (UNSHOWN,))
 
 
 def note_steering(name: str, frame: Frame, walker: Walker) -> None:
@@ -115,9 +120,9 @@ def apply_redirects(
             continue
         for target in expand.arguments([word], state, walker):
             is_descriptor = operator[-1] == "&" and (
-                target.rstrip("-").isdigit() or target in ("-", NAME, UNKNOWN)
+                target.rstrip("-").isdigit() or target in ("-", NAME, UNSHOWN)
             )
-            if is_descriptor and target == UNKNOWN:
+            if is_descriptor and target == UNSHOWN:
                 note_opaque("the redirect's target is not shown", frame, walker)
             if operator in ("<", "<&"):
                 frame = frame.fed(walker.disk.text_of(target, state))
@@ -187,7 +192,7 @@ def _list_invocation(argv: list[str], state: State, frame: Frame, walker: Walker
 def _source_of(argument: str) -> str:
     if isinstance(argument, expand.PartlyShown):
         return argument.source
-    return argument.replace(UNKNOWN, "${…}").replace(NAME, "${…}").replace(BELOW, "${…}")
+    return argument.replace(UNSHOWN, "${…}").replace(NAME, "${…}").replace(BELOW, "${…}")
 
 
 def _run_program(
@@ -228,7 +233,7 @@ def _hand_on(effect: Runs | Script, state: State, frame: Frame, walker: Walker) 
         frame = frame.detached() if effect.detaches else frame
         run(effect.argv, state.moved(effect.directory), frame, walker)
     else:
-        if UNKNOWN in effect.text:
+        if UNSHOWN in effect.text:
             note_opaque("it runs shell code that the command does not show", frame, walker)
         state = state.moved(effect.directory).inherited().with_arguments(effect.arguments)
         state = state.assign("0", (effect.name,))
@@ -248,13 +253,16 @@ def record(
 ) -> None:
     """Put a rule's paths to the path policy, and keep those that are not scratch."""
     disk, context = walker.disk, walker.context
-    if context is None:
+    paths = [path for path in effect.paths if path not in ("", "/dev/null")]
+    if context is None or not paths:
         return
-    for path in filter(None, effect.paths):
+    from seams_gate._line.reach import written
+
+    for path in paths:
         spellings = disk.spellings(path, state)
         doubt = ", since a cd before it may not take effect" * (len(spellings) > 1)
         for absolute in spellings:
-            for place in dict.fromkeys(disk.written(absolute, effect.follows, effect.whole_tree)):
+            for place in dict.fromkeys(written(disk, absolute, effect.follows, effect.whole_tree)):
                 if place is None:
                     where = effect.unshown
                 elif place == context.project:
@@ -285,3 +293,23 @@ def _after(effect: Writes, state: State, walker: Walker) -> State:
                 while resolved.startswith("/") and resolved not in state.facts:
                     state, resolved = state.knowing(resolved), resolved.rpartition("/")[0]
     return state
+
+
+def effects_of(call: Call, rules: Mapping[str, Rule]) -> Effects:
+    """What a call does, by the caller's own rule for the program or else by ours."""
+    if call.name in rules:
+        return rules[call.name](call)
+    folder = call._path.rpartition("/")[0]
+    is_installed = not folder or folder.endswith("bin") or UNSHOWN in folder
+    name = known_name(call.name) if is_installed or call.name in _RUN_BY_PATH else None
+    if name is None:
+        from seams_gate._programs.unknown import unknown_program
+
+        return unknown_program(call, rules)
+    module = None if name in READERS else module_of(name)
+    effects = list(rules_in(module)[name](call)) if module else []
+    if folder and folder not in _SYSTEM_FOLDERS and name != "seams":
+        effects.append(Opaque("is run from a folder where it may be any program"))
+    elif module not in (None, "printers") and any(arg[:1] == UNSHOWN for arg in call.args):
+        effects.append(Opaque("has an argument that the command does not show"))
+    return effects

@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import re
 
-from seams_gate._shell import expand
-from seams_gate._shell.disk import Disk
-from seams_gate._shell.frame import Frame
-from seams_gate._shell.lexer import Lexer
-from seams_gate._shell.nodes import (
+from seams_gate._line.disk import Disk
+from seams_gate._line.lexer import Lexer
+from seams_gate._line.nodes import (
     MAX_CHARACTERS,
     MAX_COMMANDS,
     MAX_DEPTH,
@@ -17,16 +15,18 @@ from seams_gate._shell.nodes import (
     Simple,
     past_limit,
 )
+from seams_gate._line.state import NAME, UNSHOWN, State, either, is_shown
+from seams_gate._shell import expand
+from seams_gate._shell.frame import Frame
 from seams_gate._shell.simple import apply_redirects, run_simple, tested
-from seams_gate._shell.state import NAME, UNKNOWN, State, either, is_shown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping
 
     from seams_gate._context import Context
+    from seams_gate._line.nodes import Node
     from seams_gate._programs.rule import Rule
-    from seams_gate._shell.nodes import Node
     from seams_gate._shell.verdict import Invocation, Write
 
     # The state if a command succeeds, and if it fails. None is an outcome that cannot be.
@@ -96,7 +96,7 @@ class Walker:
         outcome = _WALK[node.kind](self, node, state, frame)
         self.budget.depth -= nests
         if node.kind in ("for", "while") and self.printed:
-            self.printed += UNKNOWN  # the other turns
+            self.printed += UNSHOWN  # the other turns
         elif node.kind not in ("sequence", "chain", "pipeline", "subshell", "group"):
             self.printed = None
         if any(
@@ -129,7 +129,7 @@ class Walker:
         self.printed = None
         self.in_subshell(body, state.knowing("-e", holds=False), Frame().aside())
         self.budget.depth -= 1
-        return UNKNOWN if self.printed is None else self.printed.rstrip("\n")
+        return UNSHOWN if self.printed is None else self.printed.rstrip("\n")
 
     def _sequence(self, node: Compound, state: State, frame: Frame) -> Outcome:
         outcome: Outcome = (state, None)
@@ -142,7 +142,7 @@ class Walker:
             stops = "-e" in state.facts and not frame.tested and child.kind not in ("chain", "not")
             decides = child is node.children[-1] or stops or _ends_in_failing_exit(child)
             outcome = self.walk(child, state, frame if decides else frame.undeciding())
-            printed.append(self.printed if is_reachable and self.printed is not None else UNKNOWN)
+            printed.append(self.printed if is_reachable and self.printed is not None else UNSHOWN)
             if stops and outcome[1]:
                 self.left_with = either(self.left_with, outcome[1])
                 outcome = (outcome[0], None)
@@ -225,11 +225,11 @@ class Walker:
 
     def _for(self, node: Compound, state: State, frame: Frame) -> Outcome:
         name = node.words[0].source
-        values = expand.arguments(node.words[1:], state, self) or [UNKNOWN]
+        values = expand.arguments(node.words[1:], state, self) or [UNSHOWN]
         is_few = len(values) <= _MAX_UNROLLED and self.budget.commands < MAX_COMMANDS // 8
         if not is_few:
             values = [
-                UNKNOWN if any("/" in v or UNKNOWN in v or v == ".." for v in values) else NAME
+                UNSHOWN if any("/" in v or UNSHOWN in v or v == ".." for v in values) else NAME
             ]
         ends = state
         for value in values:
@@ -261,7 +261,7 @@ class Walker:
             if state.same_as(before):
                 break
             if turn == turns - 2:  # a `cd` that keeps descending
-                state = state if state.directories == before.directories else state.moved(UNKNOWN)
+                state = state if state.directories == before.directories else state.moved(UNSHOWN)
         self.jumped_with = either(outer, self.jumped_with)
         return state
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 # Text that the command does not show stands in values as one of these characters.
-UNKNOWN = "\0"  # anything at all
+UNSHOWN = "\0"  # anything at all
 NAME = "\1"  # part of one file name: a date, a process id, what mktemp picks
 BELOW = "\2"  # any run of folders, as find yields them
 NEW_FOLDER = NAME * 3  # ends the name of a folder from `mktemp -d`
@@ -14,7 +14,7 @@ _MAX_REMEMBERED = 200
 
 
 def is_shown(text: str) -> bool:
-    return UNKNOWN not in text and NAME not in text and BELOW not in text
+    return UNSHOWN not in text and NAME not in text and BELOW not in text
 
 
 def displayed(text: str, limit: int = 160) -> str:
@@ -27,7 +27,7 @@ def displayed(text: str, limit: int = 160) -> str:
 
 def joined(directory: str, path: str) -> str:
     """A path as seen from where the command line starts."""
-    return path if path.startswith(("/", UNKNOWN)) or directory == "." else f"{directory}/{path}"
+    return path if path.startswith(("/", UNSHOWN)) or directory == "." else f"{directory}/{path}"
 
 
 class State:
@@ -105,9 +105,9 @@ def either(first: State | None, second: State | None) -> State | None:
         for name in variables:
             mine, theirs = first.variables.get(name), other.get(name)
             if mine != theirs:
-                variables[name] = (NAME if is_number(mine) and is_number(theirs) else UNKNOWN,)
+                variables[name] = (NAME if is_number(mine) and is_number(theirs) else UNSHOWN,)
     return State(
-        directories if len(directories) <= _MAX_DIRECTORIES else (UNKNOWN,),
+        directories if len(directories) <= _MAX_DIRECTORIES else (UNSHOWN,),
         variables,
         first.facts if first.facts is second.facts else first.facts & second.facts,
     )
@@ -119,8 +119,8 @@ def is_number(values: tuple[str, ...] | None) -> bool:
 
 def _tidy(directory: str) -> str:
     """`cd` takes `..` off the path as written, without following links."""
-    if UNKNOWN in directory or len(directory) > MAX_PATH:
-        return UNKNOWN
+    if UNSHOWN in directory or len(directory) > MAX_PATH:
+        return UNSHOWN
     kept: list[str] = []
     for name in directory.split("/"):
         if name == ".." and kept and kept[-1] != "..":

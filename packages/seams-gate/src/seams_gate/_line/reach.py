@@ -1,24 +1,61 @@
-"""Which files a written glob can reach."""
+"""Which files a write reaches, through globs and links."""
 
 from __future__ import annotations
 
 import os
+import stat
 from fnmatch import fnmatchcase
 
 from seams_gate._context import is_within
-from seams_gate._shell.disk import has_wildcard
-from seams_gate._shell.state import BELOW, UNKNOWN
+from seams_gate._line.disk import has_wildcard, is_device
+from seams_gate._line.state import BELOW, MAX_PATH, NAME, UNSHOWN, is_shown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from seams_gate._context import Context
-    from seams_gate._shell.disk import Disk
+    from seams_gate._line.disk import Disk
+    from seams_gate._line.state import State
 
 _MAX_ENTRIES = 60_000
 _MAX_MATCHES = 500
 
 
-def expand_glob(pattern: str, disk: Disk, context: Context) -> list[str]:
+def matches(disk: Disk, pattern: str, state: State) -> list[str]:
+    """The files that a glob stands for, or the operand itdisk if that cannot be told."""
+    absolute = disk.absolute(pattern, state)
+    if not (disk.context and has_wildcard(pattern) and is_shown(absolute)):
+        return [pattern]
+    return _expand(absolute, disk, disk.context)
+
+
+def written(disk: Disk, absolute: str, follow: bool, whole_tree: bool) -> list[str | None]:
+    """What a write to one path changes outside scratch. None is a place that is not shown."""
+    context, absolute = disk.context, disk.opened.get(absolute, absolute)
+    if context is None or is_device(absolute):
+        return []
+    if UNSHOWN in absolute or len(absolute) > MAX_PATH:
+        return [None]
+    disk.budget.spend(3)
+    places: list[str | None] = []
+    candidates = [absolute]
+    if has_wildcard(absolute):
+        candidates = _expand(absolute, disk, context)
+        if not whole_tree and BELOW not in absolute:  # a plain write cannot change a folder
+            candidates = [path for path in candidates if path not in disk.guarded()]
+    for candidate in candidates:
+        resolved = disk.resolve(candidate, follow)
+        if UNSHOWN in resolved:
+            places.append(None)
+        elif context._zone(resolved) != "scratch":
+            places.append(None if NAME in resolved else resolved)
+        elif follow and _has_other_names(resolved):
+            places.append(None)
+        if whole_tree:
+            places += [kept for kept in disk.guarded() if is_within(kept, resolved)]
+    return places
+
+
+def _expand(pattern: str, disk: Disk, context: Context) -> list[str]:
     """The paths that match, or the pattern itself when none does, as bash would pass it."""
     if BELOW in pattern:
         return _found_below(pattern, disk, context)
@@ -31,8 +68,8 @@ def expand_glob(pattern: str, disk: Disk, context: Context) -> list[str]:
             continue
         folders, matches = [disk.resolve(folder) for folder in matches], []
         for folder in folders:
-            if UNKNOWN in folder or disk.entries_read > _MAX_ENTRIES:
-                return [UNKNOWN]
+            if UNSHOWN in folder or disk.entries_read > _MAX_ENTRIES:
+                return [UNSHOWN]
             names = {*_names_in(folder, disk), *_next_names(folder, expected)}
             paths = [os.path.join(folder, n) for n in sorted(names) if _matches(n, name)]
             if len(paths) > _MAX_MATCHES:  # the plain files among so many are judged as one
@@ -48,11 +85,11 @@ def _found_below(pattern: str, disk: Disk, context: Context) -> list[str]:
     """What `find` can reach: its starting point, and any guarded folder under that."""
     start, _, name = pattern.partition(BELOW)
     if ".." in name.split("/"):
-        return [UNKNOWN]
+        return [UNSHOWN]
     if context._zone(disk.resolve(start)) != "scratch" and not has_wildcard(start):
         return [start]
     reached = []
-    for root in expand_glob(start, disk, context) if has_wildcard(start) else [start]:
+    for root in _expand(start, disk, context) if has_wildcard(start) else [start]:
         reached.append(os.path.join(root, "*"))
         for folder in disk.guarded():
             if is_within(folder, disk.resolve(root)):
@@ -83,3 +120,12 @@ def _next_names(folder: str, paths: list[str]) -> set[str]:
     """The entries of a folder that lead to any of the paths."""
     prefix = folder.rstrip("/") + "/"
     return {path[len(prefix) :].partition("/")[0] for path in paths if path.startswith(prefix)}
+
+
+def _has_other_names(resolved: str) -> bool:
+    """Whether a scratch file is a hard link, whose other name may be in the project."""
+    try:
+        status = os.stat(resolved)
+    except (OSError, ValueError):
+        return False
+    return stat.S_ISREG(status.st_mode) and status.st_nlink > 1

@@ -6,14 +6,14 @@ only its grammar is used.
 
 from __future__ import annotations
 
-from seams_gate._shell.grammar import build_tree
-from seams_gate._shell.nodes import Parameter, Quoted, Word, syntax_error
-from seams_gate._shell.words import WordReader
+from seams_gate._line.grammar import build_tree
+from seams_gate._line.nodes import Parameter, Quoted, Word, syntax_error
+from seams_gate._line.words import WordReader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from seams_gate._shell.grammar import Token
-    from seams_gate._shell.nodes import Budget, Node
+    from seams_gate._line.grammar import Token
+    from seams_gate._line.nodes import Budget, Node
 
 # fmt: off
 _OPERATORS = {

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from seams_gate._shell.nodes import names
-from seams_gate._shell.outward import DEPLOY, PUBLISH
+from seams_gate._line.nodes import names
+from seams_gate._risks import DEPLOY, PUBLISH
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 import os
-import stat
 
-from seams_gate._context import is_within
-from seams_gate._shell.state import BELOW, MAX_PATH, NAME, NEW_FOLDER, UNKNOWN, is_shown, joined
+from seams_gate._line.state import BELOW, MAX_PATH, NEW_FOLDER, UNSHOWN, joined
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from seams_gate._context import Context
-    from seams_gate._shell.nodes import Budget
-    from seams_gate._shell.state import State
+    from seams_gate._line.nodes import Budget
+    from seams_gate._line.state import State
 
 # fmt: off
 _DEVICES = (
@@ -47,19 +45,19 @@ class Disk:
     def absolute(self, path: str, state: State) -> str:
         """The absolute path, with no link resolved, if there is only one that it can be."""
         choices = self.spellings(path, state)
-        return choices[0].removesuffix("/.") if len(choices) == 1 else UNKNOWN
+        return choices[0].removesuffix("/.") if len(choices) == 1 else UNSHOWN
 
     def spellings(self, path: str, state: State) -> list[str]:
         """The absolute path from each directory that the shell may be in."""
-        start = self.context.cwd if self.context else UNKNOWN
+        start = self.context.cwd if self.context else UNSHOWN
         return list({joined(start, joined(here, path)): None for here in state.directories})
 
     def resolve(self, absolute: str, follow: bool = True) -> str:
         """The path with links resolved, but for a last one that is not followed."""
-        if self.context is None or UNKNOWN in absolute or len(absolute) > MAX_PATH:
-            return UNKNOWN
+        if self.context is None or UNSHOWN in absolute or len(absolute) > MAX_PATH:
+            return UNSHOWN
         if absolute.startswith("/proc/"):  # its links would lead where this process is
-            return UNKNOWN
+            return UNSHOWN
         folder, _, name = absolute.rpartition("/")
         is_named = name not in ("", ".", "..")
         if is_named and not follow:
@@ -75,7 +73,7 @@ class Disk:
                     self._resolved[absolute] = path
             return self._on_disk(absolute, self.context)
         except (OSError, ValueError):  # a link that may not be read
-            return UNKNOWN
+            return UNSHOWN
 
     def _on_disk(self, absolute: str, context: Context) -> str:
         if absolute not in self._resolved:
@@ -94,8 +92,8 @@ class Disk:
                 resolved = step
                 continue
             followed += 1
-            if followed > _MAX_LINKS or UNKNOWN in target:
-                return UNKNOWN
+            if followed > _MAX_LINKS or UNSHOWN in target:
+                return UNSHOWN
             resolved = "/" if target.startswith("/") else resolved
             names += target.split("/")[::-1]
         return resolved
@@ -106,7 +104,7 @@ class Disk:
         return all(self._is_folder(place, state) for place in places)
 
     def _is_folder(self, resolved: str, state: State) -> bool:
-        if UNKNOWN in resolved:
+        if UNSHOWN in resolved:
             return False
         if resolved in state.facts:
             return True
@@ -116,7 +114,7 @@ class Disk:
     def exists(self, path: str, state: State) -> bool:
         """Whether something may be there."""
         resolved = self.resolve(self.absolute(path, state))
-        if UNKNOWN in resolved or resolved in state.facts:
+        if UNSHOWN in resolved or resolved in state.facts:
             return True
         return os.path.lexists(resolved) and not self._was_removed(resolved)
 
@@ -133,12 +131,12 @@ class Disk:
             return self.texts.get(path)
         text = self.texts.get(self.resolve(self.absolute(path, state)))
         # Something else may have changed the file since, so running it is never a proven read.
-        return None if text is None else f"{text}\n#{UNKNOWN}"
+        return None if text is None else f"{text}\n#{UNSHOWN}"
 
     def remember(self, path: str, text: str, state: State, appends: bool = False) -> None:
         """Keep what is put in a file, since a later command in the line may run it."""
-        resolved = UNKNOWN if is_device(path) else self.resolve(self.absolute(path, state))
-        if UNKNOWN not in resolved:
+        resolved = UNSHOWN if is_device(path) else self.resolve(self.absolute(path, state))
+        if UNSHOWN not in resolved:
             self.texts[resolved] = (self.texts.get(resolved, "") if appends else "") + text
             self.budget.count_expanded(len(self.texts[resolved]))
 
@@ -147,43 +145,6 @@ class Disk:
         path = f"/dev/fd/{63 + len(self.texts)}"
         self.texts[path] = text
         return path
-
-    def matches(self, pattern: str, state: State) -> list[str]:
-        """The files that a glob stands for, or the operand itself if that cannot be told."""
-        absolute = self.absolute(pattern, state)
-        if not (self.context and has_wildcard(pattern) and is_shown(absolute)):
-            return [pattern]
-        from seams_gate._shell.globs import expand_glob
-
-        return expand_glob(absolute, self, self.context)
-
-    def written(self, absolute: str, follow: bool, whole_tree: bool) -> list[str | None]:
-        """What a write to one path changes outside scratch. None is a place that is not shown."""
-        context, absolute = self.context, self.opened.get(absolute, absolute)
-        if context is None or is_device(absolute):
-            return []
-        if UNKNOWN in absolute or len(absolute) > MAX_PATH:
-            return [None]
-        self.budget.spend(3)
-        places: list[str | None] = []
-        candidates = [absolute]
-        if has_wildcard(absolute):
-            from seams_gate._shell.globs import expand_glob
-
-            candidates = expand_glob(absolute, self, context)
-            if not whole_tree and BELOW not in absolute:  # a plain write cannot change a folder
-                candidates = [path for path in candidates if path not in self.guarded()]
-        for candidate in candidates:
-            resolved = self.resolve(candidate, follow)
-            if UNKNOWN in resolved:
-                places.append(None)
-            elif context._zone(resolved) != "scratch":
-                places.append(None if NAME in resolved else resolved)
-            elif follow and _has_other_names(resolved):
-                places.append(None)
-            if whole_tree:
-                places += [kept for kept in self.guarded() if is_within(kept, resolved)]
-        return places
 
     def guarded(self) -> list[str]:
         """The folders that may lie in scratch without being scratch."""
@@ -195,12 +156,3 @@ class Disk:
             *context.worktrees,
             *filter(None, [context.ledger, context.config]),
         ]
-
-
-def _has_other_names(resolved: str) -> bool:
-    """Whether a scratch file is a hard link, whose other name may be in the project."""
-    try:
-        status = os.stat(resolved)
-    except (OSError, ValueError):
-        return False
-    return stat.S_ISREG(status.st_mode) and status.st_nlink > 1

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from seams_gate._programs.index import READERS
 from seams_gate._programs.options import Options
+from seams_gate._risks import DEPLOY, FORCE_PUSH, MERGE, NO_VERIFY, PUBLISH
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -10,11 +12,6 @@ if TYPE_CHECKING:
 
     from seams_gate._shell.verdict import Invocation
 
-PUBLISH = "a publish"
-DEPLOY = "a deploy"
-MERGE = "a pull request merge"
-FORCE_PUSH = "a force-push"
-NO_VERIFY = "--no-verify"
 
 _SKIPPING_HOOKS = ("commit", "push", "merge", "pull", "rebase", "am", "cherry-pick", "revert")
 
@@ -31,11 +28,9 @@ def outward_action(invocation: Invocation) -> str | None:
         return _git(args, invocation.environment)
     if program in ("gh", "glab"):
         return _forge(args)
-    from seams_gate._programs.index import READERS
-
     if program in READERS:
         return None
-    from seams_gate._shell.releases import release_action
+    from seams_gate._risks.releases import release_action
 
     return release_action(program, args)
 
@@ -96,7 +91,7 @@ def _forge(args: Sequence[str]) -> str | None:
     if noun == "release" and verb in ("create", "new", "upload"):
         return None if options.has("-d --draft") else PUBLISH
     if (noun, verb) == ("workflow", "run"):
-        from seams_gate._shell.releases import named_action
+        from seams_gate._risks.releases import named_action
 
         return named_action("".join(options.operands[2:3]).partition(".")[0])
     return None

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 
-from seams_gate._shell.nodes import Compound, Parameter, Redirect, Simple, Word, names, syntax_error
+from seams_gate._line.nodes import Compound, Parameter, Redirect, Simple, Word, names, syntax_error
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from seams_gate._shell.nodes import Node
+    from seams_gate._line.nodes import Node
 
     Token = tuple[str, Any]
     Values = list[Any]
@@ -26,7 +26,7 @@ def _read_tables() -> str:
         with open(_TABLES, "rb") as stored:
             return stored.read().decode()
     except FileNotFoundError:  # a source tree: every wheel holds the file
-        from seams_gate._shell.tables import build_tables
+        from seams_gate._line.tables import build_tables
 
         tables, unfinished = build_tables(), f"{_TABLES}.{os.getpid()}"
         if os.access(os.path.dirname(_TABLES), os.W_OK):

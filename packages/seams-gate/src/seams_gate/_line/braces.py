@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 
-from seams_gate._shell.nodes import Quoted
-from seams_gate._shell.state import NAME
+from seams_gate._line.nodes import Quoted
+from seams_gate._line.state import NAME
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from seams_gate._shell.nodes import Budget, Part
+    from seams_gate._line.nodes import Budget, Part
 
 
 def expand_braces(parts: list[Part], budget: Budget) -> list[list[Part]]:

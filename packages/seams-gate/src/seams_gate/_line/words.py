@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 
-from seams_gate._shell.nodes import Parameter, Quoted, Substitution, Word, syntax_error
+from seams_gate._line.nodes import Parameter, Quoted, Substitution, Word, syntax_error
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from seams_gate._shell.nodes import Budget, Node, Part
+    from seams_gate._line.nodes import Budget, Node, Part
 
 _BARE = re.compile(r"""[^ \t\n|&;()<>'"\\$`]+""").match
 # Most commands need none of these, so `re` compiles them on first use.
