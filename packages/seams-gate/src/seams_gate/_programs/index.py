@@ -6,7 +6,6 @@ from seams_gate._line.nodes import names
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-
     from seams_gate._programs.rule import Rule
 
 BUILTINS = names(

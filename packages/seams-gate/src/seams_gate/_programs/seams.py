@@ -11,15 +11,19 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from seams_gate._programs.rule import Call, Effects, Rule
 
-# For each group: what it writes, and those of its subcommands that only read.
-_STATE = {
-    "progress": (".scratch", ("show",)),
-    "ticket": (".scratch", ("show", "list", "next")),
-    "findings": (".claude/seams-findings.jsonl", ("list", "classes", "check")),
-    "worktree": (".", ("list",)),
+# Every subcommand, under what it does. Any other key is the path that it writes.
+_ROWS = {
+    "reads": "checks,doctor,explain,status,stage,stage record,review list,review record,"
+    "mentor show,progress show,ticket show,ticket list,ticket next,worktree list,"
+    "findings list,findings classes,findings check,pr draft,pr summary,pr threads",
+    "runs code": "verify,pr checks,pr compare,pr try,review second",
+    "acts outside the checkout": "pr post,pr prepare,pr reply,mentor set",
+    "housekeeping": "pr open,worktree add,worktree clean,worktree integrate,worktree report",
+    ".scratch": "progress note,progress set,ticket claim,ticket close",
+    ".claude/seams-findings.jsonl": "findings add,findings harden,findings reject",
 }
-_RUN_CODE = ("pr checks", "pr compare", "pr try", "review second")
-_BEYOND_THE_TREE = ("pr post", "pr prepare", "pr reply", "mentor set")
+_DOES = {name: does for does, listed in _ROWS.items() for name in listed.split(",")}
+_GROUPS = {name.partition(" ")[0] for name in _DOES if " " in name}
 
 
 def _seams(call: Call) -> Effects:
@@ -27,20 +31,22 @@ def _seams(call: Call) -> Effects:
     options = Options(call.args, valued("-C --base --commit --red --side --timeout --with"))
     command = options.after_dashes or []
     group, verb, *_ = [*options.operands[: len(options.operands) - len(command)], "", ""]
+    name = f"{group} {verb}".strip() if group in _GROUPS else group
     directory = "."
     for step in options.values("-C"):
         directory = joined(directory, step)
     # After another option, `--help` may be that option's value.
-    if [name for name, _ in options.given if name != "-C"][:1] in (["--help"], ["-h"]):
+    helps = [given for given, _ in options.given if given != "-C"][:1] in (["--help"], ["-h"])
+    does = _DOES.get(name)
+    if helps or does == "reads" or (does is None and name in ("", *_GROUPS)):
         return
-    if group in _STATE and verb and verb not in _STATE[group][1]:
-        kind = Housekeeping if group == "worktree" else Writes
-        yield kind(joined(directory, _STATE[group][0]), verb=f"{group} {verb} changes")
-    elif (group, verb) == ("pr", "open"):
-        yield Housekeeping(directory, verb="pr open opens a pull request from")
-    elif f"{group} {verb}" in _BEYOND_THE_TREE:
-        yield Opaque(f"{group} {verb} acts outside the checkout")
-    elif group == "verify" or f"{group} {verb}" in _RUN_CODE:
+    if does in (None, "acts outside the checkout"):
+        yield Opaque(f"{name} {does or 'is not a subcommand that the gate knows'}")
+    elif does == "housekeeping":
+        yield Housekeeping(directory, verb=f"{name} changes")
+    elif does != "runs code":
+        yield Writes(joined(directory, _DOES[name]), verb=f"{name} changes")
+    else:
         yield Opaque("runs the repository's own commands")
         if command:
             inner = Script(command[0]) if len(command) == 1 else Runs(command)
