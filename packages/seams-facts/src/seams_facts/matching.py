@@ -36,15 +36,15 @@ def match_check(command: str, cwd: str, repository: Repository, settings: Settin
         return []
     root, cache = repository.root, Cache("checks", repository.root)
     declared = [[c.name, c.command, c.kind, c.directory] for c in settings.checks]
-    known = cache.read()
-    if known.get("declared") != declared or any(
+    known, said = cache.read(), [declared, settings.skip_checks]
+    if known.get("declared") != said or any(
         stamp(root, question) != answer for question, answer in known["asked"].items()
     ):
         from seams_facts._checks.recognise import is_worth_a_search, summarise
 
         if not declared and not is_worth_a_search(command, cwd, root):
             return []
-        known = {**summarise(root, settings), "declared": declared}
+        known = {**summarise(root, settings), "declared": said}
         cache.write(known)
     # Most commands are no check, and end here without loading anything more.
     if not any(call.program in known["programs"] or "/" in call.argv[0] for call in deciding):

@@ -50,6 +50,15 @@ def discover_checks(root: str | os.PathLike[str], settings: Settings | None = No
 
 
 def discover_in(tree: Tree, settings: Settings) -> list[Check]:
+    return [
+        replace(check, kind="never", reason="the settings skip it")
+        if check.name in settings.skip_checks
+        else check
+        for check in _found(tree, settings)
+    ]
+
+
+def _found(tree: Tree, settings: Settings) -> list[Check]:
     if settings.checks:
         declared = [_declared(entry, tree) for entry in settings.checks]
         return sorted(declared, key=lambda check: check.kind != "setup")

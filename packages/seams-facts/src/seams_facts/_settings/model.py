@@ -49,6 +49,7 @@ class Settings:
         self.base_branch: str | None = values.get("base_branch")
         self.routes: list[str] = values.get("routes", [])
         self.checks = [CheckSetting(table) for table in values.get("checks", [])]
+        self.skip_checks: list[str] = values.get("skip_checks", [])
         self.trivial_max_lines: int = trivial["max_lines"]
         self.trivial_max_files: int = trivial["max_files"]
         self.ask_commands: list[str] = ask.get("commands", [])
@@ -121,6 +122,7 @@ class Settings:
                 ]
                 for key in ("documentation", "generated")
             },
+            "skip_checks: these checks are not run": self.skip_checks,
             "[[checks]]: these never run": [c.name for c in self.checks if c.kind == "never"],
             "[[checks]] paths: these run only when their paths change": [
                 check.name for check in self.checks if check.paths

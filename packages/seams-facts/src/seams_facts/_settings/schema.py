@@ -113,6 +113,7 @@ SCHEMA: dict[str, Any] = {
     "version": _version,
     "base_branch": _name,
     "routes": _list_of(_route),
+    "skip_checks": _list_of(_check_name),
     "paths": dict.fromkeys(("sensitive", "documentation", "generated"), _list_of(_glob)),
     "checks": [
         {
