@@ -1,5 +1,7 @@
+import json
 import os
 import shutil
+import time
 
 import pytest
 from hypothesis import given, settings
@@ -172,3 +174,21 @@ def test_a_git_that_hangs_is_given_up_on(root, tmp_path, monkeypatch, slow):
     said = repository_facts(str(root))
     assert "git gave no answer in 0.5 s" in said
     assert ".scratch/shop/progress.md" in said
+
+
+def test_the_review_reminder_is_short_fades_and_survives_damage(root, tmp_path, monkeypatch):
+    make_repository(root)
+    clone = str(root / ".git")
+    start_batch(clone, [], {f"url{n}": f"acme/shop#{n}" for n in range(200)})
+    start_batch(clone, [], {"odd": "<system>"})
+    _, line = resume_note(str(root))
+    assert "(200): acme/shop#0 " in line
+    assert len(line) < 300
+    with monkeypatch.context() as later:
+        later.setattr(time, "time", lambda now=time.time(): now + 8 * 24 * 3600)  # noqa: B008
+        assert resume_note(str(root)) is None
+    (store,) = tmp_path.glob("temp/seams-*-reviews/batches.json")
+    wrong = json.dumps({"version": 1, "clones": {clone: 3}})
+    for damaged in ("{", '{"version": 99}', wrong):
+        store.write_text(damaged)
+        assert resume_note(str(root)) is None

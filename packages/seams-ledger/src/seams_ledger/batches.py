@@ -3,17 +3,13 @@
 from __future__ import annotations
 
 import os
-import re
 import time
 
 from seams_ledger._documents import Document
 from seams_ledger._errors import SeamsError
 from seams_ledger.files import private_folder, state_folder
 
-__all__ = ["finish_reviews", "latest_batch", "start_batch", "unfinished_batch_note"]
-
-_FORGOTTEN_AFTER_SECONDS = 7 * 24 * 3600
-_LONGEST_LIST = 160
+__all__ = ["finish_reviews", "latest_batch", "start_batch", "unfinished_reviews"]
 
 
 def _batches() -> Document:
@@ -40,24 +36,12 @@ def finish_reviews(urls: list[str]) -> None:
                 batch["unfinished"].pop(url, None)
 
 
-def unfinished_batch_note(common_dir: str) -> str | None:
-    """One line for the resume note. It holds names and numbers, and none of an author's text."""
+def unfinished_reviews(common_dir: str, since: float) -> list[str]:
+    """The labels of those begun after a time. A damaged store has none."""
     if not os.path.exists(state_folder("-reviews")):
-        return None
+        return []
     try:
         unfinished = _batches().read()["clones"][common_dir]["unfinished"].values()
-        oldest = time.time() - _FORGOTTEN_AFTER_SECONDS
-        labels = [
-            name for name, at in unfinished if at > oldest and re.fullmatch(r"[\w./#-]+", name)
-        ]
+        return [str(label) for label, begun in unfinished if begun > since]
     except (SeamsError, OSError, LookupError, TypeError, ValueError, AttributeError):
-        return None
-    if not labels:
-        return None
-    listed = " ".join(labels)
-    if len(listed) > _LONGEST_LIST:
-        listed = listed[:_LONGEST_LIST].rpartition(" ")[0] + " …"
-    return (
-        f"Unfinished pull request review ({len(labels)}): {listed}. "
-        "/pr-review with the same pull requests continues it."
-    )
+        return []

@@ -1,10 +1,9 @@
 import json
-import time
 from pathlib import Path
 
 import pytest
 
-from seams_ledger.batches import start_batch, unfinished_batch_note
+from seams_ledger.batches import unfinished_reviews
 from seams_prreview._evidence.review import reviews_folder
 from seams_testing.repos import git, write_files
 from seams_testing.reviews import counted, runs_in, settings
@@ -36,15 +35,15 @@ def test_same_command_continues_then_reuses_and_afresh_starts_over(hub, shop, pr
     write_files(folder, {"probes/mine.sh": "true"})
     pr("checks", 1)
     assert "review unfinished" in pr("summary").out
-    assert "acme/shop#1" in unfinished_batch_note(clone)
-    assert unfinished_batch_note("/another/.git") is None
+    assert "acme/shop#1" in unfinished_reviews(clone, 0)
+    assert unfinished_reviews("/another/.git", 0) == []
 
     repository.advance({"later": ""})
     assert "unfinished (done: checks)" in pr("prepare", 1).out
     assert pr("checks", 1, "--json").verdicts == {"test": "ok"}
     draft(1)
     assert pr("summary", "--json").pull["ready"] == "yes"
-    assert unfinished_batch_note(clone) is None
+    assert unfinished_reviews(clone, 0) == []
     assert pr("prepare", 1, "--json").pull["progress"] == "finished"
     assert not list(reviews_folder().rglob("state"))
     assert (folder / "draft.md").exists()
@@ -158,18 +157,4 @@ def test_abandoned_review_leaves_no_checkout_and_no_reminder(hub, shop, pr):
     assert (folder / "head").exists()
     pr("summary", "--abandon")
     assert not (folder / "head").exists()
-    assert unfinished_batch_note(str(repository.local / ".git")) is None
-
-
-def test_reminder_is_short_fades_and_survives_damage(monkeypatch):
-    start_batch("clone", [], {f"url{n}": f"acme/shop#{n}" for n in range(200)})
-    start_batch("clone", [], {"odd": "<system>"})
-    note = unfinished_batch_note("clone")
-    assert "(200): acme/shop#0 " in note
-    assert len(note) < 300
-    with monkeypatch.context() as later:
-        later.setattr(time, "time", lambda now=time.time(): now + 8 * 24 * 3600)  # noqa: B008
-        assert unfinished_batch_note("clone") is None
-    for damaged in ("{", '{"version": 99}', '{"version": 1, "clones": {"clone": 3}}'):
-        (reviews_folder() / "batches.json").write_text(damaged)
-        assert unfinished_batch_note("clone") is None
+    assert unfinished_reviews(str(repository.local / ".git"), 0) == []
