@@ -1,4 +1,4 @@
-"""What git would store for a file in the work tree, worked out without storing it."""
+"""A file's content and state, from the disk alone."""
 
 from __future__ import annotations
 
@@ -9,10 +9,7 @@ from seams_gate.turn import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
     from typing import Any
-
-    from seams_facts.repository import Repository
 
     # A mode and an object id, as in git's index.
     Entry = tuple[str, str]
@@ -20,12 +17,8 @@ if TYPE_CHECKING:
 __all__ = ["SUBMODULE", "file_state", "read_start"]
 
 FILE, EXECUTABLE, LINK, SUBMODULE = "100644", "100755", "120000", "160000"
-# Above this size git reads a file in pieces.
-STREAMING = ("-c", "core.bigFileThreshold=1m")
-
 MOST_BYTES_READ = 2 << 20
 _CHUNK = 1 << 18
-_CONVERTING_ATTRIBUTES = ("filter", "ident", "working-tree-encoding")
 
 
 def content_id(path: str | os.PathLike[str]) -> str | None:
@@ -37,7 +30,7 @@ def content_id(path: str | os.PathLike[str]) -> str | None:
         from hashlib import sha1
     try:
         found = os.lstat(path)
-        return _hash(os.fspath(path), found, sha1())[0] if is_storable(found) else None
+        return hash_file(os.fspath(path), found, sha1())[0] if is_storable(found) else None
     except OSError:
         return None
 
@@ -46,43 +39,7 @@ def is_storable(found: os.stat_result) -> bool:
     return stat.S_ISREG(found.st_mode) or stat.S_ISLNK(found.st_mode)
 
 
-def stored_forms(
-    repository: Repository,
-    files: Mapping[str, os.stat_result],
-    indexed: Mapping[str, Entry],
-    algorithm: str,
-    timeout: float,
-) -> dict[str, Entry]:
-    """The entry that `git add` would make for each file, given those in the index now."""
-    import hashlib
-
-    attributes = _attributes(repository, list(files), timeout)
-    entries, for_git = {}, []
-    for relative, found in files.items():
-        path = os.path.join(repository.root, relative)
-        mode = (
-            LINK if stat.S_ISLNK(found.st_mode) else EXECUTABLE if found.st_mode & 0o100 else FILE
-        )
-        named = attributes.get(relative, set())
-        try:
-            blob, has_return, has_null = _hash(path, found, hashlib.new(algorithm))
-        except FileNotFoundError:
-            continue
-        except OSError:
-            entries[relative] = (mode, f"unreadable-{found.st_size}-{found.st_mtime_ns}")
-            continue
-        entries[relative] = (mode, blob)
-        # Line endings, filters, core.fileMode and core.symlinks are git's to judge.
-        if (
-            mode != indexed.get(relative, (FILE,))[0]
-            or named.intersection(_CONVERTING_ATTRIBUTES)
-            or (has_return and ("text" in named or not has_null))
-        ):
-            for_git.append(relative)
-    return {**entries, **(_ask_git(repository, for_git, indexed, timeout) if for_git else {})}
-
-
-def _hash(path: str, found: os.stat_result, digest: Any) -> tuple[str, bool, bool]:
+def hash_file(path: str, found: os.stat_result, digest: Any) -> tuple[str, bool, bool]:
     """A file's blob id, whether it holds a carriage return, and whether it holds a NUL."""
     if stat.S_ISLNK(found.st_mode):
         target = os.fsencode(os.readlink(path))
@@ -96,59 +53,6 @@ def _hash(path: str, found: os.stat_result, digest: Any) -> tuple[str, bool, boo
             has_return = has_return or b"\r" in chunk
             has_null = has_null or b"\0" in chunk
     return digest.hexdigest(), has_return, has_null
-
-
-def _attributes(repository: Repository, paths: list[str], timeout: float) -> dict[str, set[str]]:
-    """For each path, which of the attributes that change its content are in force."""
-    from seams_facts._git.run import run_git
-
-    asked = ("check-attr", "-z", "--stdin", "text", *_CONVERTING_ATTRIBUTES)
-    # With no index to load, the answer takes the same time in a repository of any size.
-    no_index = {"GIT_INDEX_FILE": os.path.join(repository.git_dir, "seams-no-index")}
-    answer = run_git(repository.root, *asked, stdin=_joined(paths), env=no_index, timeout=timeout)
-    fields = os.fsdecode(answer.stdout).split("\0")
-    named: dict[str, set[str]] = {}
-    for path, attribute, value in zip(fields[::3], fields[1::3], fields[2::3]):
-        if value not in ("unspecified", "unset") and (attribute, value) != ("text", "auto"):
-            named.setdefault(path, set()).add(attribute)
-    return named
-
-
-def _ask_git(
-    repository: Repository, paths: list[str], indexed: Mapping[str, Entry], timeout: float
-) -> dict[str, Entry]:
-    """Have git add files to a throwaway index, writing no object and running no hook."""
-    import tempfile
-
-    from seams_facts._git.run import run_git
-
-    plain = ("splitIndex", "safecrlf", "sparseCheckout", "ignoreStat")
-    options = [*STREAMING, "-c", f"core.hooksPath={os.devnull}"]
-    options += [word for name in plain for word in ("-c", f"core.{name}=false")]
-    with tempfile.TemporaryDirectory(prefix="seams-index-") as folder:
-
-        def git(*arguments: str, lines: list[str]) -> str:
-            done = run_git(
-                repository.root,
-                *options,
-                *arguments,
-                stdin=_joined(lines),
-                env={"GIT_INDEX_FILE": os.path.join(folder, "index")},
-                timeout=timeout,
-            )
-            return os.fsdecode(done.stdout)
-
-        # git leaves line endings alone in a file that has CRLF in the index already.
-        known = ["{} {}\t{}".format(*indexed[path], path) for path in paths if path in indexed]
-        git("update-index", "-z", "--index-info", lines=known)
-        git("update-index", "--add", "--remove", "--info-only", "-z", "--stdin", lines=paths)
-        listing = git("ls-files", "--stage", "-z", lines=[])
-    records = (record.split("\t", 1) for record in listing.split("\0")[:-1])
-    return {path: (entry[:6], entry.split()[1]) for entry, path in records}
-
-
-def _joined(lines: list[str]) -> bytes:
-    return os.fsencode("".join(line + "\0" for line in lines))
 
 
 def file_state(path: str) -> str | None:

@@ -10,9 +10,10 @@ import time
 
 from seams_facts._cache import Cache
 from seams_facts._git.run import git_text, run_git
+from seams_facts._git.stored import STREAMING, stored_forms
 from seams_facts._git.trees import entry, tree_entries
 from seams_facts._snapshots.snapshot import FileState, Snapshot
-from seams_facts.contents import STREAMING, SUBMODULE, is_storable, stored_forms
+from seams_facts.contents import SUBMODULE, is_storable
 from seams_facts.repository import Repository, find_repository
 from seams_gate.text import as_data
 from seams_ledger import SeamsError
