@@ -35,7 +35,7 @@ def test_hatch_builds_the_same_bytes_from_another_checkout(bundle, tmp_path):
 def test_it_is_pure_python_and_carries_every_licence(bundle):
     pins = re.findall(r"(?m)^([\w.]+)==", (ROOT / "scripts/vendored.txt").read_text())
     distributions = list((bundle / "lib").glob("*.dist-info"))
-    assert len(distributions) == len(pins) + 5
+    assert len(distributions) == len(pins) + len(list(ROOT.glob("packages/*/pyproject.toml")))
     assert [d.name for d in distributions if not list(d.rglob("LICENSE*"))] == []
     notices = (bundle / "THIRD_PARTY_NOTICES.md").read_text()
     assert [name for name in pins if name not in notices] == []

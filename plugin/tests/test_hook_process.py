@@ -105,14 +105,14 @@ def test_a_bundle_deleted_under_a_session_blocks_nothing(own_copy):
 
 
 def test_a_bug_lets_the_call_through_and_tells_the_user_once(own_copy):
-    (own_copy.plugin / "lib/seams_gate/_decision.py").write_text("1 / 0\n")
+    (own_copy.plugin / "lib/seams_gate/decision.py").write_text("1 / 0\n")
     raw = own_copy.payload("PreToolUse", tool_name="Bash", tool_input={"command": "rm hunter2"})
     first, second = (own_copy.feed("PreToolUse", raw) for _ in range(2))
     assert (first.status, first.decision, second.status, second.stdout) == (0, "", 0, "")
     assert "ZeroDivisionError" in first.told_user
     assert "Traceback" in first.stderr
     assert "Traceback" in second.stderr
-    assert "_decision.py:1" in (ledger_folder(own_copy) / "crashes.log").read_text()
+    assert "decision.py:1" in (ledger_folder(own_copy) / "crashes.log").read_text()
 
 
 def test_fifty_hooks_at_once_lose_no_update(hooks):

@@ -339,10 +339,10 @@ def test_doctor_names_each_ailment_with_its_remedy(machine, archive, project):
     assert "python3 shim" in found
     assert all(finding["remedy"] for finding in found.values())
 
-    (machine.config / "seams/marketplace/seams/lib/seams_gate/_decision.py").write_text("1 / 0")
+    (machine.config / "seams/marketplace/seams/lib/seams_gate/decision.py").write_text("1 / 0")
     found = machine.doctor(project, status=1)
     assert "ZeroDivisionError" in found["gate"]["detail"]
-    assert "_decision.py:1" in found["crashes"]["detail"]
+    assert "decision.py:1" in found["crashes"]["detail"]
     machine.install(archive)
     assert machine.refuses_an_edit(project)
 
