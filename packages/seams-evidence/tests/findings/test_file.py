@@ -78,7 +78,7 @@ def test_the_file_is_read_and_extended_as_people_save_it(root, add, save):
         (b'"\xff"', "it is not UTF-8"),
         (b"[]", "it has no version number"),
         (b'{"version": 1, "kind": []}', "its kind is none of"),
-        (b'{"version": 1, "kind": "guard", "id": 3}', "its id is missing or is not text"),
+        (b'{"version": 1, "kind": "guard", "id": 3}', "its id must be text"),
     ],
     ids=range(7),
 )

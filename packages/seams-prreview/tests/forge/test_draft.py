@@ -165,8 +165,8 @@ def test_what_is_not_proven_is_a_question(review, draft):
 
 def test_a_bad_finding_is_refused_with_its_number_and_the_cure(review, draft):
     rows = [
-        ({"severity": "blocker"}, "write 'blocking'"),
-        ({"sugestion": "x"}, "write 'suggestion'"),
+        ({"severity": "blocker"}, "did you mean 'blocking'?"),
+        ({"sugestion": "x"}, "did you mean 'suggestion'?"),
         ({"title": " "}, "title is missing"),
         ({"body": "x" * 8001}, "keep it within 8,000"),
         ({"line": 3}, "line needs a path"),

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 
+from seams_facts.shapes import Required, first_fault, must_be
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -14,18 +16,21 @@ SEVERITIES = ("low", "medium", "high", "critical")
 RUNGS = ("note", "lint", "type", "test")
 
 _VERSION = 1
-_TEXT_FIELDS = {
-    "finding": ("id", "date", "class", "severity", "summary", "source", "work"),
-    "guard": ("id", "date", "class", "rung", "file", "contains"),
-    "rejection": ("id", "date", "summary", "reason", "work"),
-}
+_TEXT = Required(must_be("text, not empty", lambda value: value and isinstance(value, str)))
+_TEXTS = [must_be("text", lambda value: isinstance(value, str))]
+
+
+def _line(texts: str, lists: str, **choices: Required) -> dict[str, Any]:
+    named = dict.fromkeys(("id", "date", *texts.split()), _TEXT)
+    return {**named, **choices, **dict.fromkeys(lists.split(), _TEXTS)}
+
+
 # Lines point at each other by id, never by order or date: a merge keeps neither.
-_LIST_FIELDS = {
-    "finding": ("paths", "despite"),
-    "guard": ("replaces",),
-    "rejection": ("paths", "withdraws"),
+_SHAPES = {
+    "finding": _line("class summary source work", "paths despite", severity=Required(SEVERITIES)),
+    "guard": _line("class file contains", "replaces", rung=Required(RUNGS)),
+    "rejection": _line("summary reason work", "paths withdraws"),
 }
-_CHOICES = {"severity": SEVERITIES, "rung": RUNGS}
 
 
 class NewerLineError(ValueError):
@@ -54,20 +59,13 @@ def parse_line(line: bytes) -> dict[str, Any]:
     if stored["version"] > _VERSION:
         raise NewerLineError
     kind = stored.get("kind")
-    if not isinstance(kind, str) or kind not in _TEXT_FIELDS:
-        raise ValueError(f"its kind is none of {', '.join(_TEXT_FIELDS)}")
-    entry: dict[str, Any] = {"kind": kind}
-    for name in _TEXT_FIELDS[kind]:
-        text = entry[name] = stored.get(name)
-        if not text or not isinstance(text, str):
-            raise ValueError(f"its {name} is missing or is not text")
-        if name in _CHOICES and text not in _CHOICES[name]:
-            raise ValueError(f"its {name} is none of {', '.join(_CHOICES[name])}")
-    for name in _LIST_FIELDS[kind]:
-        texts = entry[name] = stored.get(name, [])
-        if not isinstance(texts, list) or not all(isinstance(text, str) for text in texts):
-            raise ValueError(f"its {name} is not a list of text")
-    return entry
+    if not isinstance(kind, str) or kind not in _SHAPES:
+        raise ValueError(f"its kind is none of {', '.join(_SHAPES)}")
+    shape = _SHAPES[kind]
+    entry = {key: stored.get(key, [] if shape[key] is _TEXTS else None) for key in shape}
+    if fault := first_fault(entry, shape):
+        raise ValueError(f"its {fault.rstrip('.')}")
+    return {"kind": kind, **entry}
 
 
 def covers(stored_path: str, path: str) -> bool:

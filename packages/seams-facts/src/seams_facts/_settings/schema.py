@@ -2,16 +2,24 @@
 
 from __future__ import annotations
 
-import math
 import os
 import re
 import shlex
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from difflib import get_close_matches
 from typing import Any, Optional, Union
 
 from seams_facts._settings.model import SECOND, SECURITY, USUAL_AXES
 from seams_facts.globs import compile_globs
+from seams_facts.shapes import (
+    MISSING,
+    UNKNOWN_KEY,
+    Required,
+    faults_in,
+    must_be,
+    seconds,
+    whole_number,
+)
 
 KeyPath = tuple[Union[str, int], ...]
 Fault = tuple[KeyPath, str]
@@ -19,7 +27,12 @@ Fault = tuple[KeyPath, str]
 Rule = Callable[[Any], Optional[str]]
 
 _VERSION = 1
-_KINDS = ("check", "setup", "never")
+_count, _seconds = whole_number(0), seconds
+_version = must_be(f"the number {_VERSION}", lambda value: type(value) is int and value == _VERSION)
+_check_name = must_be(
+    "one short line in quotes, not starting with a dash",
+    lambda value: isinstance(value, str) and re.fullmatch(r"[^\s-].{0,99}", value),
+)
 
 
 def _text(value: Any) -> str | None:
@@ -43,28 +56,6 @@ def _axis(value: Any) -> str | None:
     close = get_close_matches(str(value).lower(), (*USUAL_AXES, SECURITY, SECOND), 1, 0.85)
     is_misspelt = close and value != close[0]
     return f"holds {value!r}: did you mean {close[0]!r}?" if is_misspelt else _name(value)
-
-
-def _check_name(value: Any) -> str | None:
-    is_name = isinstance(value, str) and re.fullmatch(r"[^\s-].{0,99}", value)
-    return None if is_name else "must be one short line in quotes, not starting with a dash."
-
-
-def _count(value: Any) -> str | None:
-    return None if type(value) is int and value >= 0 else "must be a whole number, 0 or more."
-
-
-def _seconds(value: Any) -> str | None:
-    is_time = type(value) in (int, float) and 0 < value < math.inf
-    return None if is_time else "must be a number of seconds above 0, without quotes."
-
-
-def _version(value: Any) -> str | None:
-    return None if type(value) is int and value == _VERSION else f"must be the number {_VERSION}."
-
-
-def _kind(value: Any) -> str | None:
-    return None if value in _KINDS else f"is not a kind: {_nearest(str(value), _KINDS)}"
 
 
 def _directory(value: Any) -> str | None:
@@ -108,7 +99,7 @@ def _list_of(rule: Rule) -> Rule:
     return each
 
 
-# A dict is a table; a list of one dict is an array of such tables.
+# A dict is a table, a list of one dict is an array of such tables, and a tuple holds choices.
 SCHEMA: dict[str, Any] = {
     "version": _version,
     "base_branch": _name,
@@ -117,9 +108,9 @@ SCHEMA: dict[str, Any] = {
     "paths": dict.fromkeys(("sensitive", "documentation", "generated"), _list_of(_glob)),
     "checks": [
         {
-            "name": _check_name,
-            "command": _text,
-            "kind": _kind,
+            "name": Required(_check_name),
+            "command": Required(_text),
+            "kind": ("check", "setup", "never"),
             "paths": _list_of(_glob),
             "directory": _directory,
             "timeout": _seconds,
@@ -139,59 +130,50 @@ def faults(values: dict[str, Any]) -> Iterator[Fault]:
     if type(version) is int and version > _VERSION:
         yield ("version",), f"version {version} is for a newer Seams: update Seams."
         return
-    yield from _table_faults(values, SCHEMA, ())
-    checks = values.get("checks", [])
-    names = []
-    for index, check in enumerate(checks if _is_tables(checks) else ()):
-        for key in ("name", "command"):
-            if key not in check and not get_close_matches(key, check):
-                yield ("checks", index), f"this check has no {key!r}: add one."
-        if "name" in check and check["name"] in names:
-            yield ("checks", index, "name"), f"two checks are named {check['name']!r}: rename one."
-        names.append(check.get("name"))
+    said = set()
+    for path, fault in faults_in(values, SCHEMA):
+        message = _in_toml_words(values, path, fault)
+        if message and (len(path) > 2 or message not in said):
+            said.add(message)
+            yield (path[:-1] if fault == MISSING else path), message
+    checks, named = values.get("checks"), []
+    for index, check in enumerate(checks if isinstance(checks, list) else ()):
+        name = check.get("name") if isinstance(check, dict) else None
+        if name and name in named:
+            yield ("checks", index, "name"), f"two checks are named {name!r}: rename one."
+        named.append(name)
 
 
-def _table_faults(table: dict[str, Any], schema: dict[str, Any], at: KeyPath) -> Iterator[Fault]:
-    place = f" in {_header(str(at[0]))}" if at else ""
-    for key, value in table.items():
-        path, expected = (*at, key), schema.get(key)
-        if expected is None:
-            yield path, f"unknown key {key!r}{place}: {_advice(key, schema)}"
-        elif callable(expected):
-            if fault := expected(value):
-                yield path, f"{key!r}{place} {fault}"
-        elif isinstance(expected, dict) and isinstance(value, dict):
-            yield from _table_faults(value, expected, path)
-        elif isinstance(expected, list) and _is_tables(value):
-            for index, item in enumerate(value):
-                yield from _table_faults(item, expected[0], (*path, index))
-        elif isinstance(expected, list):
-            yield path, f"write each check under its own {_header(key)}, with a name and a command."
-        else:
-            yield path, f"{key!r} must be a table: write it under the heading {_header(key)}."
+def _in_toml_words(values: dict[str, Any], path: KeyPath, fault: str) -> str | None:
+    top, key = str(path[0]), path[-1]
+    place = f" in {_header(top)}" if len(path) > 1 else ""
+    if fault.startswith(UNKNOWN_KEY):
+        hint = fault.removeprefix(UNKNOWN_KEY)
+        return f"unknown key {key!r}{place}: {_where_it_belongs(str(key), hint) or hint}"
+    if fault == MISSING:
+        is_misspelt = get_close_matches(
+            str(key), values[top][path[1]] if len(path) > 2 else values[top]
+        )
+        return None if is_misspelt else f"this {_header(top)} has no {key!r}: add one."
+    if isinstance(SCHEMA[top], list) and len(path) < 3:
+        needs = ", with a name and a command" if top == "checks" else ""
+        return f"write each under its own {_header(top)}{needs}."
+    if isinstance(SCHEMA[top], dict) and len(path) == 1:
+        return f"{key!r} must be a table: write it under the heading {_header(top)}."
+    return f"{key!r}{place} {fault}"
 
 
-def _advice(key: str, siblings: dict[str, Any]) -> str:
-    """Where a misplaced key belongs, or else the nearest right name."""
+def _where_it_belongs(key: str, hint: str) -> str | None:
     if key == "reviewer":
         return "a repository cannot choose one: move it to your own ~/.config/seams/config.toml."
     if key in SCHEMA and callable(SCHEMA[key]):
         return "move it to the top of the file, above the first heading."
     for name, table in SCHEMA.items():
         keys = table[0] if isinstance(table, list) else table
-        if isinstance(keys, dict) and key in keys and not get_close_matches(key, siblings):
+        if isinstance(keys, dict) and key in keys and not hint.startswith("did you mean"):
             return f"move it under {_header(name)}."
-    return _nearest(key, siblings)
-
-
-def _nearest(word: str, names: Iterable[str]) -> str:
-    close = get_close_matches(word.lower(), names, 1)
-    return f"did you mean {close[0]!r}?" if close else f"use one of {', '.join(names)}."
+    return None
 
 
 def _header(name: str) -> str:
     return f"[[{name}]]" if isinstance(SCHEMA[name], list) else f"[{name}]"
-
-
-def _is_tables(value: Any) -> bool:
-    return isinstance(value, list) and all(isinstance(item, dict) for item in value)

@@ -15,7 +15,7 @@ from seams_prreview._draft.build import build_draft
 from seams_prreview._draft.findings import parse_findings
 from seams_prreview._draft.stored import save_draft
 from seams_prreview._evidence.review import find_review
-from seams_prreview._fields import read_limited
+from seams_prreview._model_files import read_limited
 
 
 @click.command()

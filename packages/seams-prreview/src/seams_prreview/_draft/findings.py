@@ -3,19 +3,27 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
+from seams_facts.shapes import Required, text, whole_number
 from seams_forge.model import Side
-from seams_prreview._fields import Fields, parse_fields
+from seams_ledger import WrongUseError
+from seams_prreview._model_files import parse_file
 
 Severity = Literal["blocking", "should-fix", "question", "nit"]
 
 SEVERITIES: tuple[Severity, ...] = ("blocking", "should-fix", "question", "nit")
-_KINDS = ("bug", "spec", "standards", "tests", "risk")
-_PLACE_FIELDS = ("path", "line", "start_line", "side")
-_FIELDS = ("severity", "kind", "title", "body", *_PLACE_FIELDS, "suggestion", "proof")
-_PROOFS = ("check", "trial", "quote")
-_LONGEST_TEXT = 8000
+_PROSE = text(8000)
+_FINDING = {
+    "severity": Required(SEVERITIES),
+    "kind": ("bug", "spec", "standards", "tests", "risk"),
+    "title": Required(text(200)),
+    "path": text(1000),
+    "side": ("new", "old"),
+    "proof": {"check": text(1000), "trial": whole_number(1), "quote": _PROSE},
+    **dict.fromkeys(("line", "start_line"), whole_number(1)),
+    **dict.fromkeys(("body", "suggestion"), _PROSE),
+}
 
 
 @dataclass(frozen=True)
@@ -24,51 +32,41 @@ class Finding:
 
     where: str
     severity: Severity
-    kind: str
     title: str
-    body: str
-    path: str
-    side: Side
-    start_line: int | None
-    line: int | None
-    suggestion: str | None
-    check: str
-    trial: int | None
-    quote: str
+    kind: str = "bug"
+    body: str = ""
+    path: str = ""
+    side: Side = "new"
+    start_line: int | None = None
+    line: int | None = None
+    suggestion: str | None = None
+    check: str = ""
+    trial: int | None = None
+    quote: str = ""
 
 
 def parse_findings(content: bytes, name: str) -> tuple[str, list[Finding]]:
     """The summary and the findings."""
-    fields = parse_fields(content, name, ("summary", "findings"))
-    findings = [_finding(item) for item in fields.children("findings", "finding", _FIELDS)]
-    return fields.text("summary", _LONGEST_TEXT, required=True), findings
-
-
-def _finding(fields: Fields) -> Finding:
-    path = fields.text("path", 1000).removeprefix("./")
-    line, start_line = fields.number("line"), fields.number("start_line")
-    if "\0" in path:
-        fields.refuse("path holds a null character")
-    if line and not path:
-        fields.refuse("line needs a path")
-    if start_line and start_line > (line or 0):
-        fields.refuse("start_line needs a line, the last of the range, that is not before it")
-    proof = fields.child("proof", _PROOFS)
-    if sum(kind in proof for kind in _PROOFS) > 1:
-        proof.refuse("give one of check, trial and quote")
-    suggestion = fields.text("suggestion", _LONGEST_TEXT).removesuffix("\n")
-    return Finding(
-        where=fields.where,
-        severity=fields.choice("severity", SEVERITIES),
-        kind=fields.choice("kind", _KINDS, "bug"),
-        title=" ".join(fields.text("title", 200, required=True).split()),
-        body=fields.text("body", _LONGEST_TEXT),
-        path=path,
-        side=fields.choice("side", ("new", "old"), "new"),
-        start_line=start_line or line,
-        line=line,
-        suggestion=suggestion if "suggestion" in fields else None,
-        check=proof.text("check", 1000),
-        trial=proof.number("trial"),
-        quote=proof.text("quote", _LONGEST_TEXT).strip(),
+    file = parse_file(
+        content, name, {"summary": Required(_PROSE), "findings": Required([_FINDING])}
     )
+    numbered = enumerate(file["findings"], 1)
+    return file["summary"], [_finding(f"{name}, finding {n}", fields) for n, fields in numbered]
+
+
+def _finding(where: str, fields: dict[str, Any]) -> Finding:
+    proof, line = fields.pop("proof", {}), fields.get("line")
+    path = fields["path"] = fields.get("path", "").removeprefix("./")
+    start_line = fields.setdefault("start_line", line)
+    if "\0" in path:
+        raise WrongUseError(f"{where}: path holds a null character.")
+    if line and not path:
+        raise WrongUseError(f"{where}: line needs a path.")
+    if start_line and start_line > (line or 0):
+        raise WrongUseError(f"{where}: start_line needs a line that is not before it, to end on.")
+    if len(proof) > 1:
+        raise WrongUseError(f"{where}, proof: give one of check, trial and quote.")
+    fields["title"] = " ".join(fields["title"].split())
+    if "suggestion" in fields:
+        fields["suggestion"] = fields["suggestion"].removesuffix("\n")
+    return Finding(where, **fields, **{**proof, "quote": proof.get("quote", "").strip()})

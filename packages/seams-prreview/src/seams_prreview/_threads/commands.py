@@ -18,7 +18,7 @@ from seams_forge.markdown import visible
 from seams_forge.model import PullRequest, Thread
 from seams_gate.text import as_data
 from seams_ledger import WrongUseError
-from seams_prreview._fields import read_limited
+from seams_prreview._model_files import read_limited
 from seams_prreview._threads.branch import current_pull
 from seams_prreview._threads.opening import open_or_reuse
 from seams_prreview._threads.replies import Answerer, parse_replies

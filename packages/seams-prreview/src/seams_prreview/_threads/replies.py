@@ -5,14 +5,19 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
+from seams_facts.shapes import Required, must_be, text
 from seams_forge import GaveUpError, Journal, digest, forge_for, keys_in
 from seams_forge.delivery import Delivery
 from seams_forge.markdown import prose
 from seams_forge.model import PullRequest, Thread
 from seams_ledger import SeamsError, WrongUseError
-from seams_prreview._fields import parse_fields
+from seams_prreview._model_files import parse_file
 
-_LONGEST_REPLY = 16_000
+_COMMIT = must_be(
+    "a commit's id, of at least 7 digits",
+    lambda value: isinstance(value, str) and re.fullmatch("[0-9a-fA-F]{7,64}", value),
+)
+_REPLY = {"thread": Required(text(200)), "body": Required(text(16_000)), "fixed_in": _COMMIT}
 
 
 @dataclass(frozen=True)
@@ -42,19 +47,13 @@ class Requested:
 
 def parse_replies(content: bytes, name: str) -> list[Reply]:
     replies: dict[str, Reply] = {}
-    document = parse_fields(content, name, ("replies",))
-    for fields in document.children("replies", "reply", ("thread", "body", "fixed_in")):
-        thread = fields.text("thread", 200, required=True)
-        fixed_in = fields.text("fixed_in", 64).lower()
-        if not re.fullmatch("([0-9a-f]{7,})?", fixed_in):
-            fields.refuse("fixed_in must be a commit's id, of at least 7 digits")
+    for each in parse_file(content, name, {"replies": Required([_REPLY])})["replies"]:
+        thread = each["thread"]
         if thread in replies:
-            fields.refuse("its thread has a reply already: join the two")
-        replies[thread] = Reply(
-            thread, fields.text("body", _LONGEST_REPLY, required=True), fixed_in
-        )
+            raise WrongUseError(f"{name}: the thread {thread!r} has a reply already: join the two.")
+        replies[thread] = Reply(thread, each["body"], each.get("fixed_in", "").lower())
     if not replies:
-        document.refuse("it holds no reply")
+        raise WrongUseError(f"{name} holds no reply.")
     return list(replies.values())
 
 

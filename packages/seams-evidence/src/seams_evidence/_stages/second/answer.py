@@ -9,11 +9,12 @@ from typing import Any
 
 from seams_evidence._findings.lines import SEVERITIES
 from seams_evidence._findings.text import as_quoted
+from seams_facts.shapes import Required, first_fault, must_be
 from seams_gate.text import as_data
 from seams_ledger import SeamsError
 
 MAX_ANSWER_BYTES = 1 << 20
-_TYPES = {"object": dict, "array": list, "string": str, "integer": int, "null": type(None)}
+_TYPES = {"string": str, "integer": int, "null": type(None)}
 
 
 def _object(**properties: dict[str, Any]) -> dict[str, Any]:
@@ -69,8 +70,8 @@ def read_answer(printed: bytes, root: str) -> Answer:
         answer = json.loads(fenced[1] if fenced else text)
     except (ValueError, RecursionError):
         raise NoReviewError(f"the answer is cut off or is not JSON: {as_data(text)}") from None
-    if fault := _fault(answer, SCHEMA, "the answer"):
-        raise NoReviewError(f"{fault}, against the schema")
+    if fault := first_fault(answer, _shape_of(SCHEMA)):
+        raise NoReviewError(f"the answer is against the schema: {as_data(fault)}")
     if answer["verdict"] == "incomplete":
         raise NoReviewError(f"the reviewer could not finish: {as_data(answer['summary'])}")
     if (answer["verdict"] == "clean") == bool(answer["findings"]):
@@ -87,17 +88,11 @@ def _raised(finding: dict[str, Any], root: str) -> Raised:
     return Raised(line, finding["severity"], as_quoted(finding["evidence"], 800))
 
 
-def _fault(value: Any, schema: dict[str, Any], where: str) -> str | None:
+def _shape_of(schema: dict[str, Any]) -> Any:
+    if "properties" in schema:
+        return {key: Required(_shape_of(inner)) for key, inner in schema["properties"].items()}
+    if "items" in schema:
+        return [_shape_of(schema["items"])]
     names = [schema["type"]] if isinstance(schema["type"], str) else schema["type"]
-    if type(value) not in [_TYPES[name] for name in names]:
-        return f"{where} is not of type {' or '.join(names)}"
-    if "enum" in schema and value not in schema["enum"]:
-        return f"{where} is none of {', '.join(schema['enum'])}"
-    parts = []
-    if isinstance(value, list):
-        parts = [(item, schema["items"], f"an item of {where}") for item in value]
-    elif isinstance(value, dict):
-        for key in sorted(value.keys() ^ schema["properties"].keys()):
-            return f"{where} {'has the unknown key' if key in value else 'lacks'} {as_data(key)}"
-        parts = [(value[key], inner, key) for key, inner in schema["properties"].items()]
-    return next(filter(None, (_fault(*part) for part in parts)), None)
+    typed = must_be(f"of type {' or '.join(names)}", lambda v: type(v) in map(_TYPES.get, names))
+    return tuple(schema.get("enum", ())) or typed

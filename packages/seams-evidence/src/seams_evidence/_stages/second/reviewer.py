@@ -5,15 +5,14 @@ from __future__ import annotations
 import os
 import shlex
 import shutil
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import tomli
 
-from seams_evidence._findings.inputs import known_name
-from seams_ledger import NewerFormatError, SeamsError, WrongUseError
+from seams_facts.shapes import first_fault, must_be, seconds, text, whole_number
+from seams_ledger import NewerFormatError, SeamsError
 
 _DEFAULT_TIMEOUT = 540
 # Rules that allow a command, and approvals, would both let one out of the read-only sandbox.
@@ -33,11 +32,11 @@ def _words(command: Any) -> list[str]:
     return words if type(words) is list and all(type(word) is str for word in words) else []
 
 
-_KEYS: dict[str, tuple[Callable[[Any], object], str]] = {
-    "preset": (lambda value: value == "codex", '"codex" (for another reviewer, give a command)'),
-    "model": (lambda value: type(value) is str and value, "text"),
-    "command": (_words, "a list of words, or one line with closed quotes"),
-    "timeout": (lambda value: type(value) in (int, float) and value > 0, "a number of seconds"),
+_REVIEWER = {
+    "preset": must_be('"codex" (for another reviewer, give a command)', lambda v: v == "codex"),
+    "model": text(),
+    "command": must_be("a list of words, or one line with closed quotes", _words),
+    "timeout": seconds,
 }
 
 
@@ -96,30 +95,17 @@ def _reviewer_table(file: Path) -> dict[str, Any]:
     version = settings.get("version", 1)
     if isinstance(version, int) and version > 1:
         raise NewerFormatError(str(file))
-    _check_names(file, settings, ("version", "reviewer"))
-    table = settings.get("reviewer")
-    if not table or not isinstance(table, dict):
+    if fault := first_fault(settings, {"version": whole_number(1), "reviewer": _REVIEWER}):
+        raise SeamsError(f"{file}: {fault}")
+    table: dict[str, Any] = settings.get("reviewer", {})
+    if not table:
         raise SeamsError(
             "No second model is set up, so there was no review, and the same model cannot stand "
             f'in. To use the Codex CLI, put [reviewer] with preset = "codex" in {file}.'
         )
-    _check_names(file, table, tuple(_KEYS))
-    for key, value in table.items():
-        is_right, expected = _KEYS[key]
-        if not is_right(value):
-            raise SeamsError(f"{file}: {key} must be {expected}, not {value!r}.")
     if ("preset" in table) == ("command" in table):
         raise SeamsError(f"{file}: give [reviewer] either a preset or a command.")
     return table
-
-
-def _check_names(file: Path, table: dict[str, Any], known: tuple[str, ...]) -> None:
-    for key in table:
-        try:
-            if (right := known_name(key, known, "key")) != key:
-                raise WrongUseError(f"Write {key!r} as {right}.")
-        except WrongUseError as error:
-            raise SeamsError(f"{file}: {error}") from None
 
 
 def _is_the_repositorys(path: Path, root: str) -> bool:
