@@ -38,7 +38,8 @@ def receipt(check="test", outcome="passed", narrow="", code="f1"):
         ("test:failed:a test:passed:a", True),
         ("test:failed:a test:passed:", True),
         ("test:passed: test:failed:a", False),
-        ("test:already-failing:", False),
+        ("test:already-failing:", True),
+        ("test:already-failing: lint:failed:", False),
         ("test:passed:a test:already-failing:", True),
     ],
 )

@@ -2,6 +2,7 @@
 
 from seams_evidence._receipts.candidate import describe_candidate
 from seams_evidence._receipts.current import current_evidence
+from seams_evidence._receipts.enough import Gap, evidence_gaps
 from seams_evidence._receipts.store import Evidence
 
-__all__ = ["Evidence", "current_evidence", "describe_candidate"]
+__all__ = ["Evidence", "Gap", "current_evidence", "describe_candidate", "evidence_gaps"]

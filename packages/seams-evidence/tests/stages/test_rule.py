@@ -35,13 +35,15 @@ BUILT = Observed(
     reviews=CLEAN,
     base_branch="main",
 )
+NARROW_FAILURE = Receipt("test", "now", "failed", 1, 2.0, 1, narrow="one test")
 UNBUILT = [
     ({"commit": None}, "commit is missing"),
     ({"uncommitted": list("abcde")}, "a, b, c and 2 more are not committed"),
     ({"evidence": evidence()}, "check test is missing"),
     ({"evidence": evidence("passed", narrow="one test")}, "has not run in full"),
     ({"evidence": evidence(running=["test"])}, "still running"),
-    ({"evidence": evidence(), "checks_ever_run": {"test"}}, "check test is stale"),
+    ({"evidence": Evidence("later", evidence("passed").passing, [])}, "check test is stale"),
+    ({"evidence": Evidence("now", [*BUILT.evidence.passing, NARROW_FAILURE], [])}, "a narrow run"),
     ({"evidence": evidence("failed")}, "check test failed: exit status 1"),
     ({"evidence": evidence("failed"), "checks": []}, "check test failed"),
     ({"evidence": evidence(), "checks": [], "all_checks": []}, "declares no check"),
@@ -76,6 +78,7 @@ def test_one_gap_keeps_even_released_code_from_being_built(changes, lack):
         {},
         {"evidence": evidence("already-failing")},
         {"evidence": evidence("passed", narrow="x"), "checks": [], "all_checks": []},
+        {"evidence": evidence("already-failing", narrow="x"), "checks": [], "all_checks": []},
         {"reviews": WAIVED},
         {"reviews": [], "team_axes": []},
         {"reviews": [review("spec", "findings", "gap"), *CLEAN]},

@@ -6,6 +6,7 @@ import errno
 import os
 from collections import namedtuple
 
+from seams_evidence._receipts.enough import evidence_gaps
 from seams_evidence._receipts.runs import running_checks
 from seams_ledger import Document
 from seams_ledger.files import private_folder, state_folder
@@ -52,14 +53,15 @@ class Evidence:
         self.failing = [receipt for receipt in present if receipt.outcome == FAILED]
         self.already_failing = [r for r in present if r.outcome == ALREADY_FAILING]
         self.latest = receipts[-1] if receipts else None
+        self.latest_whole = {receipt.check: receipt for receipt in receipts if not receipt.narrow}
         self.running = running
         self.moved = moved
         self.failed_moving = [run for run in moved if run.outcome == FAILED]
 
     @property
     def satisfied(self) -> bool:
-        """Whether something passed, with no new failure beside it."""
-        return bool(self.passing) and not self.failing and not self.failed_moving
+        """Whether this is enough where no particular check is required."""
+        return not evidence_gaps(self)
 
     @property
     def stale(self) -> bool:

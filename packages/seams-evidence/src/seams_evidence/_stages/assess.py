@@ -23,10 +23,10 @@ _WIDEST_DETAIL = 2000
 
 def assess_stage(repository: Repository, settings: Settings, base: str | None = None) -> Assessment:
     """The highest stage that the evidence supports, and what the next one lacks."""
-    return judge(observe(find_candidate(repository, settings, base=base)))
+    return assessment_to_show(observe(find_candidate(repository, settings, base=base)))
 
 
-def judge(observed: Observed) -> Assessment:
+def assessment_to_show(observed: Observed) -> Assessment:
     """The rule's answer, made safe to show: its rows quote paths, findings and reasons."""
     assessment = assess(observed)
     rows = [
@@ -52,7 +52,6 @@ def observe(change: Change) -> Observed:
         left_out=change.left_out,
         checks=_called_for(change, checks),
         all_checks=[check.name for check in checks if check.kind == "check"],
-        checks_ever_run=frozenset(each.check for each in receipts.all() if not each.narrow),
         reviews=[review for review in current if not review.document],
         stale_axes=frozenset(review.axis for review in stale if not review.document),
         team_axes=settings.reviews_required,

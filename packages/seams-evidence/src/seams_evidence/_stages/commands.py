@@ -7,7 +7,7 @@ import json
 import click
 
 from seams_evidence._findings.inputs import one_line
-from seams_evidence._stages.assess import judge, observe
+from seams_evidence._stages.assess import assessment_to_show, observe
 from seams_evidence._stages.options import base_option, commit_option, current_candidate
 from seams_evidence._stages.release import read_rows, store_record
 from seams_evidence._stages.release_records import ALWAYS_APPLY, RELEASE_ROWS, ReleaseRecord
@@ -56,7 +56,7 @@ def stage(
         return
     if markdown and as_json:
         raise click.UsageError("Choose --markdown or --json.")
-    assessment = judge(observe(current_candidate(commit, base)))
+    assessment = assessment_to_show(observe(current_candidate(commit, base)))
     if as_json:
         click.echo(json.dumps(stage_json(assessment), indent=2))
     else:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from seams_evidence._findings.inputs import known_name, one_line
-from seams_evidence._stages.assess import judge, observe
+from seams_evidence._stages.assess import assessment_to_show, observe
 from seams_evidence._stages.change import Change
 from seams_evidence._stages.release_records import (
     ALWAYS_APPLY,
@@ -47,7 +47,7 @@ def store_record(change: Change, record: ReleaseRecord) -> Assessment:
     """Store a record or a withdrawal, and say where that leaves the code."""
     observed = observe(change)
     record = replace(record, time=time.time())
-    after = judge(replace(observed, releases=[*observed.releases, record]))
+    after = assessment_to_show(replace(observed, releases=[*observed.releases, record]))
     if record.withdrawn:
         environment = record.environments[0] if record.environments else None
         if latest_record(observed.releases, record.stage, environment) is None:

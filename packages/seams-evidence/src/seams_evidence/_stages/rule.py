@@ -6,6 +6,7 @@ import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+from seams_evidence._receipts.enough import Gap, evidence_gaps
 from seams_evidence._receipts.store import Evidence, Receipt
 from seams_evidence._stages.release_records import (
     ReleaseRecord,
@@ -17,6 +18,7 @@ from seams_facts.settings import SECOND, SECURITY, USUAL_AXES
 
 STAGES = ("built", "integrated", "release-ready", "deployed", "operated")
 _BLOCKING = ("missing", "stale", "failed")
+_FAILS_ON_BASE = "it fails on the merge-base too"
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,6 @@ class Observed:
     ignoring: how to have git ignore those of the `uncommitted` paths that tools left.
     commit_alone: whether the commit is judged apart from the work tree, which has `left_out` too.
     checks: the names of those that the change calls for. A release needs `all_checks`.
-    checks_ever_run: those with a receipt for any fingerprint.
     reviews: those of this code, less their rejected findings; `stale_axes` have only older ones.
     team_axes: the reviews that the team's settings require, or None when they do not say.
     sensitive: the sensitive paths in the change.
@@ -70,7 +71,6 @@ class Observed:
     left_out: list[str] = field(default_factory=list)
     checks: list[str] = field(default_factory=list)
     all_checks: list[str] = field(default_factory=list)
-    checks_ever_run: frozenset[str] = frozenset()
     reviews: list[Review] = field(default_factory=list)
     stale_axes: frozenset[str] = frozenset()
     team_axes: list[str] | None = None
@@ -131,47 +131,55 @@ def _built(observed: Observed) -> Iterator[Row]:
         since = f", for the change since {observed.start[:12]}" if observed.start else ""
         apart = f"; uncommitted {_some(observed.left_out)} left out" if observed.left_out else ""
         yield Row("built", "commit", "", "met", observed.commit[:12] + since + apart)
-    evidence = observed.evidence
-    # A check that the change does not call for still counts once it has run.
-    ran = [name for name in observed.all_checks if evidence.full(name)]
-    yield from (_check_row(observed, name) for name in dict.fromkeys(observed.checks + ran))
-    if not observed.all_checks:
-        yield from _narrow_rows(observed)
+    yield from _check_rows(observed)
     yield from _review_rows(observed)
 
 
-def _check_row(observed: Observed, name: str) -> Row:
-    if receipt := observed.evidence.full(name):
-        return _receipt_row(receipt)
-    move = f"Run {observed.command('verify ' + shlex.quote(name))}."
-    if name in observed.evidence.running:
-        return Row("built", "check", name, "missing", "it is still running", "Wait for it.")
-    if name in observed.checks_ever_run:
-        return Row("built", "check", name, "stale", "the code changed since it ran", move)
-    return Row("built", "check", name, "missing", "it has not run in full", move)
+def _check_rows(observed: Observed) -> Iterator[Row]:
+    evidence = observed.evidence
+    if not observed.all_checks:
+        # Where a repository has no checks, "all of them pass" would prove nothing.
+        yield from map(_receipt_row, evidence.passing + evidence.already_failing)
+        yield from (_gap_row(observed, gap) for gap in evidence_gaps(evidence))
+        return
+    # A check that the change does not call for still counts once it has run.
+    failed = {run.check for run in evidence.failing}
+    ran = [name for name in observed.all_checks if evidence.full(name) or name in failed]
+    for name in dict.fromkeys(observed.checks + ran):
+        if gaps := evidence_gaps(evidence, [name]):
+            yield _gap_row(observed, gaps[0])
+        elif receipt := evidence.full(name):
+            yield _receipt_row(receipt)
 
 
 def _receipt_row(receipt: Receipt) -> Row:
-    name = receipt.check
     if receipt.outcome == "passed":
-        return Row("built", "check", name, "met", f"passed in {receipt.duration:.1f} s")
-    if receipt.outcome == "already-failing":
-        return Row("built", "check", name, receipt.outcome, "it fails on the merge-base too")
-    status = receipt.exit_status
-    detail = "it hit its time limit" if status is None else f"exit status {status}"
-    return Row("built", "check", name, "failed", detail, "Mend it, and run it again.")
+        return Row("built", "check", receipt.check, "met", f"passed in {receipt.duration:.1f} s")
+    return Row("built", "check", receipt.check, receipt.outcome, _FAILS_ON_BASE)
 
 
-def _narrow_rows(observed: Observed) -> Iterator[Row]:
-    """Where a repository has no checks, "all of them pass" would prove nothing."""
-    evidence = observed.evidence
-    receipts = evidence.passing + evidence.failing
-    yield from map(_receipt_row, receipts)
-    if not receipts:
-        state = "stale" if evidence.stale else "missing"
+def _gap_row(observed: Observed, gap: Gap, stage: str = "built") -> Row:
+    name, move = gap.check, f"Run {observed.command('verify ' + shlex.quote(gap.check))}."
+    if gap.state == "running":
+        return Row(stage, "check", name, "missing", "it is still running", "Wait for it.")
+    if gap.state in ("failed", "failed-moving", "already-failing"):
+        return Row(stage, "check", name, "failed", _failure(gap), "Mend it, and run it again.")
+    state = "missing" if gap.state == "missing" else "stale"
+    if not observed.all_checks:
         detail = "the repository declares no check, and no command has tested this code"
         move = f"Run {observed.command('verify', ' -- COMMAND')}."
-        yield Row("built", "check", "", state, detail, move)
+        return Row(stage, "check", "", state, detail, move)
+    detail = "it has not run in full" if state == "missing" else "the code changed since it ran"
+    return Row(stage, "check", name, state, detail, move)
+
+
+def _failure(gap: Gap) -> str:
+    if gap.state == "already-failing":
+        return f"{_FAILS_ON_BASE}, which blocks a release"
+    status = gap.receipt.exit_status
+    detail = "it hit its time limit" if status is None else f"exit status {status}"
+    detail += " in a narrow run" if gap.receipt.narrow else ""
+    return detail + (", and the code changed as it ran" if gap.state == "failed-moving" else "")
 
 
 def _review_rows(observed: Observed) -> Iterator[Row]:
@@ -245,13 +253,8 @@ def _integrated(observed: Observed) -> Iterator[Row]:
 
 
 def _release_ready(observed: Observed) -> Iterator[Row]:
-    for name in observed.all_checks:
-        row = replace(_check_row(observed, name), stage="release-ready")
-        if row.state == "already-failing":
-            detail = f"{row.detail}, which blocks a release"
-            yield replace(row, state="failed", detail=detail, move="Mend it, and run it again.")
-        elif row.blocks:
-            yield row
+    for gap in evidence_gaps(observed.evidence, observed.all_checks, for_release=True):
+        yield _gap_row(observed, gap, "release-ready")
     yield from _record_rows(observed, "release-ready")
 
 
