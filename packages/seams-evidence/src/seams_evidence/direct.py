@@ -47,7 +47,7 @@ def record_direct_check(
     moved = moved_code(repository, settings, before, after)
     code = fingerprint(repository, settings, after)
     for match in matches:
-        outcome = _outcome(repository, settings, match, command, exit_status, output)
+        outcome = _outcome(repository, settings, match, command, exit_status, output, after)
         if outcome is None:
             continue
         narrow = narrow_id(repository, command, cwd) if match.narrow else ""
@@ -72,6 +72,7 @@ def _outcome(
     command: str,
     exit_status: int,
     output: str,
+    snapshot: Snapshot,
 ) -> str | None:
     """How a check ended, or None when that says nothing about the code."""
     if exit_status == 0 and not match.narrow:
@@ -80,6 +81,7 @@ def _outcome(
 
     from seams_evidence._reading.failures import read_failures
     from seams_evidence._reading.outcome import Outcome
+    from seams_evidence._verify.dependencies import missing_dependency
 
     with tempfile.NamedTemporaryFile(prefix="seams-output-", buffering=0) as log:
         log.write(output.encode(errors="replace"))
@@ -87,5 +89,7 @@ def _outcome(
             return None
         if exit_status == 0:
             return PASSED
+        if missing_dependency(repository, settings, snapshot, log.name):
+            return None
         failures = read_failures(log.name)
     return ALREADY_FAILING if known_to_fail(repository, settings, match.name, failures) else FAILED

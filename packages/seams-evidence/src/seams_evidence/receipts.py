@@ -1,8 +1,15 @@
 """What the receipts say of the code as it stands."""
 
 from seams_evidence._receipts.candidate import describe_candidate
-from seams_evidence._receipts.current import current_evidence
+from seams_evidence._receipts.current import checks_have_passed, current_evidence
 from seams_evidence._receipts.enough import Gap, evidence_gaps
 from seams_evidence._receipts.store import Evidence
 
-__all__ = ["Evidence", "Gap", "current_evidence", "describe_candidate", "evidence_gaps"]
+__all__ = [
+    "Evidence",
+    "Gap",
+    "checks_have_passed",
+    "current_evidence",
+    "describe_candidate",
+    "evidence_gaps",
+]

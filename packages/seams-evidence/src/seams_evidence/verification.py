@@ -1,5 +1,5 @@
 """Runs a repository's checks, and keeps their receipts."""
 
-from seams_evidence._verify.verify import verify_checks
+from seams_evidence._verify.plan import verify_checks
 
 __all__ = ["verify_checks"]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 from collections.abc import Sequence
 
@@ -30,7 +31,7 @@ def run_command_line(
             click.echo(error.message)  # click 8.2 raises a bare group's help
             return 0
         path = error.ctx.command_path if error.ctx else name
-        return _fail(name, f"{error.format_message()} See '{path} --help'.", error.exit_code)
+        return _fail(name, f"{_with_suggestion(error)} See '{path} --help'.", error.exit_code)
     except click.ClickException as error:
         return _fail(name, error.format_message(), error.exit_code)
     except SeamsError as error:
@@ -41,6 +42,17 @@ def run_command_line(
         where = f"{error.filename}: " if error.filename else ""
         return _fail(name, f"{where}{error.strerror or error}. Mend that and run it again.", 1)
     return status if isinstance(status, int) else 0
+
+
+def _with_suggestion(error: click.UsageError) -> str:
+    """click suggests options, but only its newest versions suggest subcommands, and no lazy one."""
+    mistyped = re.match(r"No such command '(.*)'", error.message)
+    if not (mistyped and error.ctx and isinstance(error.ctx.command, click.Group)):
+        return error.format_message()
+    from difflib import get_close_matches
+
+    close = get_close_matches(mistyped[1].lower(), error.ctx.command.list_commands(error.ctx), 1)
+    return f"{error.message} Did you mean {close[0]!r}?" if close else error.message
 
 
 def _fail(name: str, message: str, status: int) -> int:

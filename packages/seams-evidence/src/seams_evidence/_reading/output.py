@@ -7,7 +7,7 @@ import re
 from collections import deque
 
 from seams_evidence._reading.failures import read_failures
-from seams_evidence._reading.log import log_lines
+from seams_evidence._reading.log import NOTE, log_lines
 from seams_evidence._reading.outcome import Outcome
 
 _WIDEST_LINE = 300
@@ -39,8 +39,34 @@ _TOOL_MISSED = tuple(
         r"^Executable `(?P<what>[^`]+)` not found",
         r'(?:ERR_PNPM\w+ +|^error )Command "(?P<what>[^"]+)" not found',
         r'npx canceled due to missing packages.*\["(?P<what>[^"]+)',
-        r"could not find python interpreter .*specs?(?:\(s\):)? (?P<what>\S+)",
+        r"^error: the '(?P<what>[\w-]+)' (?:component|binary).* is not (?:available|applicable)",
+        r"= note: the `(?P<what>[\w-]+)` target may not be installed",
+        r"^ERROR: Missing required plugins: (?P<what>.+)",
+        r"Error importing plugin .*: No module named '(?P<what>pytest_\w+|xdist)'",
+        r"^pyenv: version `(?P<what>[^']+)' is not installed",
+        r"Couldn't find the (?P<what>node_modules) state file",
     )
+)
+# The options and settings that pytest does not know without a plugin.
+_PYTEST_PLUGINS = {
+    "pytest-cov": r"--(?:no-)?cov\b",
+    "pytest-xdist": r"-n(?:\b|\d|auto)|--numprocesses|--dist\b",
+    "pytest-asyncio": r"(?:--)?asyncio[-_]",
+    "pytest-timeout": r"(?:--)?timeout\b",
+    "pytest-benchmark": r"--benchmark-",
+    "pytest-codspeed": r"--codspeed",
+    "pytest-rerunfailures": r"--reruns",
+    "pytest-django": r"--ds\b|--reuse-db|DJANGO_SETTINGS_MODULE",
+}
+_PYTEST_REFUSED = re.compile(
+    r"(?:py\.?test|__main__\.py): error: unrecognized arguments:|^ERROR: Unknown config option:"
+)
+_NO_INTERPRETER = re.compile(
+    r"could not find python interpreter .*specs?(?:\(s\):)? (\S+)|InterpreterNotFound: (\S+)"
+    r"|^nox > .*Python interpreter (\S+) not found"
+)
+_ENVIRONMENT_FAILED = re.compile(
+    r"^\S+: exit [1-9]\d* \(|InvocationError|^nox > Command .* failed with exit code"
 )
 _OLD_BASH = re.compile(
     r"(?:(?:declare|local|typeset): -[Agnlu]|wait: -n): invalid option"
@@ -105,14 +131,36 @@ def telling_lines(log_path: str | os.PathLike[str], limit: int = 40) -> list[str
     return shown
 
 
+def first_trouble(log_path: str | os.PathLike[str]) -> str:
+    """The first line that looks like an error, or else the last line."""
+    last = ""
+    for line in filter(None, log_lines(log_path)):
+        if _TROUBLE.search(line) and not _PASSING.search(line):
+            return line.strip()
+        last = last if line.startswith(NOTE) else line
+    return last.strip()
+
+
 def could_not_run(outcome: Outcome) -> str | None:
     """Why a failed run says nothing about the code, or None when it does say something."""
     if outcome.passed or outcome.timed_out:
         return None
     ending = list(deque(filter(None, log_lines(outcome.log_path)), maxlen=40))
-    cause = _missing_here(ending, outcome.status)
+    cause = _missing_here(ending, outcome.status) or _missing_interpreters(outcome.log_path)
     # Tests print such words too, so named failures are taken at face value.
     return None if cause is None or read_failures(outcome.log_path).names else cause
+
+
+def _missing_interpreters(log_path: str) -> str | None:
+    """tox and nox go on after one, so it is the cause only if no other environment failed."""
+    missing = {}
+    for line in log_lines(log_path):
+        if _ENVIRONMENT_FAILED.search(line):
+            return None
+        if found := _NO_INTERPRETER.search(line):
+            missing[found[found.lastindex or 0]] = True
+    verb = "is" if len(missing) == 1 else "are"
+    return f"{_clipped(', '.join(missing))} {verb} not installed" if missing else None
 
 
 def _missing_here(ending: list[str], status: int) -> str | None:
@@ -124,6 +172,10 @@ def _missing_here(ending: list[str], status: int) -> str | None:
     for pattern, cause in causes:
         if line := next(filter(pattern.search, ending), None):
             return f"{cause}: {_clipped(line.strip())}"
+    for line in filter(_PYTEST_REFUSED.search, ending):
+        for plugin, words in _PYTEST_PLUGINS.items():
+            if re.search(rf" (?:{words})", line):
+                return f"{plugin} is not installed"
     fatal = status in (126, 127) or any(re.search(r"\b127\b|ENOENT", line) for line in ending[-8:])
     for line in reversed(ending):
         for pattern in (*_TOOL_MISSED, *(_SHELL_MISSED if fatal else ())):

@@ -11,6 +11,10 @@ from seams_evidence._receipts.runs import running_checks
 from seams_ledger import Document
 from seams_ledger.files import private_folder, state_folder
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 PASSED, FAILED, ALREADY_FAILING = "passed", "failed", "already-failing"
 
 # Narrow receipts are counted apart, so that a day of them cannot push out a full suite's.
@@ -131,6 +135,30 @@ class Receipts:
             others = [item for item in data.get("checks", {}).items() if item[0] != check]
             newest = (check, {"merge_base": merge_base, "failing": failing})
             data["checks"] = dict([*others, newest][-_BASELINES_KEPT:])
+
+    def inputs(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        """What each check's last pass depended on, and the snapshots of those fingerprints."""
+        stored = [_document(folder, "inputs").read() for folder in self.folders()]
+        checks, snapshots = (
+            {name: value for data in stored for name, value in data.get(key, {}).items()}
+            for key in ("checks", "snapshots")
+        )
+        return checks, snapshots
+
+    def set_inputs(self, check: str, inputs: dict[str, Any], snapshot: dict[str, Any]) -> None:
+        with _document(self.writable_folder(), "inputs") as data:
+            data["checks"] = {**data.get("checks", {}), check: inputs}
+            snapshots = {**data.get("snapshots", {}), inputs["fingerprint"]: snapshot}
+            in_use = {each["fingerprint"] for each in data["checks"].values()}
+            data["snapshots"] = {code: snapshots[code] for code in in_use}
+
+    def note_all_passed(self) -> None:
+        with _document(self.writable_folder(), "all-passed") as data:
+            data["passed"] = True
+
+    def have_all_passed(self) -> bool:
+        """Whether a plain `seams verify` has ever passed in this work tree."""
+        return any(_document(folder, "all-passed").read() for folder in self.folders())
 
     def leave_out(self, work_tree: str, commit: str) -> None:
         """Note that what sets the first fingerprint apart from the second is not this work."""

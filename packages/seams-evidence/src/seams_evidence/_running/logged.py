@@ -1,12 +1,12 @@
-"""Runs a check for a person to watch: a heading, a clock, the telling lines and the log's path."""
+"""Runs a check for a person to watch: a clock, and on a failure the telling lines and the log."""
 
 from __future__ import annotations
 
 import contextlib
-import hashlib
 import os
 import re
 import sys
+import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -24,16 +24,20 @@ Echo = Callable[[str], object]
 # Holds the root of the work tree whose check this process is part of.
 VERIFYING = "SEAMS_VERIFYING"
 _LOG_LIFE_SECONDS = 7 * 24 * 3600
+_LOGS_KEPT = 1000
+_SECONDS_BETWEEN_LINES = 60
 
 
 def run_logged(
     check: Check, root: str, echo: Echo, *, label: str = "", env: Mapping[str, str] | None = None
 ) -> tuple[Outcome, list[str]]:
-    """Run a check in a tree, and give its outcome with the lines that were shown."""
-    echo(f"== {clipped(check.name + label, 100)}: {clipped(check.command, 160)}")
-    log = _new_log(check, root + label)
+    """Run a check in a tree, and give its outcome and telling lines. A pass prints nothing."""
+    log = _new_log(check)
     with ticking(check.name):
         outcome = run_check(check, root, log, env={**os.environ, **(env or {}), VERIFYING: root})
+    if outcome.passed:
+        return outcome, telling_lines(log)
+    echo(f"== {clipped(check.name + label, 100)}: {clipped(check.command, 160)}")
     return outcome, show_log(log, echo)
 
 
@@ -51,7 +55,7 @@ def how_it_ended(outcome: Outcome) -> str:
 
 @contextlib.contextmanager
 def ticking(name: str) -> Iterator[None]:
-    """Count the seconds on a terminal, so that a quiet check is not taken for a hung one."""
+    """Count the seconds, so that a quiet check is not taken for a hung one."""
     started, done = time.monotonic(), threading.Event()
 
     def tick() -> None:
@@ -60,10 +64,12 @@ def ticking(name: str) -> Iterator[None]:
             print(line, end="", file=sys.stderr, flush=True)
         print("\r\x1b[K", end="", file=sys.stderr, flush=True)
 
-    if not sys.stderr.isatty():
-        yield
-        return
-    clock = threading.Thread(target=tick, daemon=True)
+    def report() -> None:
+        while not done.wait(_SECONDS_BETWEEN_LINES):
+            line = f"{clipped(name, 40)}: still running after {time.monotonic() - started:.0f} s"
+            print(line, file=sys.stderr, flush=True)
+
+    clock = threading.Thread(target=tick if sys.stderr.isatty() else report, daemon=True)
     clock.start()
     try:
         yield
@@ -72,14 +78,18 @@ def ticking(name: str) -> Iterator[None]:
         clock.join()
 
 
-def _new_log(check: Check, place: str) -> str:
-    """One log for each command in each tree, so a rerun replaces the last."""
+def _new_log(check: Check) -> str:
+    """Each run has a log of its own, so a receipt never points at another run's output."""
     folder = Path(private_folder(state_folder("-logs")))
-    for old in folder.iterdir():
+    written = {}
+    for log in folder.iterdir():
         with contextlib.suppress(OSError):
-            if old.stat().st_mtime < time.time() - _LOG_LIFE_SECONDS:
-                old.unlink()
-    which = hashlib.sha256(
-        ascii([place, check.name, check.command, check.directory]).encode()
-    ).hexdigest()[:8]
-    return str(folder / f"{re.sub(r'[^A-Za-z0-9]+', '-', check.name)[:40]}-{which}.log")
+            written[log] = log.stat().st_mtime
+    for newer, log in enumerate(sorted(written, key=written.__getitem__, reverse=True)):
+        if newer >= _LOGS_KEPT or written[log] < time.time() - _LOG_LIFE_SECONDS:
+            with contextlib.suppress(OSError):
+                log.unlink()
+    name = re.sub(r"[^A-Za-z0-9]+", "-", check.name)[:40]
+    descriptor, path = tempfile.mkstemp(".log", f"{name}-", folder)
+    os.close(descriptor)
+    return path

@@ -5,14 +5,14 @@ from __future__ import annotations
 from dataclasses import replace
 
 from seams_evidence._findings.text import as_quoted
-from seams_evidence._receipts.current import receipts_of
+from seams_evidence._receipts.current import evidence_for_checks
 from seams_evidence._stages.change import Change, find_candidate
 from seams_evidence._stages.release_records import Releases
 from seams_evidence._stages.reviews import current_reviews
 from seams_evidence._stages.rule import Assessment, Observed, assess
-from seams_evidence._verify.selection import checks_for_change
+from seams_evidence._verify.selection import checks_for_change, is_called_for
+from seams_evidence._verify.unchecked import find_unchecked, is_suite
 from seams_facts.checks import Check, discover_checks
-from seams_facts.globs import matches_any
 from seams_facts.repository import Repository
 from seams_facts.settings import SETTINGS_FILE, Settings
 from seams_facts.snapshots import ignoring_advice
@@ -39,19 +39,22 @@ def assessment_to_show(observed: Observed) -> Assessment:
 def observe(change: Change) -> Observed:
     repository, settings, snapshot = change.repository, change.settings, change.snapshot
     checks = discover_checks(repository.root, settings)
-    receipts = receipts_of(repository)
+    called_for = _called_for(change, checks)
     current, stale = current_reviews(change)
     code, uncommitted = change.code_since(change.start), change.uncommitted()
     return Observed(
         commit=snapshot.head,
         start=change.start,
-        evidence=receipts.evidence(change.fingerprint),
+        evidence=evidence_for_checks(repository, settings, snapshot, checks),
         uncommitted=uncommitted,
         ignoring=ignoring_advice(uncommitted, snapshot),
         commit_alone=not change.of_work_tree,
         left_out=change.left_out,
-        checks=_called_for(change, checks),
+        checks=[check.name for check in called_for],
         all_checks=[check.name for check in checks if check.kind == "check"],
+        suites=[check.name for check in checks if check.kind == "check" and is_suite(check)],
+        needs_tests=any(map(is_suite, checks)) and any(path != SETTINGS_FILE for path in code),
+        unchecked=find_unchecked(checks, called_for, code),
         reviews=[review for review in current if not review.document],
         stale_axes=frozenset(review.axis for review in stale if not review.document),
         team_axes=settings.reviews_required,
@@ -64,12 +67,8 @@ def observe(change: Change) -> Observed:
     )
 
 
-def _called_for(change: Change, checks: list[Check]) -> list[str]:
+def _called_for(change: Change, checks: list[Check]) -> list[Check]:
     """What `seams verify` would run. Once merged that is every check, so it is narrowed again."""
     selected = checks_for_change(change.repository, change.settings, change.snapshot, checks)
     paths = change.paths_since(change.start)
-    return [
-        check.name
-        for check in selected
-        if not check.paths or SETTINGS_FILE in paths or matches_any(check.paths, paths)
-    ]
+    return [check for check in selected if is_called_for(check, paths)]

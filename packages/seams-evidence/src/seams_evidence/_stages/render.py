@@ -15,7 +15,7 @@ def stage_text(assessment: Assessment) -> str:
     shown = [row for row in assessment.rows if not row.blocks]
     width = max((len(row.title) for row in shown), default=0)
     for row in shown:
-        state = "" if row.state == "met" else f"{row.state}: "
+        state = "" if row.state == "met" else f"{row.state.replace('left-to-ci', 'left to CI')}: "
         lines.append(f"  {row.title:<{width}}  {state}{row.detail}")
     if assessment.next:
         lines.append(f"To be {assessment.next}:")

@@ -14,10 +14,13 @@ from seams_evidence._stages.release_records import (
     reason_not_applicable,
 )
 from seams_evidence._stages.review_records import Review
+from seams_evidence._verify.earning import listed
+from seams_evidence._verify.unchecked import Unchecked
 from seams_facts.settings import SECOND, SECURITY, USUAL_AXES
 
 STAGES = ("built", "integrated", "release-ready", "deployed", "operated")
 _BLOCKING = ("missing", "stale", "failed")
+_LINTERS = ("ruff", "flake8", "pylint", "black", "mypy", "eslint", "prettier", "tsc", "rubocop")
 _FAILS_ON_BASE = "it fails on the merge-base too"
 
 
@@ -25,8 +28,9 @@ _FAILS_ON_BASE = "it fails on the merge-base too"
 class Row:
     """One thing that a stage needs, how it stands, and the move that would supply it.
 
-    kind: commit, check, review, base or release.
-    state: met, waived or already-failing, which let the stage pass; or missing, stale or failed.
+    kind: commit, check, tests, unsupported, review, base or release.
+    state: missing, stale or failed, which block the stage; or met, waived, already-failing,
+        unchecked or left-to-ci, which do not.
     """
 
     stage: str
@@ -42,7 +46,7 @@ class Row:
 
     @property
     def title(self) -> str:
-        return f"{self.kind} {self.name}".strip()
+        return "other steps" if self.kind == "unsupported" else f"{self.kind} {self.name}".strip()
 
     def __str__(self) -> str:
         state = "failed" if self.state == "failed" else f"is {self.state}"
@@ -57,6 +61,8 @@ class Observed:
     ignoring: how to have git ignore those of the `uncommitted` paths that tools left.
     commit_alone: whether the commit is judged apart from the work tree, which has `left_out` too.
     checks: the names of those that the change calls for. A release needs `all_checks`.
+    suites: those of `all_checks` that run tests.
+    needs_tests: whether code changed in a project that has tests, runnable here or not.
     reviews: those of this code, less their rejected findings; `stale_axes` have only older ones.
     team_axes: the reviews that the team's settings require, or None when they do not say.
     sensitive: the sensitive paths in the change.
@@ -71,6 +77,9 @@ class Observed:
     left_out: list[str] = field(default_factory=list)
     checks: list[str] = field(default_factory=list)
     all_checks: list[str] = field(default_factory=list)
+    suites: list[str] = field(default_factory=list)
+    needs_tests: bool = False
+    unchecked: Unchecked = field(default_factory=Unchecked)
     reviews: list[Review] = field(default_factory=list)
     stale_axes: frozenset[str] = frozenset()
     team_axes: list[str] | None = None
@@ -132,6 +141,7 @@ def _built(observed: Observed) -> Iterator[Row]:
         apart = f"; uncommitted {_some(observed.left_out)} left out" if observed.left_out else ""
         yield Row("built", "commit", "", "met", observed.commit[:12] + since + apart)
     yield from _check_rows(observed)
+    yield from _unchecked_rows(observed)
     yield from _review_rows(observed)
 
 
@@ -150,6 +160,27 @@ def _check_rows(observed: Observed) -> Iterator[Row]:
             yield _gap_row(observed, gaps[0])
         elif receipt := evidence.full(name):
             yield _receipt_row(receipt)
+
+
+def _unchecked_rows(observed: Observed) -> Iterator[Row]:
+    if observed.needs_tests and observed.all_checks and not _has_test_run(observed):
+        words = f"verify {shlex.quote(observed.suites[0])}" if observed.suites else "verify"
+        command = observed.command(words, "" if observed.suites else " -- COMMAND")
+        detail = "the project has tests, and none has run on this code"
+        yield Row("built", "check", "", "missing", detail, f"Run some with {command}.")
+    for phrase in observed.unchecked.phrases():
+        yield Row("built", "tests", "", "unchecked", phrase)
+    if names := observed.unchecked.left_to_ci:
+        yield Row("built", "unsupported", "", "left-to-ci", listed(names))
+
+
+def _has_test_run(observed: Observed) -> bool:
+    """Whether a suite has its own row, or a command that is no known linter has passed."""
+    evidence = observed.evidence
+    if any(name in observed.checks or evidence.full(name) for name in observed.suites):
+        return True
+    runs = evidence.passing + evidence.already_failing
+    return any(run.narrow and run.check not in {*observed.all_checks, *_LINTERS} for run in runs)
 
 
 def _receipt_row(receipt: Receipt) -> Row:

@@ -11,8 +11,10 @@ import click
 from seams_evidence._verify.baseline import Baseline
 from seams_evidence._verify.narrow import narrow_check
 from seams_evidence._verify.places import place_of
+from seams_evidence._verify.plan import run_setup, verify_checks, with_setup
 from seams_evidence._verify.red import prove_red
-from seams_evidence._verify.verify import Verification, verify_checks
+from seams_evidence._verify.verify import Verification
+from seams_facts.checks import discover_checks
 from seams_facts.git import commit_named
 from seams_facts.repository import Repository, current_repository
 from seams_facts.settings import load_settings
@@ -34,6 +36,8 @@ class _TakesACommand(click.Command):
 @click.command(cls=_TakesACommand)
 @click.argument("names", nargs=-1, metavar="[CHECK]... [-- COMMAND]")
 @click.option("--fresh", is_flag=True, help="Run checks that have passed on this code already.")
+@click.option("--setup", is_flag=True, help="Run the setup steps first, such as `npm ci`.")
+@click.option("--fail-fast", is_flag=True, help="Stop at the first check that does not pass.")
 @click.option("--commit", metavar="REV", help="Check this commit alone, in a scratch checkout.")
 @click.option("--baseline", is_flag=True, help="Run each failing check on the merge-base too.")
 @click.option("--base", metavar="COMMIT", help="As --baseline, but on this commit.")
@@ -53,6 +57,8 @@ def verify(
     context: click.Context,
     names: tuple[str, ...],
     fresh: bool,
+    setup: bool,
+    fail_fast: bool,
     commit: str | None,
     baseline: bool,
     base: str | None,
@@ -70,6 +76,7 @@ def verify(
     Examples:
       seams verify
       seams verify lint test --fresh
+      seams verify --setup --fail-fast
       seams verify --commit HEAD
       seams verify -- pytest tests/test_cart.py
       seams verify --red main -- pytest tests/test_cart.py
@@ -83,6 +90,7 @@ def verify(
         "--red and --baseline ask different things: give one.": red is not None and on_base,
         "--red goes by the work tree, and takes no --commit.": None not in (red, commit),
         "--timeout needs a number of seconds.": timeout is not None and math.isnan(timeout),
+        "--setup prepares the work tree, and takes no --commit.": setup and commit is not None,
         "--with needs --red.": also and red is None,
     }
     if misuse := next((message for message, wrong in misuses.items() if wrong), None):
@@ -101,18 +109,21 @@ def verify(
             timeout=timeout,
             baseline=compare,
             commit=commit,
+            setup=setup,
+            fail_fast=fail_fast,
             echo=echo,
         )
     else:
         check, narrow = narrow_check(repository, settings, words, timeout)
-        verification = Verification(
-            place_of(repository, settings, echo, commit), fresh, compare, narrow
-        )
-        if red_base := _commit(repository, red):
+        place, red_base = place_of(repository, settings, echo, commit), _commit(repository, red)
+        checks = discover_checks(repository.root, settings)
+        prepared = run_setup(place, checks, timeout) if setup else None
+        verification = Verification(place, fresh, compare, narrow)
+        if red_base:
             report = prove_red(verification, check, red_base, also)
         else:
             report = verification.run([check])
-        echo(report.table())
+        echo(with_setup(report, prepared, checks).table())
     if as_json:
         click.echo(json.dumps(report.to_json(), indent=2))
     context.exit(0 if report.ok else 1)

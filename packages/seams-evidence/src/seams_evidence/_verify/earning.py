@@ -23,9 +23,10 @@ if TYPE_CHECKING:
     from seams_facts.settings import Settings
     from seams_facts.snapshots import Snapshot
 
+NO_TEST_SELECTED = "it selected no test"
 _NAMES_SHOWN = 5
 _LONGEST_EMPTY_RUN_BYTES = 1 << 20
-_NO_TEST_SELECTED = (
+_EMPTY_RUN = (
     r"^(?:=+ )?no tests ran in |^No test(?: file)?s found|^(?:=+ )?\d+ deselected in "
     r"|^NO TESTS RAN$"
 )
@@ -64,9 +65,9 @@ def says_nothing(outcome: Outcome, command: str, narrow: bool) -> str | None:
         if outcome.passed:
             is_empty = ran_no_tests("\n".join(lines), command)
         else:
-            is_empty = any(re.search(_NO_TEST_SELECTED, line) for line in lines[-3:])
+            is_empty = any(re.search(_EMPTY_RUN, line) for line in lines[-3:])
         if is_empty:
-            return "it selected no test"
+            return NO_TEST_SELECTED
     return could_not_run(outcome)
 
 

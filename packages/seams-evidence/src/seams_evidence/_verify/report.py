@@ -6,9 +6,13 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from seams_evidence._receipts.store import ALREADY_FAILING, PASSED
+from seams_evidence._verify.earning import listed
+from seams_evidence._verify.unchecked import Unchecked
 from seams_gate.text import as_data
 
 MOVED, COULD_NOT_RUN, SKIPPED = "moved", "could-not-run", "skipped"
+NOT_CALLED_FOR = "the change does not touch its paths"
+AFTER_A_FAILURE = "--fail-fast stopped before it"
 
 
 @dataclass
@@ -25,6 +29,7 @@ class Result:
     log: str | None = None
     lines: list[str] = field(default_factory=list)
     moved: list[str] = field(default_factory=list)
+    failing_tests: list[str] = field(default_factory=list)
 
     @property
     def ok(self) -> bool:
@@ -54,16 +59,30 @@ class Report:
     results: list[Result]
     notes: list[str] = field(default_factory=list)
     red: Red | None = None
+    unchecked: Unchecked = field(default_factory=Unchecked)
 
     @property
     def ok(self) -> bool:
         return all(result.ok for result in self.results) and (not self.red or self.red.proven)
 
     def table(self) -> str:
-        rows = [("check", "result", "time", "receipt", ""), *(r.row() for r in self.results)]
+        ran = [result.row() for result in self.results if result.outcome != SKIPPED]
+        rows = [("check", "result", "time", "receipt", ""), *ran] if ran else []
         widths = [max(map(len, column)) for column in zip(*rows)]
         lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+        lines += self._not_run()
+        lines += [f"Unchecked: {phrase}." for phrase in self.unchecked.phrases()]
         return "\n".join([*lines, f"Fingerprint {self.fingerprint}", *self.notes])
+
+    def _not_run(self) -> list[str]:
+        skipped = [result for result in self.results if result.outcome == SKIPPED]
+        groups = {
+            "after a failure": [r.name for r in skipped if r.detail == AFTER_A_FAILURE],
+            "untouched by the change": [r.name for r in skipped if r.detail == NOT_CALLED_FOR],
+            "left to CI": self.unchecked.left_to_ci,
+        }
+        parts = [f"{listed(names)} ({why})" for why, names in groups.items() if names]
+        return [f"Not run: {'; '.join(parts)}."] if parts else []
 
     def to_json(self) -> dict[str, Any]:
         return {"version": 1, "ok": self.ok, **asdict(self)}

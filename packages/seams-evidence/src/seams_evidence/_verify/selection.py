@@ -15,23 +15,32 @@ from seams_gate.text import as_data
 from seams_ledger import WrongUseError
 
 
+def changed_code(repository: Repository, settings: Settings, snapshot: Snapshot) -> list[str]:
+    """The code that differs from the merge-base or, without one, from HEAD."""
+    start = merge_base(repository, settings, snapshot.head) or snapshot.head
+    changed = changed_between(repository, Snapshot(start, None, {}), snapshot)
+    return [path for path in changed if counts_as_code(repository, settings, path, snapshot)]
+
+
 def checks_for_change(
     repository: Repository, settings: Settings, snapshot: Snapshot, checks: Iterable[Check]
 ) -> list[Check]:
-    """The checks whose `paths` the change since the merge-base touches, and those with none.
-
-    Where no change can be seen, or the settings are part of it, that is all of them.
-    """
+    """The checks that the change since the merge-base calls for. With no change, that is all."""
     runnable = [check for check in checks if check.kind == "check"]
-    has_paths = any(check.paths for check in runnable)
+    has_paths = any(check.paths or check.inputs for check in runnable)
     start = merge_base(repository, settings, snapshot.head) if has_paths else None
     if start is None:
         return runnable
     changed = changed_between(repository, Snapshot(start, None, {}), snapshot)
-    has_code = any(counts_as_code(repository, settings, path, snapshot) for path in changed)
-    if not has_code or SETTINGS_FILE in changed:
+    if not any(counts_as_code(repository, settings, path, snapshot) for path in changed):
         return runnable
-    return [check for check in runnable if not check.paths or matches_any(check.paths, changed)]
+    return [check for check in runnable if is_called_for(check, changed)]
+
+
+def is_called_for(check: Check, changed: Sequence[str]) -> bool:
+    """A change to the settings calls for every check."""
+    globs = check.paths or check.inputs
+    return not globs or SETTINGS_FILE in changed or matches_any(globs, changed)
 
 
 def checks_named(names: Sequence[str], checks: Sequence[Check]) -> list[Check]:

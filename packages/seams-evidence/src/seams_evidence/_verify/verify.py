@@ -7,69 +7,34 @@ import math
 import os
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from seams_evidence._reading.failures import read_failures
 from seams_evidence._reading.outcome import Outcome
-from seams_evidence._receipts.current import receipts_of
+from seams_evidence._reading.output import could_not_run, first_trouble
+from seams_evidence._receipts.carried import remember_inputs
+from seams_evidence._receipts.current import evidence_for_checks, receipts_of
 from seams_evidence._receipts.runs import Run
 from seams_evidence._receipts.store import FAILED, PASSED, Receipt
-from seams_evidence._running.logged import VERIFYING, Echo, how_it_ended, show_log
+from seams_evidence._running.logged import VERIFYING, how_it_ended, show_log
 from seams_evidence._verify.baseline import Baseline
+from seams_evidence._verify.dependencies import missing_dependency
 from seams_evidence._verify.earning import listed, moved_code, note_moved, says_nothing, store
-from seams_evidence._verify.places import WorkTree, place_of
-from seams_evidence._verify.report import COULD_NOT_RUN, MOVED, SKIPPED, Report, Result
-from seams_evidence._verify.selection import checks_for_change, checks_named
-from seams_facts.checks import Check, discover_checks
-from seams_facts.repository import Repository
-from seams_facts.settings import SETTINGS_FILE, Settings
+from seams_evidence._verify.places import WorkTree
+from seams_evidence._verify.report import (
+    AFTER_A_FAILURE,
+    COULD_NOT_RUN,
+    MOVED,
+    SKIPPED,
+    Report,
+    Result,
+)
+from seams_facts.checks import Check
+from seams_facts.settings import SETTINGS_FILE
 from seams_facts.snapshots import Snapshot, fingerprint
-from seams_gate.text import as_data
-from seams_ledger import SeamsError, WrongUseError
+from seams_gate.text import as_data, clipped
+from seams_ledger import WrongUseError
 from seams_ledger.files import LockBusyError
-
-
-def verify_checks(
-    repository: Repository,
-    settings: Settings,
-    names: Sequence[str] = (),
-    *,
-    everything: bool = False,
-    fresh: bool = False,
-    timeout: float | None = None,
-    baseline: Baseline | None = None,
-    commit: str | None = None,
-    echo: Echo = print,
-) -> Report:
-    """Run the checks that are named, else all, else those that the change calls for."""
-    checks = discover_checks(repository.root, settings)
-    place = place_of(repository, settings, echo, commit)
-    runnable = [check for check in checks if check.kind == "check"]
-    if names:
-        chosen, skipped = checks_named(names, checks), []
-    elif runnable:
-        chosen = runnable
-        if not everything and any(check.paths for check in runnable):
-            chosen = checks_for_change(repository, settings, place.look(), checks)
-        left = [c for c in checks if c.kind in ("check", "unsupported") and c not in chosen]
-        skipped = [Result(check.name, SKIPPED, _why_skipped(check)) for check in left]
-    else:
-        raise SeamsError(
-            f"No check that can run was found: name them in {SETTINGS_FILE}, "
-            "or run one with `seams verify -- COMMAND`."
-        )
-    timed = [replace(check, timeout=timeout or check.timeout) for check in chosen]
-    report = Verification(place, fresh, baseline).run(timed)
-    report.results += skipped
-    if not chosen:
-        report.notes.append("No check covers this change: name one, or add `-- COMMAND`.")
-    echo(report.table())
-    return report
-
-
-def _why_skipped(check: Check) -> str:
-    if check.kind == "check":
-        return "the change does not touch its paths"
-    return f"unsupported: {as_data(check.reason, 120)}"
 
 
 @dataclass
@@ -80,6 +45,7 @@ class Verification:
     fresh: bool = False
     baseline: Baseline | None = None
     narrow: str = ""
+    fail_fast: bool = False
 
     def __post_init__(self) -> None:
         self.repository, self.settings = self.place.repository, self.place.settings
@@ -98,12 +64,17 @@ class Verification:
         with contextlib.ExitStack() as held:
             turn = self._take_turn(held)
             self._snapshot = held.enter_context(self.place).look()
-            judged = [(self._snapshot, self._result_of(check, turn)) for check in checks]
-        for snapshot, result in judged:
+            ran: list[tuple[Snapshot, Result]] = []
+            for check in checks:
+                ran.append((self._snapshot, self._result_of(check, turn)))
+                if self.fail_fast and not ran[-1][1].ok:
+                    break
+        for snapshot, result in ran:
             if result.receipt and (moved := self._moved_since(snapshot)):
                 result.detail = f"{result.outcome}, then the code changed: {listed(moved)}"
                 result.outcome, result.moved = MOVED, moved
-        results = [result for _, result in judged]
+        results = [result for _, result in ran]
+        results += [Result(check.name, SKIPPED, AFTER_A_FAILURE) for check in checks[len(ran) :]]
         self._notes += self.place.notes(results, self._snapshot)
         return Report(self._fingerprint(), results, self._notes)
 
@@ -145,21 +116,38 @@ class Verification:
         result.log, result.lines = outcome.log_path, lines
         if check.kind == "setup":
             result.detail = "a setup step is no evidence"
+            if cause := could_not_run(outcome):
+                result.outcome, result.detail = COULD_NOT_RUN, cause
         elif moved := self._moved_since(before):
             note_moved(self.repository, self._receipt(result, self._fingerprint()))
             result.detail = f"{result.outcome}, but the code changed while it ran: {listed(moved)}"
             result.outcome, result.moved = MOVED, moved
-        elif cause := says_nothing(outcome, check.command, bool(self.narrow)):
+        elif cause := self._why_no_verdict(check, outcome):
             result.outcome, result.detail = COULD_NOT_RUN, cause
         else:
             self._store(result, code)
             if not outcome.passed:
                 self._compare_with_base(check, outcome, result, code)
+            else:
+                result.detail = clipped(check.command, 80)
+                remember_inputs(self._receipts, check, code, before)
         return result
+
+    def _why_no_verdict(self, check: Check, outcome: Outcome) -> str | None:
+        cause = says_nothing(outcome, check.command, bool(self.narrow))
+        if cause or outcome.passed or outcome.timed_out:
+            return cause
+        return missing_dependency(self.repository, self.settings, self._snapshot, outcome.log_path)
 
     def _compare_with_base(self, check: Check, outcome: Outcome, result: Result, code: str) -> None:
         result.outcome, said = self._baseline.judge(check, outcome, self._snapshot, self.place)
-        result.detail = "; ".join(filter(None, (how_it_ended(outcome), said)))
+        result.failing_tests = sorted(read_failures(outcome.log_path).names)
+        if not result.failing_tests:
+            cause = "" if outcome.timed_out else as_data(first_trouble(outcome.log_path), 160)
+        else:
+            is_said = any(listed([name]) in said for name in result.failing_tests)
+            cause = "" if is_said else f"failing: {listed(result.failing_tests)}"
+        result.detail = "; ".join(filter(None, (how_it_ended(outcome), cause, said)))
         if result.outcome != FAILED:
             self._store(result, code)
 
@@ -175,7 +163,7 @@ class Verification:
 
     def _reused(self, check: Check) -> Result | None:
         """The result that a receipt already gives: a pass, or whatever the joined run found."""
-        evidence = self._receipts.evidence(self._fingerprint())
+        evidence = evidence_for_checks(self.repository, self.settings, self._snapshot, [check])
         receipt = evidence.of(check.name, self.narrow)
         if receipt is None:
             return None
@@ -189,11 +177,18 @@ class Verification:
         result = Result(check.name, receipt.outcome, narrow=bool(self.narrow))
         result.receipt = "joined" if joined else "reused"
         result.exit_status, result.seconds = receipt.exit_status, receipt.duration
-        if not joined:
+        result.log = receipt.log if receipt.log and os.path.exists(receipt.log) else None
+        if receipt.fingerprint != evidence.fingerprint:
+            result.detail = "passed before, and none of its inputs changed: --fresh runs it again"
+        elif not joined:
             result.detail = "passed on this code before: --fresh runs it again"
-        elif receipt.log and os.path.exists(receipt.log):
+        elif result.log and receipt.outcome != PASSED:
             self.echo(f"== {as_data(check.name)}, from the run under way")
-            result.log, result.lines = receipt.log, show_log(receipt.log, self.echo)
+            result.lines = show_log(result.log, self.echo)
+            result.failing_tests = sorted(read_failures(result.log).names)
+            result.detail = (
+                f"failing: {listed(result.failing_tests)}" if result.failing_tests else ""
+            )
         return result
 
     def _moved_since(self, before: Snapshot) -> list[str]:
