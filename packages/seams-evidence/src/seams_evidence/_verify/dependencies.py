@@ -80,7 +80,7 @@ def _is_dependency(
     word = re.sub(r"[-_.]", "[-_.]", name)
     declared = f"(^|[\"' ]){word}($|[]\"' <>=~!;[])"
     manifests = [f":(glob)**/{pattern}" for pattern in _MANIFESTS]
-    if has(declared, "--", *manifests):
+    if has(declared, "--untracked", "--", *manifests):
         return True
     if not changed or has(declared, base, "--", *manifests):
         return False
