@@ -10,7 +10,7 @@ from seams_testing.stages import run_in
 from seams_testing.work import PLANNED_PROJECT
 from seams_work import commands
 
-_OWN = [commands.progress, commands.status, commands.ticket, commands.worktree]
+_OWN = [commands.init, commands.progress, commands.status, commands.ticket, commands.worktree]
 
 
 @pytest.fixture

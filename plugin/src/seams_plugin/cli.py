@@ -18,7 +18,7 @@ from seams_plugin.places import gate_context
 
 _MODULE_OF = {
     **dict.fromkeys(("findings", "review", "stage", "verify"), "seams_evidence.commands"),
-    **dict.fromkeys(("progress", "status", "ticket", "worktree"), "seams_work.commands"),
+    **dict.fromkeys(("init", "progress", "status", "ticket", "worktree"), "seams_work.commands"),
     "checks": "seams_facts.commands",
     "doctor": "seams_plugin.doctor",
     "explain": "seams_gate.commands",

@@ -2,7 +2,7 @@
 
 from seams_evidence._receipts.candidate import describe_candidate
 from seams_evidence._receipts.current import checks_have_passed, current_evidence
-from seams_evidence._receipts.enough import Gap, evidence_gaps
+from seams_evidence._receipts.evidence import Gap, evidence_gaps
 from seams_evidence._receipts.store import Evidence
 
 __all__ = [

@@ -1,4 +1,4 @@
-"""`seams status`, and the groups that change what it shows."""
+"""`seams init` and `seams status`, and the groups that change what it shows."""
 
 from __future__ import annotations
 
@@ -7,20 +7,23 @@ import click
 from seams_facts.command_line import json_option
 from seams_facts.git import GitError
 from seams_facts.repository import find_repository, project_root
+from seams_ledger import SeamsError
 from seams_work import overview
 from seams_work._board import Board
 from seams_work._command_support import emit, titled
+from seams_work._init.command import init
 from seams_work._progress_commands import progress
+from seams_work._standing import standing
 from seams_work._ticket_commands import ticket
 from seams_work._worktree_commands import worktree
 
-__all__ = ["progress", "status", "ticket", "worktree"]
+__all__ = ["init", "progress", "status", "ticket", "worktree"]
 
 
 @click.command()
 @json_option
 def status(as_json: bool) -> None:
-    """Show features, tickets, worktrees and unreadable files.
+    """Show features, tickets, worktrees, the checks' standing and the stage.
 
     \b
     Example:
@@ -36,6 +39,13 @@ def status(as_json: bool) -> None:
     except GitError as error:
         trees = []
         faults.append(f"The worktrees are unknown: {error}")
+    evidence: dict[str, object] = {"stage": None, "checks": []}
+    evidence_lines: list[str] = []
+    if repository := find_repository(board.root):
+        try:
+            evidence, evidence_lines = standing(repository)
+        except SeamsError as error:
+            faults.append(f"The checks and the stage are unknown: {error}")
     unfinished = [feature for feature in features if feature["status"] == "active"]
     still_open = [each for each in tickets if each["state"] != "closed"]
     lines = [
@@ -45,6 +55,7 @@ def status(as_json: bool) -> None:
         ),
         *titled("Open tickets", map(overview.ticket_line, still_open)),
         *titled("Worktrees", (line for tree in trees for line in overview.worktree_lines(tree))),
+        *evidence_lines,
         *titled("Problems", [*overview.problem_lines(problems), *faults]),
     ]
     finished, closed = len(features) - len(unfinished), len(tickets) - len(still_open)
@@ -56,5 +67,6 @@ def status(as_json: bool) -> None:
         "worktrees": trees,
         "problems": [problem._asdict() for problem in problems],
         "faults": faults,
+        **evidence,
     }
     emit(as_json, data, lines)

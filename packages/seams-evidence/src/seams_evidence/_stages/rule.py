@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from seams_evidence._receipts.enough import Gap, evidence_gaps
+from seams_evidence._receipts.evidence import Gap, evidence_gaps
 from seams_evidence._receipts.store import Evidence, Receipt
 from seams_evidence._stages.release_records import (
     ReleaseRecord,

@@ -84,12 +84,13 @@ def _declared(entry: CheckSetting, tree: Tree) -> Check:
         joined(entry.directory),
         paths=tuple(entry.paths),
         timeout=entry.timeout,
+        **entry.stated,
     )
     found = trace(check, tree)
     if entry.kind is None and (hazard := hazard_in(found, tree.root)):
         reason = f'{hazard}; state kind = "check" to run it all the same'
         check = replace(check, kind="never", reason=reason)
-    return replace(describe(check, found), env={})
+    return replace(describe(check, found), **{"env": {}, **entry.stated})
 
 
 def _read(tree: Tree, sources: Sequence[_Source], folder: str) -> list[Judged]:

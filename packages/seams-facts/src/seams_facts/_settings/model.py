@@ -23,7 +23,7 @@ _TRIVIAL_LIMITS = {"max_lines": 30, "max_files": 3}
 class CheckSetting:
     """One `[[checks]]` table. `kind` is None where the file leaves it out."""
 
-    __slots__ = ("command", "directory", "kind", "name", "paths", "timeout")
+    __slots__ = ("command", "directory", "kind", "name", "paths", "stated", "timeout")
 
     def __init__(self, table: dict[str, Any]) -> None:
         self.name: str = table["name"]
@@ -32,6 +32,12 @@ class CheckSetting:
         self.paths: list[str] = table.get("paths", [])
         self.directory: str = table.get("directory", ".")
         self.timeout: float | None = table.get("timeout")
+        # The other fields of a `Check` that the table gives, which are otherwise worked out.
+        self.stated: dict[str, Any] = {
+            key: tuple(value) if isinstance(value, list) else value
+            for key, value in table.items()
+            if key in ("env", "shell", "runs_tests", "needs_services", "covers", "inputs")
+        }
 
 
 class Settings:
@@ -125,7 +131,7 @@ class Settings:
             "skip_checks: these checks are not run": self.skip_checks,
             "[[checks]]: these never run": [c.name for c in self.checks if c.kind == "never"],
             "[[checks]] paths: these run only when their paths change": [
-                check.name for check in self.checks if check.paths
+                check.name for check in self.checks if check.paths or "inputs" in check.stated
             ],
             "[trivial]: a larger change passes as trivial": [
                 f"{key} is {limit}, not {_TRIVIAL_LIMITS[key]}"

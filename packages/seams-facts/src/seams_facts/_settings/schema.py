@@ -58,6 +58,23 @@ def _axis(value: Any) -> str | None:
     return f"holds {value!r}: did you mean {close[0]!r}?" if is_misspelt else _name(value)
 
 
+def _switch(value: Any) -> str | None:
+    return None if isinstance(value, bool) else "must be true or false, without quotes."
+
+
+def _variables(value: Any) -> str | None:
+    is_table = isinstance(value, dict) and all(
+        isinstance(text, str) and "\0" not in text for text in value.values()
+    )
+    return None if is_table else 'must be a table of text, such as { CI = "true" }.'
+
+
+def _shell(value: Any) -> str | None:
+    options = r"(?: -[eux]*o pipefail| -[eux]+| --no(?:profile|rc))*"
+    is_shell = isinstance(value, str) and re.fullmatch(f"(?:ba)?sh{options}", value)
+    return None if is_shell else 'must be bash or sh with its options, such as "bash -e".'
+
+
 def _directory(value: Any) -> str | None:
     if fault := _text(value):
         return fault
@@ -114,6 +131,10 @@ SCHEMA: dict[str, Any] = {
             "paths": _list_of(_glob),
             "directory": _directory,
             "timeout": _seconds,
+            "env": _variables,
+            "shell": _shell,
+            **dict.fromkeys(("runs_tests", "needs_services"), _switch),
+            **dict.fromkeys(("covers", "inputs"), _list_of(_glob)),
         }
     ],
     "trivial": {"max_lines": _count, "max_files": _count},

@@ -19,6 +19,7 @@ _ROWS = {
     "runs code": "verify,pr checks,pr compare,pr try,review second",
     "acts outside the checkout": "pr post,pr prepare,pr reply,mentor set",
     "housekeeping": "pr open,worktree add,worktree clean,worktree integrate,worktree report",
+    ".claude/seams.toml": "init",
     ".scratch": "progress note,progress set,ticket claim,ticket close",
     ".claude/seams-findings.jsonl": "findings add,findings harden,findings reject",
 }
@@ -27,7 +28,7 @@ _GROUPS = {name.partition(" ")[0] for name in _DOES if " " in name}
 
 
 def _seams(call: Call) -> Effects:
-    """`progress`, `ticket`, `worktree`, `findings` and `pr open` write, but for their views"""
+    """`init`, `progress`, `ticket`, `worktree`, `findings` and `pr open` write, views aside"""
     options = Options(call.args, valued("-C --base --commit --red --side --timeout --with"))
     command = options.after_dashes or []
     group, verb, *_ = [*options.operands[: len(options.operands) - len(command)], "", ""]

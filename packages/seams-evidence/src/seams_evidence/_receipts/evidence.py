@@ -1,4 +1,4 @@
-"""Whether the receipts are enough. The done-check, the stages and tickets all ask here."""
+"""Receipts, and the one rule for whether they are enough: for a turn, a stage or a ticket."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from seams_evidence._receipts.store import Evidence, Receipt
+PASSED, FAILED, ALREADY_FAILING = "passed", "failed", "already-failing"
 
 _SENTENCES = {
     "failed": "the check {} failed on the code as it stands",
@@ -21,6 +21,64 @@ _SENTENCES = {
     "stale": "the code changed since {} last ran",
     "missing": "no check ran",
 }
+
+
+class Receipt(
+    namedtuple(
+        "Receipt",
+        "check fingerprint outcome exit_status duration time commit narrow log",
+        defaults=(None, "", None),
+    )
+):
+    """`narrow` is empty for a whole check, and else tells one narrow command from another.
+
+    `exit_status` is None when the time limit ended the check. `commit` is HEAD at the time.
+    """
+
+    __slots__ = ()
+
+
+class Evidence:
+    """What the receipts say about one fingerprint.
+
+    `moved` holds the runs that ended on it but began on other code. They prove nothing.
+    """
+
+    def __init__(
+        self,
+        fingerprint: str,
+        receipts: list[Receipt],
+        running: list[str],
+        moved: tuple[Receipt, ...] = (),
+    ) -> None:
+        present = [receipt for receipt in receipts if receipt.fingerprint == fingerprint]
+        self.fingerprint = fingerprint
+        self.passing = [receipt for receipt in present if receipt.outcome == PASSED]
+        self.failing = [receipt for receipt in present if receipt.outcome == FAILED]
+        self.already_failing = [r for r in present if r.outcome == ALREADY_FAILING]
+        self.latest = receipts[-1] if receipts else None
+        self.latest_whole = {receipt.check: receipt for receipt in receipts if not receipt.narrow}
+        self.running = running
+        self.moved = moved
+        self.failed_moving = [run for run in moved if run.outcome == FAILED]
+
+    @property
+    def satisfied(self) -> bool:
+        """Whether this is enough where no particular check is required."""
+        return not evidence_gaps(self)
+
+    @property
+    def stale(self) -> bool:
+        """Whether checks have run, but only on other code."""
+        return bool(self.latest) and not (self.passing or self.failing or self.already_failing)
+
+    def full(self, name: str) -> Receipt | None:
+        """The receipt of a whole check, leaving narrow runs aside."""
+        return self.of(name, "")
+
+    def of(self, name: str, narrow: str) -> Receipt | None:
+        present = (*self.passing, *self.failing, *self.already_failing)
+        return next((r for r in present if (r.check, r.narrow) == (name, narrow)), None)
 
 
 class Gap(namedtuple("Gap", "state check receipt", defaults=("", None))):

@@ -1,0 +1,28 @@
+"""The checks' standing and the stage, as `seams status` shows them."""
+
+from __future__ import annotations
+
+from seams_evidence.stages import assess_stage
+from seams_facts.repository import Repository
+from seams_facts.settings import load_settings
+from seams_work._command_support import titled
+
+_ABOUT_CHECKS = ("check", "tests", "unsupported")
+_STATES = {"met": "passed", "missing": "not run", "left-to-ci": "left to CI"}
+
+
+def standing(repository: Repository) -> tuple[dict[str, object], list[str]]:
+    """The data for `--json`, and the lines of text."""
+    assessment = assess_stage(repository, load_settings(repository.root).require_valid())
+    rows = [row for row in assessment.rows if row.kind in _ABOUT_CHECKS and row.stage == "built"]
+    by_state: dict[str, list[str]] = {}
+    for row in rows:
+        by_state.setdefault(_STATES.get(row.state, row.state), []).append(row.name or row.detail)
+    lines = titled("Checks", (f"{state}: {', '.join(names)}" for state, names in by_state.items()))
+    stage = f"Stage: {assessment.stage or 'not built yet'}."
+    if assessment.next:
+        lacking = ", ".join(dict.fromkeys(row.title for row in assessment.lacks))
+        stage += f" To be {assessment.next} it lacks: {lacking}. `seams stage` says more."
+    keys = ("kind", "name", "state", "detail")
+    checks = [{key: getattr(row, key) for key in keys} for row in rows]
+    return {"stage": assessment.stage, "checks": checks}, [*lines, stage]
