@@ -31,7 +31,8 @@ def releases() -> Iterator[Release]:
         shipped = (str(package), f":!{package}/tests")
         yield Release(f"{package.name}-v", f"{package}/pyproject.toml", shipped)
     tests = (f":!{folder}/tests" for folder in ("plugin", *packages))
-    bundled = ("plugin", "packages", "scripts/bundle.py", "scripts/vendored.txt", "install.sh")
+    builders = ("scripts/bundle.py", "scripts/tool_wheel.py", "scripts/vendored.txt")
+    bundled = ("plugin", "packages", *builders, "install.sh")
     notices = ("LICENSE", "THIRD_PARTY_NOTICES.md")
     yield Release("v", "plugin/.claude-plugin/plugin.json", (*bundled, *notices, *tests))
 

@@ -24,9 +24,10 @@ jobs:
           python-version: "3.13"
       - run: python scripts/check_versions.py --tag "$GITHUB_REF_NAME"
       - run: pipx run hatch build -t custom
+      - run: pipx run hatch build -t wheel
       - name: Stamp this release's address into install.sh
         run: python scripts/stamp_installer.py "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/releases/download/$GITHUB_REF_NAME/seams-${GITHUB_REF_NAME#v}.zip" dist/install.sh
-      - run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes dist/seams-*.zip dist/seams-*.zip.sha256 dist/install.sh
+      - run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes dist/seams-*.zip dist/seams-*.zip.sha256 dist/seams-*.whl dist/install.sh
         env:
           GH_TOKEN: ${{ github.token }}
 

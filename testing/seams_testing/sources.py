@@ -23,12 +23,13 @@ def copy_of_clone(folder):
 
 
 @contextlib.contextmanager
-def served(folder):
-    """Yield the URL of a folder."""
+def served(folder, asked=None):
+    """Yield the URL of a folder. The list `asked` gets the path of each request."""
 
     class Handler(SimpleHTTPRequestHandler):
         def log_message(self, *_):
-            pass
+            if asked is not None:
+                asked.append(self.path)
 
     handler = functools.partial(Handler, directory=str(folder))
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:

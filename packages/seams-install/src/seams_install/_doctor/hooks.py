@@ -37,7 +37,8 @@ def examine(setup: ClaudeSetup) -> Iterator[Finding]:
             )
     plugin = _loaded_plugin(setup)
     if plugin is None:
-        yield Finding("seams", "fail", f"not installed in {setup.config}", "Run the installer.")
+        remedy = "Run the installer for the gate. The `seams` command works without it."
+        yield Finding("seams", "fail", f"not installed in {setup.config}", remedy)
     else:
         yield from _live(plugin, setup)
         yield from _disowned(setup)
