@@ -1,5 +1,6 @@
 import functools
 import platform
+import shutil
 import sys
 from pathlib import Path
 
@@ -7,14 +8,19 @@ import pygit2
 import pytest
 
 from seams_testing import host
-from seams_testing.bundles import build_bundle
+from seams_testing.bundles import build_bundle, build_released_bundle, once
 from seams_testing.hooks import Hooks
 from seams_testing.repos import make_repository
 
 
 @pytest.fixture(scope="session")
 def bundle(tmp_path_factory):
-    return build_bundle(tmp_path_factory.mktemp("built") / "with space")
+    return once(tmp_path_factory, "with space", build_bundle) / "marketplace/seams"
+
+
+@pytest.fixture(scope="session")
+def released_bundle(bundle, tmp_path_factory):
+    return once(tmp_path_factory, "released", build_released_bundle) / "marketplace/seams"
 
 
 @pytest.fixture
@@ -25,10 +31,12 @@ def project(tmp_path):
 
 
 @pytest.fixture
-def home(tmp_path):
-    folder = tmp_path.resolve() / "home"
-    folder.mkdir()
-    return folder
+def home(request, tmp_path_factory):
+    """A short path, since the host's sandbox makes sockets in it, whose paths have a limit."""
+    folder, failed_before = tmp_path_factory.mktemp("home").resolve(), request.session.testsfailed
+    yield folder
+    if request.session.testsfailed == failed_before:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 @pytest.fixture

@@ -281,6 +281,17 @@ def test_superpowers_is_left_alone_unless_asked_and_a_disabled_seams_is_enabled(
     assert enabled() == {"superpowers", "mattpocock-skills"}
 
 
+def test_an_install_by_the_release_is_upgraded_and_undone(machine, archive, released_bundle):
+    machine.add_plugin("superpowers")
+    machine.install(released_bundle.parent, "--disable-superpowers")
+    assert not machine.settings()["enabledPlugins"]["superpowers@of-superpowers"]
+    machine.install(archive)
+    seams = machine.config / "seams/marketplace/seams/bin/seams"
+    assert machine.run(seams, "--version").split()[1] in archive.name
+    machine.install(archive, "--uninstall")
+    assert machine.settings()["enabledPlugins"] == {"superpowers@of-superpowers": True}
+
+
 @pytest.mark.parametrize(
     ("name", "settings"),
     [
