@@ -1,6 +1,12 @@
 import pytest
 
+from seams_testing.marking import uses_a_host
 from seams_testing.repos import GIT_ENV
+
+
+def pytest_itemcollected(item):
+    if uses_a_host(item):
+        item.add_marker(pytest.mark.host)
 
 
 @pytest.fixture(autouse=True, scope="session")

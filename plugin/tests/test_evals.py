@@ -54,6 +54,9 @@ def play(scripts, command, home, **env):
         )
 
 
+pytestmark = pytest.mark.xdist_group("evals")
+
+
 @pytest.fixture(scope="module")
 def evaluate(bundle, tmp_path_factory):
     """Runs `claude plugin eval` as docs/evals.md does, and gives each case's arms."""
