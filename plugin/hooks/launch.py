@@ -4,7 +4,7 @@ import sys
 
 sys.path.append(sys.argv[1] + "/lib")
 try:
-    from seams_plugin.hooks.entry import main
+    from seams_plugin.entry import main
 except Exception as error:
     sys.exit("Seams is off (" + repr(error) + "). Install it again, then restart Claude Code.")
-main(sys.argv[1])
+main(sys.argv[1], "claude")

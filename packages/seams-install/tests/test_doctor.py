@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from seams_facts.claude_setup import ClaudeSetup
 from seams_install._doctor import neighbours, switches
+from seams_install.claude_setup import ClaudeSetup
 from seams_testing.repos import write_files
 
 USER, PROJECT, LOCAL = (

@@ -1,1 +1,1 @@
-"""Wires the Seams packages to Claude Code: hook handlers and the `seams` command."""
+"""Composes the Seams packages: a session's handlers, each host's adapter, the `seams` command."""

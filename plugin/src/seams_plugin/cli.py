@@ -14,7 +14,8 @@ from seams_facts.repository import find_repository
 from seams_facts.settings import Settings, load_settings
 from seams_gate import Context
 from seams_ledger.files import state_folder
-from seams_plugin.places import gate_context
+from seams_plugin.hosts import DEFAULT_HOST, HOSTS
+from seams_plugin.session.places import gate_context
 
 _MODULE_OF = {
     **dict.fromkeys(("findings", "review", "stage", "verify"), "seams_evidence.commands"),
@@ -50,7 +51,7 @@ def _print_version(context: click.Context, _: click.Parameter, wanted: bool) -> 
 
 def _gate_here() -> tuple[Context, Settings]:
     here = os.getcwd()
-    context = gate_context(here, here, find_repository(here), state_folder())
+    context = gate_context(HOSTS[DEFAULT_HOST](), here, here, find_repository(here), state_folder())
     return context, load_settings(context.project)
 
 

@@ -6,8 +6,8 @@ import json
 
 import click
 
-from seams_facts.claude_setup import config_folder
 from seams_ledger.learner import Learner
+from seams_plugin.hosts.claude_code import profile_folder
 
 
 @click.group()
@@ -29,7 +29,7 @@ def show(as_json: bool) -> None:
     Example:
       seams mentor show --json
     """
-    levels = Learner(config_folder()).levels()
+    levels = Learner(profile_folder()).levels()
     if as_json:
         click.echo(json.dumps({"version": 1, "levels": levels}))
         return
@@ -47,4 +47,4 @@ def set_level(subject: str, level: str) -> None:
     Example:
       seams mentor set "sql joins" guided
     """
-    click.echo(f"{Learner(config_folder()).set_level(subject, level)}: {level}")
+    click.echo(f"{Learner(profile_folder()).set_level(subject, level)}: {level}")

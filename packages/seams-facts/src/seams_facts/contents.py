@@ -5,8 +5,6 @@ from __future__ import annotations
 import os
 import stat
 
-from seams_gate.turn import UNKNOWN
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -14,7 +12,9 @@ if TYPE_CHECKING:
     # A mode and an object id, as in git's index.
     Entry = tuple[str, str]
 
-__all__ = ["SUBMODULE", "file_state", "read_start"]
+__all__ = ["SUBMODULE", "UNKNOWN_STATE", "file_state", "read_start"]
+
+UNKNOWN_STATE = "?"  # of a file whose content was not seen
 
 FILE, EXECUTABLE, LINK, SUBMODULE = "100644", "100755", "120000", "160000"
 MOST_BYTES_READ = 2 << 20
@@ -59,7 +59,7 @@ def file_state(path: str) -> str | None:
     """A file's mode and content id, from the disk alone."""
     content = content_id(path)
     if content is None:
-        return UNKNOWN if os.path.lexists(path) else None
+        return UNKNOWN_STATE if os.path.lexists(path) else None
     mode = os.lstat(path).st_mode
     return ("120000" if stat.S_ISLNK(mode) else "100755" if mode & 0o100 else "100644") + content
 

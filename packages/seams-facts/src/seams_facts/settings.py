@@ -1,6 +1,7 @@
 """A team's `.claude/seams.toml`."""
 
 from seams_facts._settings.load import load_settings
-from seams_facts._settings.model import SECOND, SECURITY, SETTINGS_FILE, USUAL_AXES, Settings
+from seams_facts._settings.model import SETTINGS_FILE, Settings
+from seams_gate.policy import SECOND, SECURITY, USUAL_AXES
 
 __all__ = ["SECOND", "SECURITY", "SETTINGS_FILE", "USUAL_AXES", "Settings", "load_settings"]

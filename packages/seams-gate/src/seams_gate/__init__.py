@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from seams_gate._shell.read_only import check_read_only
     from seams_gate._shell.verdict import Invocation, Verdict
     from seams_gate.decision import Decision, decide
-    from seams_gate.routes import Route
+    from seams_gate.policy import Route
 else:
     __getattr__ = lazy_names(
         __name__,
@@ -21,7 +21,7 @@ else:
             "_context": ("Context",),
             "decision": ("Decision", "decide"),
             "_programs.rule": ("Call", "Opaque", "Runs", "Writes"),
-            "routes": ("Route",),
+            "policy": ("Route",),
             "_shell.classify": ("classify",),
             "_shell.read_only": ("check_read_only",),
             "_shell.verdict": ("Invocation", "Verdict"),

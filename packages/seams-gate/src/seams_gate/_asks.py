@@ -11,13 +11,10 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Sequence
 
     from seams_gate._shell.invocations import Invocation
-    from seams_gate._standing import Standing, TeamSettings
-    from seams_gate.tool_call import ToolCall
+    from seams_gate._standing import Standing
+    from seams_gate.actions import Action
+    from seams_gate.policy import TeamSettings
 
-_HEADLESS = (
-    "With nobody to ask, this is refused; a team can list the command under `[ask] exempt` in "
-    ".claude/seams.toml."
-)
 _MERGING_TOOLS = ("_merge_pull_request", "_merge_merge_request", "_accept_merge_request")
 _FORGE_STEPS = {
     "post": "posts the reviews named",
@@ -31,19 +28,27 @@ _CONSENT_FLAGS = {
 }
 
 
-def question_for(call: ToolCall, standing: Standing) -> str | None:
+def question_for(action: Action, standing: Standing) -> str | None:
     settings = standing.settings
-    if call.name.endswith(_MERGING_TOOLS) and call.name not in settings.ask_exempt:
-        merge = f"Seams: {call.name} is a pull request merge."
-        return f"{merge} {standing.candidate(call.context.cwd)} {_HEADLESS}"
-    for invocation, clause in asked_about(call.invocations, settings):
+    if action.call.name.endswith(_MERGING_TOOLS) and action.call.name not in settings.ask_exempt:
+        merge = f"Seams: {action.call.name} is a pull request merge."
+        return _joined(merge, standing.candidate(action.context.cwd), standing.if_nobody_answers)
+    for invocation, clause in asked_about(action.invocations, settings):
         if _needs_consent(invocation):
             return f"Seams: {_shown(invocation)} {clause}. Only the user can agree to that."
         if _forge_step(invocation):
-            return f"Seams: {_shown(invocation, 1500)} {clause}. {_HEADLESS}"
-        candidate = standing.candidate(call.context._resolve(_folder_of(invocation)))
-        return f"Seams: {_shown(invocation)} {clause}. {candidate} {_HEADLESS}"
+            return _joined(
+                f"Seams: {_shown(invocation, 1500)} {clause}.", standing.if_nobody_answers
+            )
+        candidate = standing.candidate(action.context._resolve(_folder_of(invocation)))
+        return _joined(
+            f"Seams: {_shown(invocation)} {clause}.", candidate, standing.if_nobody_answers
+        )
     return None
+
+
+def _joined(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))
 
 
 def asked_about(

@@ -1,4 +1,4 @@
-"""Where a path lies: the one policy that editor tools and shell commands are judged by."""
+"""Where a path lies: the one rule that editor tools and shell commands are judged by."""
 
 from __future__ import annotations
 
@@ -26,11 +26,12 @@ class Context:
     temp: what `$TMPDIR` and `mktemp` stand for. Defaults to this process's.
     scratch: more folders that are free to write in, beside `temp` and /tmp.
     home: what `~` stands for. Defaults to this user's.
-    config: Claude Code's config directory, if editor tools may write there.
+    config: the host's own folder, where editor tools may write all but settings and plugins.
+    settings: more names in `config` that hold settings, such as `config.toml`.
     ledger: a folder that is never scratch and never open.
     """
 
-    __slots__ = ("config", "cwd", "home", "ledger", "project", "scratch", "temp", "worktrees")
+    __slots__ = "config cwd home ledger project scratch settings temp worktrees".split()
 
     def __init__(
         self,
@@ -42,6 +43,7 @@ class Context:
         scratch: Iterable[str | os.PathLike[str]] = (),
         home: str | os.PathLike[str] | None = None,
         config: str | os.PathLike[str] | None = None,
+        settings: Iterable[str] = (),
         ledger: str | os.PathLike[str] | None = None,
     ) -> None:
         resolve = os.path.realpath
@@ -52,6 +54,7 @@ class Context:
         self.scratch: tuple[str, ...] = (self.temp, resolve("/tmp"), *(resolve(s) for s in scratch))
         self.home: str = resolve(home or os.path.expanduser("~"))
         self.config: str | None = resolve(config) if config else None
+        self.settings: tuple[str, ...] = ("plugins", "seams", *settings)
         self.ledger: str | None = resolve(ledger) if ledger else None
 
     def _resolve(self, path: str) -> str:
@@ -72,16 +75,12 @@ class Context:
         if innermost == tree:
             return "project"
         if innermost == config:
-            return "settings" if _steers_claude(resolved[len(innermost) + 1 :]) else "config"
+            name = resolved[len(innermost) + 1 :].partition("/")[0].lower()
+            is_settings = name.endswith(".json") and ("settings" in name or name.startswith("."))
+            return "settings" if is_settings or name in self.settings else "config"
         return "scratch"
 
     def _tree_of(self, resolved: str) -> str | None:
         """The innermost of the project's work trees that holds a path."""
         holding = (t for t in (self.project, *self.worktrees) if is_within(resolved, t))
         return max(holding, key=len, default=None)
-
-
-def _steers_claude(relative: str) -> bool:
-    first = relative.partition("/")[0].lower()
-    is_settings = first.endswith(".json") and ("settings" in first or first == ".claude.json")
-    return is_settings or first in ("plugins", "seams")

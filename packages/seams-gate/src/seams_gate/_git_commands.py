@@ -1,4 +1,4 @@
-"""What the done-check needs to know of a git command: whether content arrives by it."""
+"""What a git command does to the work tree: whether content arrives by it, or is thrown away."""
 
 from __future__ import annotations
 

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from seams_gate._standing import Standing
-    from seams_gate.tool_call import ToolCall, Write
+    from seams_gate.actions import Action, Write
 
 _MOST_FILES_WALKED = 2000
 _TAKING_AWAY = ("rm", "mv")
@@ -20,35 +20,35 @@ _UNDOING = ("restore", "checkout", "clean")
 _RECORD_KEEPING = ("add", "commit", "push", "tag", "branch")
 
 
-def beyond_trivial(call: ToolCall, standing: Standing) -> str | None:
-    for write in call.writes:
+def beyond_trivial(action: Action, standing: Standing) -> str | None:
+    for write in action.writes:
         if write.housekeeping:
             continue
-        why = _sensitive(call, write, standing) or _too_large(call, write, standing)
+        why = _sensitive(action, write, standing) or _too_large(action, write, standing)
         if why:
             from seams_gate._refusals import refused
 
-            return f"{refused(call, write)}: {why}"
+            return f"{refused(action, write)}: {why}"
     return None
 
 
-def learners_work(call: ToolCall, standing: Standing) -> str | None:
+def learners_work(action: Action, standing: Standing) -> str | None:
     from seams_gate._git_commands import git_subcommand
     from seams_gate._refusals import refused
 
-    for write in call.writes:
+    for write in action.writes:
         keeps_records = write.housekeeping and git_subcommand(write.invocation) in _RECORD_KEEPING
-        if not keeps_records and not _is_prose(call, write, standing):
+        if not keeps_records and not _is_prose(action, write, standing):
             return (
-                f"{refused(call, write)}: the user is learning, and writes the code and tests "
+                f"{refused(action, write)}: the user is learning, and writes the code and tests "
                 "themselves. Point at the file and give the next hint. No route opens this; "
-                "it ends when the user types /seams:mentor off."
+                f"it ends when the user types {standing.typed_skill.format('seams:mentor')} off."
             )
     return None
 
 
-def _sensitive(call: ToolCall, write: Write, standing: Standing) -> str | None:
-    located = call.locate(write.path) if write.path else None
+def _sensitive(action: Action, write: Write, standing: Standing) -> str | None:
+    located = action.locate(write.path) if write.path else None
     if not write.path or not located or not located[1]:
         return None
     for ending in _endings(write, write.path):
@@ -83,25 +83,24 @@ def _is_installed(file: str, within: str) -> bool:
     return not _INSTALLED.isdisjoint(parts)
 
 
-def _too_large(call: ToolCall, write: Write, standing: Standing) -> str | None:
-    sizes, settings = standing.changed_lines, standing.settings
-    lines = sum(sizes.values())
-    if lines <= settings.trivial_max_lines and len(sizes) <= settings.trivial_max_files:
+def _too_large(action: Action, write: Write, standing: Standing) -> str | None:
+    sizes, policy = standing.changed_lines(), standing.settings.policy
+    if policy.is_within_limits(sizes):
         return None
     from seams_gate._git_commands import git_subcommand
 
-    if _is_prose(call, write, standing) or git_subcommand(write.invocation) in _UNDOING:
+    if _is_prose(action, write, standing) or git_subcommand(write.invocation) in _UNDOING:
         return None
     return (
-        f"this request has changed {lines} lines of code in {len(sizes)} "
-        f"file{'s' * (len(sizes) != 1)}, and trivial ends at {settings.trivial_max_lines} lines or "
-        f"{settings.trivial_max_files} files. Invoke seams:grill if behaviour changes, or "
+        f"this request has changed {sum(sizes.values())} lines of code in {len(sizes)} "
+        f"file{'s' * (len(sizes) != 1)}, and trivial ends at {policy.max_lines} lines or "
+        f"{policy.max_files} files. Invoke seams:grill if behaviour changes, or "
         "seams:implement if the design is agreed. Undoing with git stays open."
     )
 
 
-def _is_prose(call: ToolCall, write: Write, standing: Standing) -> bool:
-    located = call.locate(write.path) if write.path else None
+def _is_prose(action: Action, write: Write, standing: Standing) -> bool:
+    located = action.locate(write.path) if write.path else None
     if located is None:
         return False
     relative = located[1]

@@ -6,53 +6,52 @@ from seams_gate.text import as_data, clipped
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from seams_gate.routes import Route
-    from seams_gate.tool_call import ToolCall, Write
+    from seams_gate._standing import Standing
+    from seams_gate.actions import Action, Write
 
 
-def refused(call: ToolCall, write: Write) -> str:
+def refused(action: Action, write: Write) -> str:
     """The opening of a refusal: the file, or the offending part of the command."""
-    if call.target:
-        return _refused_edit(call, call.target)
+    if write.path in action.targets:
+        return _refused_edit(action, str(write.path))
     return f"Seams refused `{quoted(write.part)}` ({quoted(write.reason, 300)})"
 
 
-def _refused_edit(call: ToolCall, path: str) -> str:
-    tree, relative = call.locate(path) or (None, path)
-    shown = as_data(relative if tree == call.context.project and relative else path)
-    return f"Seams refused this {call.name} of {shown}"
+def _refused_edit(action: Action, path: str) -> str:
+    tree, relative = action.locate(path) or (None, path)
+    shown = as_data(relative if tree == action.context.project and relative else path)
+    return f"Seams refused this {action.call.name} of {shown}"
 
 
-def undeclared(call: ToolCall, routes: Sequence[Route]) -> str:
-    write = call.writes[0]
-    steers_claude = write.path and call.context._zone(write.path) == "settings"
-    what = "Claude Code's settings and plugins need" if steers_claude else "a change needs"
+def undeclared(action: Action, standing: Standing) -> str:
+    write, routes = action.writes[0], standing.offered_routes()
+    is_setting = write.path and action.context._zone(write.path) == "settings"
+    what = f"{standing.host_name}'s settings and plugins need" if is_setting else "a change needs"
     offered = "".join(f"- {r.name}: {r.when}\n" if r.when else f"- {r.name}\n" for r in routes)
     return (
-        f"{refused(call, write)}: {what} a declared route, and this request has none.\n"
-        f"Invoke the one that fits with the Skill tool, follow it, then try again:\n{offered}"
-        f"Scratch work needs no route: write under {as_data(call.context.temp)}."
+        f"{refused(action, write)}: {what} a declared route, and this request has none.\n"
+        f"{standing.load_a_skill}, follow it, then try again:\n{offered}"
+        f"Scratch work needs no route: write under {as_data(action.context.temp)}."
     )
 
 
-def in_ledger(call: ToolCall, write: Write) -> str:
+def in_ledger(action: Action, write: Write) -> str:
+    ledger = as_data(action.context.ledger or "")
     return (
-        f"{refused(call, write)}: {as_data(call.context.ledger or '')} is Seams' session ledger. "
+        f"{refused(action, write)}: {ledger} is Seams' session ledger. "
         "It is not scratch, and no route opens it. Use another place in the temp directory."
     )
 
 
-def beyond_reading(call: ToolCall, agent_type: str) -> str | None:
-    if call.command is not None:
+def beyond_reading(action: Action, agent_type: str) -> str | None:
+    if action.command is not None:
         from seams_gate._shell.read_only import check_read_only
 
-        return check_read_only(call.command, call.context)
-    if call.target and call.context._zone(call.target) != "scratch":
-        opening = _refused_edit(call, call.target)
-    elif call.writes:
-        opening = refused(call, call.writes[0])
+        return check_read_only(action.command, action.context)
+    if outside := [path for path in action.targets if action.context._zone(path) != "scratch"]:
+        opening = _refused_edit(action, outside[0])
+    elif action.writes:
+        opening = refused(action, action.writes[0])
     else:
         return None
     return (

@@ -1,46 +1,46 @@
-"""What the gate needs to know of a session and a team. Types only: no hook imports this."""
+"""What the gate knows of a session."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import Protocol
+from seams_gate.policy import TeamSettings, seams_routes
 
-from seams_gate.routes import Route
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping, Sequence
 
-
-class TeamSettings(Protocol):
-    @property
-    def trivial_max_lines(self) -> int: ...
-    @property
-    def trivial_max_files(self) -> int: ...
-    @property
-    def ask_commands(self) -> Sequence[str]: ...
-    @property
-    def ask_exempt(self) -> Sequence[str]: ...
-    def sensitive_area(self, relative: str, /) -> str | None: ...
-    def is_documentation(self, relative: str, /) -> bool: ...
-    def is_generated(self, relative: str, /) -> bool: ...
+    from seams_gate.policy import Route
 
 
-class Standing(Protocol):
-    """The gate reads only what a call needs, so each of these may be worked out on demand."""
+class Standing:
+    """A session of which only the declared routes are known. One with a memory overrides more.
 
-    @property
-    def agent_type(self) -> str | None: ...
-    @property
-    def declared(self) -> Sequence[str]: ...
-    @property
-    def mentoring(self) -> bool: ...
-    @property
-    def changed_lines(self) -> Mapping[str, int]: ...
-    @property
-    def settings(self) -> TeamSettings: ...
+    The gate calls a method only when an action needs its answer, so a method may be slow.
+    """
+
+    settings = TeamSettings()
+    mentoring = False
+    host_name = "the host"
+    load_a_skill = "Invoke the skill that fits"
+    typed_skill = "/{}"
+    if_nobody_answers = ""
+
+    def __init__(
+        self, declared: Sequence[str], agent_type: str | None, routes: Sequence[Route] = ()
+    ) -> None:
+        self.declared, self.agent_type, self._routes = declared, agent_type, routes
+
+    def changed_lines(self) -> Mapping[str, int]:
+        """How many lines this request has changed in each code file."""
+        return {}
 
     def offered_routes(self) -> Sequence[Route]:
-        """The installed routes, for a refusal to list."""
+        """The routes for a refusal to list."""
+        return self._routes or seams_routes()
 
-    def builder_worktree(self, writing_in: str | None, /) -> str | None:
+    def builder_worktree(self, writing_in: str | None) -> str | None:
         """The worktree that this builder was briefed with."""
+        return writing_in
 
-    def candidate(self, folder: str, /) -> str:
+    def candidate(self, folder: str) -> str:
         """A sentence that names the commit in a folder, and whether its checks passed."""
+        return ""

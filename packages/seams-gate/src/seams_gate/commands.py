@@ -13,7 +13,7 @@ from seams_gate._asks import asked_about
 from seams_gate._context import Context
 from seams_gate._shell.classify import classify
 from seams_gate._shell.read_only import check_read_only
-from seams_gate._standing import TeamSettings
+from seams_gate.policy import TeamSettings
 
 __all__ = ["explain"]
 

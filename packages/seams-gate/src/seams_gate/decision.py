@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-from seams_gate.routes import is_route, only_trivial, seams_routes
-from seams_gate.tool_call import ToolCall
+from seams_gate._standing import Standing
+from seams_gate.actions import Action, read_tool
+from seams_gate.lazy import lazy_names
+from seams_gate.policy import BUILDER, READ_ONLY_AGENTS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping, Sequence
     from typing import Any, Literal
 
+    from seams_gate._builders import briefed_worktree
     from seams_gate._context import Context
-    from seams_gate._standing import Standing
-    from seams_gate.routes import Route
+    from seams_gate.policy import Route
+else:
+    __getattr__ = lazy_names(__name__, {"_builders": ("briefed_worktree",)})
 
-__all__ = ["BUILDER", "judge"]
-
-READ_ONLY_AGENTS = ("seams:scout", "seams:reviewer")
-BUILDER = "seams:builder"
+__all__ = ["Decision", "Standing", "briefed_worktree", "decide", "decide_action"]
 
 
 class Decision:
@@ -43,73 +44,73 @@ def decide(
     rules: Mapping[str, Any] | None = None,
     agent_type: str | None = None,
 ) -> Decision:
-    """Refuse a change to the project unless a route is declared.
+    """Refuse a change to the project unless a route is declared, and ask before an outward step.
+
+    The tools that it knows are Edit, Write, MultiEdit, NotebookEdit, Bash, Monitor, PowerShell,
+    Agent and Task. Any other passes, unless its name says that it merges a pull request.
 
     declared: the skills invoked for this request. Those that are no route are ignored.
-    routes: more skills that declare. A refusal offers these, or Seams' own when there are none.
+    routes: the skills that declare, and that a refusal offers. Seams' own when there are none.
     rules: more knowledge of programs, as `classify` takes it.
     agent_type: the subagent that makes the call; Seams' read-only agents are held to reads.
     """
-    call = ToolCall(tool_name, tool_input, context, rules)
-    refusal = _never(call, agent_type)
-    names = {route.name for route in routes}
-    if not refusal and call.writes and not any(is_route(skill, names) for skill in declared):
-        from seams_gate._refusals import undeclared
-
-        refusal = undeclared(call, routes or seams_routes())
-    return Decision("deny", refusal) if refusal else Decision("pass")
+    own = {route.name for route in routes}
+    is_route = own.__contains__ if own else Standing.settings.policy.is_route
+    standing = Standing(list(filter(is_route, declared)), agent_type, routes)
+    return decide_action(Action(read_tool(tool_name, tool_input), context, rules), standing)
 
 
-def judge(call: ToolCall, standing: Standing) -> Decision:
-    """The whole of Seams' gate: `decide`, then the limits of mentor, builder and trivial."""
-    refusal = _never(call, standing.agent_type) or _for_now(call, standing)
+def decide_action(action: Action, standing: Standing) -> Decision:
+    """The gate. Seams' hooks and `decide` both end here."""
+    refusal = _whatever_is_declared(action, standing.agent_type) or _as_declared(action, standing)
     if refusal:
         return Decision("deny", refusal)
-    if call.runs_opaque or (call.command and (call.writes or "seams" in call.command)):
+    if action.runs_opaque or (action.command and (action.writes or "seams" in action.command)):
         from seams_gate._asks import question_for
 
-        if question := question_for(call, standing):
+        if question := question_for(action, standing):
             return Decision("ask", question)
     return Decision("pass")
 
 
-def _never(call: ToolCall, agent_type: str | None) -> str | None:
-    """What no declaration opens."""
-    for write in call.writes:
-        if write.path and call.context._zone(write.path) == "ledger":
+def _whatever_is_declared(action: Action, agent_type: str | None) -> str | None:
+    """Why the action is refused under every route, if it is."""
+    for write in action.writes:
+        if write.path and action.context._zone(write.path) == "ledger":
             from seams_gate._refusals import in_ledger
 
-            return in_ledger(call, write)
+            return in_ledger(action, write)
     if agent_type in READ_ONLY_AGENTS:
         from seams_gate._refusals import beyond_reading
 
-        return beyond_reading(call, agent_type)
+        return beyond_reading(action, agent_type)
     return None
 
 
-def _for_now(call: ToolCall, standing: Standing) -> str | None:
-    if call.input.get("subagent_type") == BUILDER:
-        from seams_gate.builders import incomplete_brief
+def _as_declared(action: Action, standing: Standing) -> str | None:
+    """Why the action is refused in this session as it stands, if it is."""
+    if action.call.agent == BUILDER:
+        from seams_gate._builders import incomplete_brief
 
-        return incomplete_brief(call)
-    if not call.writes:
+        return incomplete_brief(action)
+    if not action.writes:
         return None
     if standing.mentoring:
         from seams_gate._limits import learners_work
 
-        if refusal := learners_work(call, standing):
+        if refusal := learners_work(action, standing):
             return refusal
     if not standing.declared:
         from seams_gate._refusals import undeclared
 
-        return undeclared(call, standing.offered_routes())
+        return undeclared(action, standing)
     if standing.agent_type == BUILDER:
-        from seams_gate.builders import outside_worktree
+        from seams_gate._builders import outside_worktree
 
-        if refusal := outside_worktree(call, standing):
+        if refusal := outside_worktree(action, standing):
             return refusal
-    if only_trivial(standing.declared):
+    if standing.settings.policy.is_limited(standing.declared):
         from seams_gate._limits import beyond_trivial
 
-        return beyond_trivial(call, standing)
+        return beyond_trivial(action, standing)
     return None

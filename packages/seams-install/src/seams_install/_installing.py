@@ -9,7 +9,6 @@ from pathlib import Path
 
 import click
 
-from seams_facts.claude_setup import ClaudeSetup
 from seams_install._doctor.report import examine, print_report
 from seams_install._plan import Step, disabling_superpowers, installing, uninstalling
 from seams_install._programs import CLAUDE, GIT, PYTHON, require
@@ -17,6 +16,7 @@ from seams_install._shelf import Shelf
 from seams_install._source import named_source, obtain
 from seams_install._tour import play_tour
 from seams_install._upstream_skills import adding_upstream
+from seams_install.claude_setup import ClaudeSetup
 
 
 def install(dry_run: bool, disable_superpowers: bool) -> int:

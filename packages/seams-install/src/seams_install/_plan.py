@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from seams_facts.claude_setup import ClaudeSetup
 from seams_install._bundle import MARKETPLACE, PLUGIN_ID, Bundle
 from seams_install._programs import StepError, run, version_key
 from seams_install._shelf import Shelf
+from seams_install.claude_setup import ClaudeSetup
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from seams_facts.claude_setup import config_folder
+from seams_install.claude_setup import config_folder
 from seams_ledger import SeamsError
 
 

@@ -7,10 +7,10 @@ import shlex
 import shutil
 from collections.abc import Callable, Iterator
 
-from seams_facts.claude_setup import ClaudeSetup
-from seams_facts.upstream import Upstream
 from seams_install._plan import Step
 from seams_install._programs import StepError, run
+from seams_install.claude_setup import ClaudeSetup
+from seams_install.upstream import Upstream
 
 
 def adding_upstream(setup: ClaudeSetup, say: Callable[[str], None]) -> Iterator[Step]:

@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterable
 
 import click
 
-from seams_facts.claude_setup import ClaudeSetup
 from seams_facts.command_line import json_option
 from seams_install._doctor.finding import Finding
 from seams_install._doctor.report import examine, gate_holds, print_report
+from seams_install.claude_setup import ClaudeSetup
 
 __all__ = ["Finding", "doctor_with"]
 

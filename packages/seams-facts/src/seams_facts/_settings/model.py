@@ -6,6 +6,7 @@ import json
 import re
 
 from seams_gate.paths import is_documentation, sensitive_area
+from seams_gate.policy import USUAL_AXES, Policy, TeamSettings
 from seams_ledger import SeamsError
 
 TYPE_CHECKING = False
@@ -14,10 +15,6 @@ if TYPE_CHECKING:
 
 SETTINGS_FILE = ".claude/seams.toml"
 MAX_BYTES = 64 * 1024
-SECURITY = "security"
-SECOND = "second"
-USUAL_AXES = ("standards", "spec", "correctness")
-_TRIVIAL_LIMITS = {"max_lines": 30, "max_files": 3}
 
 
 class CheckSetting:
@@ -40,7 +37,7 @@ class CheckSetting:
         }
 
 
-class Settings:
+class Settings(TeamSettings):
     """The values of `.claude/seams.toml`, with the defaults filled in.
 
     A file with any problem gives the defaults alone, and `problems` says what is wrong.
@@ -49,21 +46,28 @@ class Settings:
     def __init__(self, compiled: dict[str, Any] | None = None) -> None:
         compiled = compiled or {}
         values = compiled.get("values", {})
-        trivial = {**_TRIVIAL_LIMITS, **values.get("trivial", {})}
         ask, worktree, reviews = (values.get(name, {}) for name in ("ask", "worktree", "reviews"))
         self.problems: list[str] = compiled.get("problems", [])
         self.base_branch: str | None = values.get("base_branch")
         self.routes: list[str] = values.get("routes", [])
         self.checks = [CheckSetting(table) for table in values.get("checks", [])]
         self.skip_checks: list[str] = values.get("skip_checks", [])
-        self.trivial_max_lines: int = trivial["max_lines"]
-        self.trivial_max_files: int = trivial["max_files"]
         self.ask_commands: list[str] = ask.get("commands", [])
         self.ask_exempt: list[str] = ask.get("exempt", [])
         self.worktree_setup: str | None = worktree.get("setup")
         self.worktree_teardown: str | None = worktree.get("teardown")
         self.reviews_required: list[str] | None = reviews.get("required")
         self.second_passes: int = reviews.get("second_passes", 0)
+        self.policy = Policy(
+            routes=self.routes,
+            team_reviews=self.reviews_required,
+            second_passes=self.second_passes,
+            **values.get("trivial", {}),
+        )
+        self.trivial_max_lines, self.trivial_max_files = (
+            self.policy.max_lines,
+            self.policy.max_files,
+        )
         self.finding_classes: list[str] = values.get("findings", {}).get("classes", [])
         self._globs: dict[str, list[str]] = values.get("paths", {})
         self._patterns: dict[str, list[tuple[str, bool]]] = compiled.get("patterns", {})
@@ -134,9 +138,9 @@ class Settings:
                 check.name for check in self.checks if check.paths or "inputs" in check.stated
             ],
             "[trivial]: a larger change passes as trivial": [
-                f"{key} is {limit}, not {_TRIVIAL_LIMITS[key]}"
+                f"{key} is {limit}, not {getattr(Policy(), key)}"
                 for key, limit in limits.items()
-                if limit > _TRIVIAL_LIMITS[key]
+                if limit > getattr(Policy(), key)
             ],
             "[ask] exempt: these run without asking": self.ask_exempt,
             "[reviews] required: these reviews are not needed": [

@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator
 from difflib import get_close_matches
 from typing import Any, Optional, Union
 
-from seams_facts._settings.model import SECOND, SECURITY, USUAL_AXES
 from seams_facts.globs import compile_globs
 from seams_facts.shapes import (
     MISSING,
@@ -20,6 +19,7 @@ from seams_facts.shapes import (
     seconds,
     whole_number,
 )
+from seams_gate.policy import SECOND, SECURITY, USUAL_AXES
 
 KeyPath = tuple[Union[str, int], ...]
 Fault = tuple[KeyPath, str]

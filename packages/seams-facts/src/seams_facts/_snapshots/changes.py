@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import os
 
-from seams_facts.contents import MOST_BYTES_READ, file_state, read_start
-from seams_gate.turn import UNKNOWN
+from seams_facts.contents import MOST_BYTES_READ, UNKNOWN_STATE, file_state, read_start
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -57,7 +56,7 @@ def still_changed(
         dirty = snapshot.files.get(relative)
         if dirty and state == _joined(dirty.now):
             return True
-        return state == file_state(os.path.join(repository.root, relative)) != UNKNOWN
+        return state == file_state(os.path.join(repository.root, relative)) != UNKNOWN_STATE
 
     differing = [relative for relative, state in before.items() if not is_restored(relative, state)]
     unlisted = [relative for relative in differing if relative not in snapshot.files]
@@ -119,7 +118,7 @@ def _state_in(snapshot: Snapshot, other: Snapshot, relative: str) -> str | None:
         return _joined(snapshot.files[relative].now)
     if snapshot.head == other.head:
         return _joined(other.files[relative].in_head)
-    return UNKNOWN
+    return UNKNOWN_STATE
 
 
 def _joined(entry: tuple[str, str] | None) -> str | None:

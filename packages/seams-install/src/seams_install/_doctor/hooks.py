@@ -11,10 +11,10 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from seams_facts.claude_setup import ClaudeSetup
 from seams_install._bundle import answer_of, send_event, version_of
 from seams_install._doctor.finding import Finding
 from seams_install._programs import CLAUDE, GIT, PYTHON, StepError, run
+from seams_install.claude_setup import ClaudeSetup
 from seams_ledger import SeamsError
 from seams_ledger.crashes import recent_crashes
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import shlex
 from collections.abc import Iterator
 
-from seams_facts.claude_setup import ClaudeSetup
-from seams_facts.upstream import Upstream
 from seams_install._doctor.finding import Finding
+from seams_install.claude_setup import ClaudeSetup
+from seams_install.upstream import Upstream
 
 _SKILLS = "Matt Pocock's skills"
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import click
 
-from seams_facts.claude_setup import ClaudeSetup
 from seams_install._doctor import hooks, neighbours, repository, switches
 from seams_install._doctor.finding import Finding
+from seams_install.claude_setup import ClaudeSetup
 
 _COLOURS = {"ok": "green", "note": None, "warn": "yellow", "fail": "red"}
 

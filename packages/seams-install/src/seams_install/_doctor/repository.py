@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
-from seams_facts.claude_setup import ClaudeSetup
 from seams_facts.repository import find_repository
 from seams_facts.settings import SETTINGS_FILE, load_settings
 from seams_install._doctor.finding import Finding
+from seams_install.claude_setup import ClaudeSetup
 
 
 def examine(setup: ClaudeSetup) -> Iterator[Finding]:

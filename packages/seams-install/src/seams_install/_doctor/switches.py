@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from seams_facts.claude_setup import ClaudeSetup
 from seams_install._doctor.finding import Finding
+from seams_install.claude_setup import ClaudeSetup
 
 _ADMINISTRATOR = "Ask your administrator"
 _MODES = {

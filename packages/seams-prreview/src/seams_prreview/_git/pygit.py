@@ -13,7 +13,6 @@ import sys
 import tempfile
 from pathlib import Path
 
-from seams_facts.claude_setup import config_folder
 from seams_ledger import SeamsError
 from seams_ledger.files import FileLock
 
@@ -43,7 +42,12 @@ def _data_folder() -> Path:
     named = Path(os.environ.get("CLAUDE_PLUGIN_DATA", ""))
     if named.name.startswith("seams-"):  # another plugin may have exported its own
         return named
-    return Path(config_folder(), "plugins", "data", "seams-seams")
+    return Path(
+        os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude"),
+        "plugins",
+        "data",
+        "seams-seams",
+    )
 
 
 def _installers(folder: str) -> list[list[str]]:

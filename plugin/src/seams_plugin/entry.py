@@ -1,0 +1,32 @@
+"""Runs one hook. Whatever goes wrong, the call goes through and the exit status is 0."""
+
+from __future__ import annotations
+
+import gc
+import json
+import os
+import sys
+
+from seams_plugin.hosts import HOSTS
+
+
+def main(plugin_root: str, host: str) -> None:
+    gc.disable()  # the process is too short-lived to gain from collecting
+    try:
+        _answer(plugin_root, host)
+    except BaseException:
+        sys.excepthook(*sys.exc_info())
+    finally:
+        os._exit(0)  # skips the interpreter's teardown, a tenth of a hook's time
+
+
+def _answer(plugin_root: str, host_name: str) -> None:
+    from seams_plugin.session import answer_to
+
+    try:
+        payload = json.loads(sys.stdin.buffer.read())
+    except (ValueError, RecursionError):
+        return
+    if isinstance(payload, dict):
+        host = HOSTS[host_name]()
+        print(host.write_answer(payload, answer_to(host, payload, plugin_root)), end="", flush=True)

@@ -1,1 +1,0 @@
-"""Hook handlers: read an event, gather state, call a rule, store, answer."""

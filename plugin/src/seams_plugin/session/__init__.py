@@ -1,0 +1,47 @@
+"""Handles a session's events. Nothing here knows a host: an adapter in `hosts/` translates."""
+
+from __future__ import annotations
+
+from seams_plugin.session import events
+from seams_plugin.session.hook import Hook
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from seams_plugin.session.host import Host
+
+# A module and a function in it, so that an event imports only its own handler.
+_HANDLERS: dict[type, tuple[str, str]] = {
+    events.Started: ("session_start", "started"),
+    events.Prompted: ("prompts", "prompted"),
+    events.SkillTyped: ("prompts", "skill_typed"),
+    events.SkillLoaded: ("skills", "skill_loaded"),
+    events.BeforeRead: ("before_action", "before_read"),
+    events.BeforeAction: ("before_action", "before_action"),
+    events.AfterAction: ("after_action", "after_action"),
+    events.AgentStarted: ("subagents", "agent_started"),
+    events.Waiting: ("pauses", "waiting"),
+    events.Interrupted: ("pauses", "interrupted"),
+    events.Ended: ("pauses", "ended"),
+    events.Stopping: ("stop", "stopping"),
+}
+
+
+def answer_to(host: Host, payload: dict[str, Any], plugin_root: str) -> events.Answer:
+    """Handle the events in a host's payload. A fault is reported in the answer, not raised."""
+    answer, origin, event = events.Answer(), host.read_origin(payload), None
+    if origin is None:
+        return answer
+    try:
+        for event in host.read_events(payload):
+            if type(event) in _HANDLERS:
+                module, name = _HANDLERS[type(event)]
+                handler = getattr(__import__(f"{__name__}.{module}", fromlist=[name]), name)
+                handler(Hook(host, origin, answer, plugin_root), event)
+    except Exception as error:
+        from seams_plugin.session.faults import report_fault
+
+        hook = Hook(host, origin, answer, plugin_root)
+        report_fault(hook, error, at_start=isinstance(event, events.Started))
+    return answer

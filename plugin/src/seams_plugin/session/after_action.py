@@ -1,0 +1,28 @@
+"""After a tool call: what it changed."""
+
+from __future__ import annotations
+
+import os
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from seams_plugin.session.events import AfterAction
+    from seams_plugin.session.hook import Hook
+
+
+def after_action(hook: Hook, event: AfterAction) -> None:
+    if event.call.paths:
+        if event.succeeded:
+            from seams_plugin.session.edits import after_edit
+
+            after_edit(hook, event)
+    elif event.call.agent:
+        from seams_gate.policy import BUILDER
+        from seams_plugin.session.subagents import note_builder
+
+        if event.call.agent == BUILDER:
+            note_builder(hook, hook.action(event.call), event.agent)
+    elif os.path.exists(hook.session.attachment(event.call_id).path):
+        from seams_plugin.session.commands import after_command
+
+        after_command(hook, event)

@@ -1,0 +1,113 @@
+"""Records the changes seen around one command as the turn's, or as unattributed."""
+
+from __future__ import annotations
+
+import time
+
+from seams_facts.snapshots import (
+    committed_content,
+    counts_as_code,
+    file_changes,
+    is_litter,
+    lines_changed,
+)
+from seams_plugin.session.blame import abandoned, attribute, moved, surprise
+from seams_plugin.session.edits import tell_findings
+from seams_plugin.session.standing import SessionStanding
+from seams_plugin.session.state import Watch, WatchedTree
+from seams_plugin.session.weakening import is_watched, marks_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from seams_facts.repository import Repository
+    from seams_facts.snapshots import FileChange, Snapshot
+    from seams_gate.actions import Action
+    from seams_plugin.session.hook import Hook
+
+_MOST_EXAMINED = 40
+_LONGEST_COMMAND_SECONDS = 600
+
+
+def record_changes(
+    hook: Hook,
+    action: Action,
+    watch: Watch,
+    repository: Repository,
+    before: Snapshot,
+    after: Snapshot,
+) -> None:
+    tree, settings = repository.root, hook.settings_of(repository.root)
+    earlier = hook.turn(hook.stored)
+    changes = [
+        change
+        for change in file_changes(repository, before, after)
+        if counts_as_code(repository, settings, change.relative, after)
+        and not is_litter(change.relative)
+        and f"{tree}/{change.relative}" not in watch.trees  # a submodule, watched itself
+        and not earlier.accounts_for(tree, change.relative, change.after)
+    ]
+    if not changes:
+        return
+    standing = SessionStanding(hook)
+    edited = [relative for shown_in, relative, _ in watch.shown if shown_in == tree]
+    theirs = _changed_by_other_sessions(hook, tree, watch.started) - set(edited)
+    shared = bool(earlier.background) or _another_session_is_running(hook, tree)
+    own, doubtful = attribute(
+        action, [c for c in changes if c.relative not in theirs], edited, shared
+    )
+    only_moved = moved(own)
+    rewritten = [change for change in own if change.relative not in only_moved]
+    marks = {
+        **_committed_marks(repository, before, rewritten),
+        **WatchedTree(watch.trees[tree]).marks,
+    }
+    is_housekeeping = not action.runs_opaque and all(write.housekeeping for write in action.writes)
+    is_limited = (
+        standing.declared and settings.policy.is_limited(standing.declared) and not is_housekeeping
+    )
+    sizes = _sizes(repository, before, rewritten[:_MOST_EXAMINED]) if is_limited else {}
+    with hook.session as ledger:
+        turn, declarations = hook.turn(ledger), hook.declarations(ledger)
+        turn.noticed(c.relative for c in changes if c.relative in theirs)
+        turn.noticed(change.relative for change in doubtful)
+        for change in abandoned(action, changes):
+            turn.forget(tree, change.relative)
+        for change in own:
+            name = change.relative
+            known = None if name in only_moved else marks.get(name)
+            turn.changed(tree, name, change.before, change.after, known)
+            if not turn.is_tracked(tree, name):
+                declarations.count_lines(f"{tree}/{name}", None)
+            elif name in sizes:
+                declarations.count_lines(f"{tree}/{name}", sizes[name])
+    hook.answer.tell_model(surprise(action, tree, [change.relative for change in own], standing))
+    for change in own[:3]:
+        tell_findings(hook, tree, change.relative)
+
+
+def _committed_marks(
+    repository: Repository, before: Snapshot, changes: list[FileChange]
+) -> dict[str, list[int] | None]:
+    """The earlier marks of the files that were committed or absent before the command."""
+    watched = [c for c in changes if is_watched(c.relative) and not c.was_uncommitted]
+    marks = {c.relative: marks_of(c.relative, b"") for c in watched if c.before is None}
+    for name in [c.relative for c in watched if c.before is not None][:_MOST_EXAMINED]:
+        marks[name] = marks_of(name, committed_content(repository, before.head, name))
+    return marks
+
+
+def _sizes(repository: Repository, before: Snapshot, changes: list[FileChange]) -> dict[str, int]:
+    """The lines changed. A file that was already uncommitted counts one: its diff is older."""
+    from_clean = [change for change in changes if not change.was_uncommitted]
+    counts = lines_changed(repository, before.head, from_clean)
+    return {change.relative: counts.get(change.relative, 1) for change in changes}
+
+
+def _another_session_is_running(hook: Hook, tree: str) -> bool:
+    calls = hook.session.others(_LONGEST_COMMAND_SECONDS, attachments=True)
+    return any(tree in Watch(call).trees for call in calls)
+
+
+def _changed_by_other_sessions(hook: Hook, tree: str, since: float) -> set[str]:
+    ledgers = hook.session.others(time.time() - since)
+    return {relative for ledger in ledgers for relative in hook.turn(ledger).trees.get(tree, ())}

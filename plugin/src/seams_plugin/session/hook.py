@@ -1,0 +1,122 @@
+"""What a handler works with. Each part is loaded when it is first needed."""
+
+from __future__ import annotations
+
+import os
+from functools import cached_property
+
+from seams_ledger import SeamsError, Session
+from seams_ledger.files import state_folder
+from seams_plugin.session.state import Ledger
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from seams_facts.repository import Repository
+    from seams_facts.settings import Settings
+    from seams_gate.actions import Action, ToolCall
+    from seams_ledger import Document
+    from seams_plugin.session.declarations import Declarations
+    from seams_plugin.session.events import Answer, Origin
+    from seams_plugin.session.host import Host
+    from seams_plugin.session.turn import Turn
+
+_LONGEST_AGENT_SECONDS = 24 * 3600
+
+
+class Hook:
+    def __init__(self, host: Host, origin: Origin, answer: Answer, plugin_root: str) -> None:
+        self.host, self.origin, self.answer, self.plugin_root = host, origin, answer, plugin_root
+
+    @cached_property
+    def session(self) -> Session:
+        try:
+            return Session(state_folder(), self.origin.session)
+        except (SeamsError, OSError) as error:
+            # Without a second place, anyone who can write in /tmp could turn the gate off.
+            if not self.origin.spare_folder:
+                raise
+            session = Session(f"{self.origin.spare_folder}/sessions", self.origin.session)
+            if session.first_time("moved"):
+                self.answer.tell_user(f"Seams: {error} The ledger is in {session.folder} for now.")
+            return session
+
+    @cached_property
+    def stored(self) -> dict[str, Any]:
+        """The ledger as this hook first found it. Change it in `with hook.session as ledger`."""
+        stored = self.session.read()
+        agent = self.origin.agent
+        if agent and Ledger(stored).cleared and not self.declarations(stored).knows(agent):
+            return self._adopt(agent)
+        return stored
+
+    def _adopt(self, agent: str) -> dict[str, Any]:
+        """A background agent outlives /clear, and its events then carry the new session's id."""
+        from seams_plugin.session.builders import Builders
+
+        earlier = self.session.others(_LONGEST_AGENT_SECONDS)
+        home = next((old for old in earlier if self.declarations(old).knows(agent)), {})
+        with self.session as ledger:
+            self.declarations(ledger).adopt(agent, self.declarations(home))
+            if worktree := Builders(Ledger(home).builders).worktree_of(agent, None):
+                Builders(Ledger(ledger).builders).claim(agent, worktree)
+        return ledger
+
+    @property
+    def last_snapshots(self) -> Document:
+        """Each work tree as the last command left it, while something runs in the background."""
+        return self.session.attachment("last-snapshots")
+
+    @cached_property
+    def repository(self) -> Repository | None:
+        from seams_facts.repository import find_repository
+
+        return find_repository(self.origin.launch_folder)
+
+    @cached_property
+    def project(self) -> str:
+        return (
+            self.repository.root if self.repository else os.path.realpath(self.origin.launch_folder)
+        )
+
+    @cached_property
+    def settings(self) -> Settings:
+        return self.settings_of(self.project)
+
+    def settings_of(self, tree: str) -> Settings:
+        from seams_facts.settings import load_settings
+
+        settings = load_settings(tree)
+        if settings.problems and self.session.first_time("settings"):
+            from seams_gate.text import as_data
+
+            problem = as_data(settings.problems[0], 400)
+            self.answer.tell_user(f"Seams is using its default settings. {problem}")
+        return settings
+
+    def action(self, call: ToolCall, cwd: str | None = None) -> Action:
+        from seams_gate.actions import Action
+        from seams_plugin.session.places import gate_context
+
+        context = gate_context(
+            self.host,
+            cwd or self.origin.cwd,
+            self.origin.launch_folder,
+            self.repository,
+            self.session.folder,
+            self.origin.scratchpad,
+        )
+        return Action(call, context)
+
+    def declarations(self, ledger: dict[str, Any]) -> Declarations:
+        from seams_plugin.session.declarations import Declarations
+
+        return Declarations(
+            Ledger(ledger).declarations, self.settings.policy, self.host.TYPED_SKILL
+        )
+
+    def turn(self, ledger: dict[str, Any]) -> Turn:
+        from seams_plugin.session.turn import Turn
+
+        return Turn(Ledger(ledger).turn)
