@@ -32,6 +32,15 @@ def node_program(name):
     )
 
 
+def reftable_git_path():
+    """A PATH whose git knows reftable, as 2.45 and newer do."""
+    search = os.pathsep.join([str(ROOT / ".cache/git/bin"), os.environ["PATH"]])
+    said = subprocess.check_output([shutil.which("git", path=search), "version"], text=True)
+    if tuple(map(int, said.split()[2].split(".")[:2])) < (2, 45):
+        unavailable("git 2.45 or newer")
+    return search
+
+
 def python(version):
     """An interpreter such as "3.9". A pyenv shim for a version that is not selected is none."""
     pyenv = Path(os.environ.get("PYENV_ROOT") or Path.home() / ".pyenv")

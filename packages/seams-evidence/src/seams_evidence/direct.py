@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 
+from seams_evidence._lending.foreign import venv_to_use_instead
 from seams_evidence._receipts.store import ALREADY_FAILING, FAILED, PASSED, Receipt
 from seams_evidence._verify.earning import (
     known_to_fail,
@@ -44,6 +45,12 @@ def record_direct_check(
     matches = [match for match in matches if exit_status == 0 or match.owns_failure]
     if not matches:
         return None
+    if venv := venv_to_use_instead(repository.git_dir, command):
+        return (
+            f"{listed([match.name for match in matches])} earned no receipt: that Python imports "
+            "the main checkout's code, not this worktree's. Use `seams verify`, or run it after "
+            f"`. {venv}/bin/activate`."
+        )
     moved = moved_code(repository, settings, before, after)
     code = fingerprint(repository, settings, after)
     for match in matches:

@@ -261,7 +261,7 @@ def test_a_failure_that_the_base_shares_is_already_failing_once_asked_about(root
     answer = seams("--baseline")
     assert (answer.status, answer.outcomes) == (0, {"test": "already-failing"})
     assert evidence(root).already_failing and not evidence(root).failing
-    assert not list(temp.glob("seams-scratch-*"))
+    assert not list(temp.glob("*/seams-trial-*"))
     write_files(root, {"src/app.py": "a = 3\n"})
     assert seams().outcomes == {"test": "already-failing"}
     write_files(root, {"src/app.py": "a = 9\n"})
@@ -271,12 +271,20 @@ def test_a_failure_that_the_base_shares_is_already_failing_once_asked_about(root
     assert "test_old" not in result["detail"]
 
 
-def test_a_test_that_only_the_scratch_checkout_fails_excuses_nothing_later(root, seams):
-    tests = unit_tests(old="False", local="open('build/x') and a < 5")
+def test_a_test_that_only_the_trial_checkout_fails_excuses_nothing_later(root, seams):
+    tests = unit_tests(old="False", local="'build' in __import__('os').listdir() and a < 5")
     commit(root, {**checks(test=UNITTEST), **tests, "build/x": ""})
     assert seams("--base", "HEAD").outcomes == {"test": "already-failing"}
     write_files(root, {"src/app.py": "a = 9\n"})
     assert seams().outcomes == {"test": "failed"}
+
+
+def test_a_base_that_fails_for_lack_of_an_ignored_file_excuses_nothing(root, seams):
+    tests = unit_tests(local="open('build/x') and a < 5")
+    commit(root, {**checks(test=UNITTEST), **tests, "build/x": ""})
+    write_files(root, {"src/app.py": "a = 9\n"})
+    result = seams("--base", "HEAD").results["test"]
+    assert result["outcome"] == "failed" and "lacks build/x" in result["detail"]
 
 
 def test_work_committed_to_the_base_branch_does_not_excuse_itself(root, seams):
@@ -304,7 +312,8 @@ def test_red_shows_a_new_test_failing_on_the_base_and_touches_nothing(root, seam
         (unit_tests(any="a > 0"), UNITTEST, "passes on the base's code too"),
         (unit_tests(three="a == 3"), UNITTEST, "must pass here first"),
         ({"probe.sh": "grep -q a src/app.py"}, "sh probe.sh", "passes on the base's code too"),
-        ({"build/x": "", **unit_tests(x="open('build/x')")}, UNITTEST, "even with all of this"),
+        ({"build/x": "", **unit_tests(x="open('build/x')")}, UNITTEST, "lacks build/x, which"),
+        ({"build/x": "", "tests/t.sh": "test -d build"}, "sh tests/t.sh", "even with all of this"),
         ({}, "grep -q 2 src/app.py", "no test file changed"),
     ],
 )
@@ -314,7 +323,7 @@ def test_red_is_not_shown_by_a_failure_of_any_other_kind(root, seams, files, com
     assert answer.status == 1 and doubt in answer.json["notes"][-1]
 
 
-def test_the_scratch_checkout_borrows_packages_but_runs_its_own_code(root, seams, tmp_path):
+def test_the_trial_checkout_borrows_packages_but_runs_its_own_code(root, seams, tmp_path):
     library = make_repository(tmp_path / "library", {"x": "pinned"})
     git(root, "-c", "protocol.file.allow=always", "submodule", "add", library, "library")
     commit(root, {".gitignore": "node_modules/\n", "pyproject.toml": ""})
@@ -328,7 +337,7 @@ def test_the_scratch_checkout_borrows_packages_but_runs_its_own_code(root, seams
     assert (root / "node_modules/tool/run").exists()
 
 
-def test_the_teams_worktree_setup_and_teardown_frame_a_scratch_checkout(root, seams):
+def test_the_teams_worktree_setup_and_teardown_frame_a_trial_checkout(root, seams):
     steps = """[worktree]
         setup = 'cp -R "$SEAMS_CHECKOUT/build" .'
         teardown = 'touch "$SEAMS_CHECKOUT/build/torn-down"'"""
@@ -345,7 +354,7 @@ def test_a_commit_is_checked_alone_and_the_work_tree_is_left_as_it_is(root, seam
     answer = seams("--commit", "HEAD")
     assert answer.outcomes == {"test": "passed", "needs": "failed"}
     assert "a file that the commit lacks" in answer.shown
-    assert git(root, "status", "--short") == status and not list(temp.glob("seams-scratch-*"))
+    assert git(root, "status", "--short") == status and not list(temp.glob("*/seams-trial-*"))
     assert seams("--commit", "HEAD", "-C", "src", "--", "grep", "1", "app.py").status == 0
     assert not evidence(root).passing
     git(root, "stash", "--include-untracked")

@@ -9,6 +9,7 @@ from seams_facts._git.run import (
     git_text,
     resolve_commit,
     run_git,
+    without_git_location,
 )
 from seams_facts._git.trees import commit_named, entry, tree_changes, tree_entries
 
@@ -27,4 +28,5 @@ __all__ = [
     "run_git",
     "tree_changes",
     "tree_entries",
+    "without_git_location",
 ]

@@ -15,7 +15,8 @@ from seams_forge._interface import Forge
 from seams_forge._journal import Journal
 from seams_forge._waiting import Patience, pause
 from seams_forge.model import Write
-from seams_ledger.files import FileLock, LockBusyError, private_folder, state_folder
+from seams_ledger.files import FileLock, LockBusyError
+from seams_ledger.sandboxed import reviews_folder
 
 __all__ = ["Delivery", "Sent", "sole_writer"]
 
@@ -36,7 +37,7 @@ class Sent:
 def sole_writer(forge: Forge) -> Iterator[Journal]:
     """Be the only Seams process that writes to a host. A killed holder frees the place."""
     host = forge.client.host
-    stem = Path(private_folder(state_folder("-reviews")), f"writes-{quote(host, safe='')}")
+    stem = Path(reviews_folder(), f"writes-{quote(host, safe='')}")
     with ExitStack() as held:
         try:
             held.enter_context(FileLock(f"{stem}.lock", 0))

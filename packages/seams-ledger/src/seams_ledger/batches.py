@@ -7,13 +7,13 @@ import time
 
 from seams_ledger._documents import Document
 from seams_ledger._errors import SeamsError
-from seams_ledger.files import private_folder, state_folder
+from seams_ledger.sandboxed import outside_and_inside, reviews_folder
 
 __all__ = ["finish_reviews", "latest_batch", "start_batch", "unfinished_reviews"]
 
 
 def _batches() -> Document:
-    return Document(os.path.join(private_folder(state_folder("-reviews")), "batches.json"))
+    return Document(os.path.join(reviews_folder(), "batches.json"))
 
 
 def start_batch(common_dir: str, urls: list[str], unfinished: dict[str, str]) -> None:
@@ -38,7 +38,7 @@ def finish_reviews(urls: list[str]) -> None:
 
 def unfinished_reviews(common_dir: str, since: float) -> list[str]:
     """The labels of those begun after a time. A damaged store has none."""
-    if not os.path.exists(state_folder("-reviews")):
+    if not any(map(os.path.exists, outside_and_inside("-reviews"))):
         return []
     try:
         unfinished = _batches().read()["clones"][common_dir]["unfinished"].values()

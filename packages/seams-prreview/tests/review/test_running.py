@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from seams_evidence.sandbox import sandbox_works
 from seams_prreview._checks import workspace
-from seams_prreview._checks.sandbox import sandbox_works
 from seams_testing.programs import unavailable
 from seams_testing.repos import write_files
 from seams_testing.reviews import SETTINGS, counted, runs_in, settings

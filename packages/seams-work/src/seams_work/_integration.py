@@ -25,6 +25,7 @@ from seams_work._worktrees import (
     current_branch,
     find_worktree,
     head_commit,
+    lend,
     other_worktrees,
     remove_branch,
     remove_worktree,
@@ -111,7 +112,9 @@ def _merge_test_and_advance(root: str, tree: Worktree, echo: Echo) -> str:
     echo(f"Merging {branch or start[:12]} into {tree.branch or tree.name}")
     _merge(tree, start, branch or start[:12])
     tested = head_commit(tree.path)
-    _require_passing(tree.path, echo)
+    # With an editable install, a pass that was earned by hand may be about this checkout's code.
+    is_editable = lend(root, tree.path, lambda _: None) is not None
+    _require_passing(tree.path, echo, fresh=is_editable)
     if (head_commit(root), current_branch(root)) != (start, branch):
         raise SeamsError("This checkout's HEAD moved while the suite ran: integrate again.")
     try:
@@ -125,10 +128,12 @@ def _merge_test_and_advance(root: str, tree: Worktree, echo: Echo) -> str:
     return tested
 
 
-def _require_passing(path: str, echo: Echo) -> None:
+def _require_passing(path: str, echo: Echo, *, fresh: bool) -> None:
     repository, settings = repository_at(path), load_settings(path).require_valid()
     if any(check.kind == "check" for check in discover_checks(path, settings)):
-        results = verify_checks(repository, settings, everything=True, echo=echo).results
+        results = verify_checks(
+            repository, settings, everything=True, fresh=fresh, echo=echo
+        ).results
         if failed := [f"{result.name} ({result.outcome})" for result in results if not result.ok]:
             raise TicketFailedError(
                 f"the suite did not pass after the merge: {some_names(failed)}."
@@ -156,7 +161,9 @@ def _merge(tree: Worktree, commit: str, label: str) -> None:
         raise TicketFailedError(f"merging {label} into it conflicts in {files}.") from None
 
 
-def clean(root: str, references: Sequence[str], echo: Echo) -> dict[str, str | None]:
+def clean(
+    root: str, references: Sequence[str], echo: Echo, *, discard_ignored: bool = False
+) -> dict[str, str | None]:
     """Remove those named, or every integrated ticket's. Maps each name to why it was kept."""
     places = [_resolve(root, reference) for reference in references]
     if not references:
@@ -173,21 +180,23 @@ def clean(root: str, references: Sequence[str], echo: Echo) -> dict[str, str | N
         try:
             if row and row.state != "integrated" and not references:
                 raise SeamsError(f"its ticket is {row.state}.")
-            _clean_one(root, row, tree, echo)
+            _clean_one(root, row, tree, echo, discard_ignored)
             outcomes[name] = None
         except SeamsError as error:
             outcomes[name] = str(error)
     return outcomes
 
 
-def _clean_one(root: str, row: Row | None, tree: Worktree | None, echo: Echo) -> None:
+def _clean_one(
+    root: str, row: Row | None, tree: Worktree | None, echo: Echo, discard_ignored: bool
+) -> None:
     if row and row.state == "building" and tree and not tree.missing:
         raise SeamsError(
             "a builder may be at work in it: once it has stopped, run "
             f"`seams -C {row.worktree} worktree report failed --summary TEXT`."
         )
     if tree:
-        remove_worktree(root, tree, echo)
+        remove_worktree(root, tree, echo, discard_ignored)
     elif row:
         remove_branch(root, row.branch)
     # An integrated ticket stays in the run until it closes, which a hosted one does elsewhere.

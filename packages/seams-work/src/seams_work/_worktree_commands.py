@@ -41,9 +41,9 @@ def _checkout() -> str:
 def add(references: tuple[str, ...], name: str | None, as_json: bool) -> int:
     """Give each ticket a worktree, branched from HEAD.
 
-    The repository's setup runs in it. Builders take half the cores, and four at most. The other
-    tickets wait, and this command with no TICKET starts them as room is freed. A building or
-    failed ticket gets its worktree back.
+    The repository's setup runs in it, and it borrows your packages and small ignored files.
+    Builders take half the cores, and four at most. The other tickets wait, and this command with
+    no TICKET starts them as room is freed. A building or failed ticket gets its worktree back.
 
     \b
     Examples:
@@ -149,19 +149,23 @@ def integrate(reference: str, as_json: bool) -> None:
 
 @worktree.command()
 @click.argument("references", metavar="[TICKET|NAME]...", nargs=-1)
+@click.option(
+    "--discard-ignored", is_flag=True, help="Also delete ignored files that exist only there."
+)
 @json_option
-def clean(references: tuple[str, ...], as_json: bool) -> int:
+def clean(references: tuple[str, ...], discard_ignored: bool, as_json: bool) -> int:
     """Remove worktrees and their branches, never unmerged work.
 
-    The repository's teardown runs first. Without names it takes the integrated tickets'. It exits
-    1 if one that was named is kept.
+    The repository's teardown runs first. Without names it takes the integrated tickets'. A worktree
+    is kept when it has ignored files that exist only there, such as its own .env. It exits 1 if
+    one that was named is kept.
 
     \b
     Example:
       seams worktree clean
     """
 
-    outcomes = integration.clean(_checkout(), references, say)
+    outcomes = integration.clean(_checkout(), references, say, discard_ignored=discard_ignored)
     kept = {name: why for name, why in outcomes.items() if why}
     removed = [name for name in outcomes if name not in kept]
     lines = [f"Removed {name}." for name in removed]

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import os
 import re
+import shlex
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from seams_evidence.lending import ignored_only_in, lend_to_worktree, worktree_loan
 from seams_evidence.reading import telling_lines
 from seams_evidence.running import run_check
 from seams_facts.checks import Check
@@ -133,7 +135,24 @@ def ensure_worktree(root: str, name: str, branch: str, echo: Echo) -> str:
     if setup and not is_set_up.exists():
         _run_step("setup", setup, root, path, echo)
         is_set_up.touch()
+    lend(root, path, echo)
     return path
+
+
+def lend(root: str, path: str, echo: Echo) -> str | None:
+    """Give a worktree what it lacks of this checkout's packages and small ignored files.
+
+    Returns its venv, when the project is installed there as editable.
+    """
+    copied, venv = lend_to_worktree(repository_at(root), repository_at(path))
+    if copied:
+        echo(f"Copied into {os.path.basename(path)}, as git ignores them: {some_names(copied)}")
+    if venv:
+        echo(
+            f"Your Python imports this checkout's code. To test {os.path.basename(path)}'s, use "
+            f"`seams verify` there, or first run `. {shlex.quote(f'{venv}/bin/activate')}`."
+        )
+    return venv
 
 
 def add_named_worktree(root: str, branch: str, echo: Echo) -> str:
@@ -148,7 +167,7 @@ def add_named_worktree(root: str, branch: str, echo: Echo) -> str:
     return ensure_worktree(root, name, branch, echo)
 
 
-def remove_worktree(root: str, tree: Worktree, echo: Echo) -> None:
+def remove_worktree(root: str, tree: Worktree, echo: Echo, discard_ignored: bool) -> None:
     """Tear down and remove a worktree and its own branch, unless work would be lost."""
     settings = load_settings(root).require_valid()
     if tree.locked:
@@ -159,6 +178,11 @@ def remove_worktree(root: str, tree: Worktree, echo: Echo) -> None:
             raise SeamsError(f"it has uncommitted changes ({some_names(dirty)}): commit them.")
         if any(other.path.startswith(f"{tree.path}/") for other in other_worktrees(root)):
             raise SeamsError("another worktree lies inside it: clean that one first.")
+        if not discard_ignored and (lone := ignored_only_in(tree.path, root)):
+            raise SeamsError(
+                f"it has ignored files that exist only there ({some_names(lone)}): move them "
+                "out or, if the user agrees to lose them, add --discard-ignored."
+            )
         if settings.worktree_teardown:
             _run_step("teardown", settings.worktree_teardown, root, tree.path, echo)
     run_git(root, "worktree", "remove", tree.path, timeout=SLOW_GIT_SECONDS)
@@ -189,7 +213,8 @@ def _run_step(step: str, command: str, root: str, path: str, echo: Echo) -> None
     echo(f"Running the worktree {step} in {path}")
     log = os.path.join(repository_at(path).git_dir, f"seams-{step}.log")
     names = {"SEAMS_CHECKOUT": root, "SEAMS_WORKTREE": os.path.basename(path)}
-    outcome = run_check(Check(step, command), path, log, env={**os.environ, **names})
+    env = worktree_loan(repository_at(root), repository_at(path)).environment(os.environ)
+    outcome = run_check(Check(step, command), path, log, env={**env, **names})
     if not outcome.passed:
         echo("\n".join(telling_lines(log)))
         how = "ran out of time" if outcome.timed_out else f"exited {outcome.status}"

@@ -29,12 +29,15 @@ _SECONDS_BETWEEN_LINES = 60
 
 
 def run_logged(
-    check: Check, root: str, echo: Echo, *, label: str = "", env: Mapping[str, str] | None = None
+    check: Check, root: str, echo: Echo, *, label: str = "", env: Mapping[str, str]
 ) -> tuple[Outcome, list[str]]:
-    """Run a check in a tree, and give its outcome and telling lines. A pass prints nothing."""
+    """Run a check in a tree, and give its outcome and telling lines. A pass prints nothing.
+
+    `env` replaces this process's environment.
+    """
     log = _new_log(check)
     with ticking(check.name):
-        outcome = run_check(check, root, log, env={**os.environ, **(env or {}), VERIFYING: root})
+        outcome = run_check(check, root, log, env={**env, VERIFYING: root})
     if outcome.passed:
         return outcome, telling_lines(log)
     echo(f"== {clipped(check.name + label, 100)}: {clipped(check.command, 160)}")

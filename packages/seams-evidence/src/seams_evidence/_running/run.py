@@ -19,6 +19,7 @@ from pathlib import Path
 from seams_evidence._reading.log import LogWriter
 from seams_evidence._reading.outcome import Outcome
 from seams_facts.checks import Check, fails_fast
+from seams_facts.git import without_git_location
 from seams_ledger import SeamsError
 
 DEFAULT_TIMEOUT = 1800.0
@@ -46,7 +47,7 @@ def run_check(
         raise SeamsError(f"{check.name} is not run: {check.reason or check.kind}.")
     limit = timeout or check.timeout or DEFAULT_TIMEOUT
     shell, *options = check.shell.split()
-    base_env = dict(os.environ if env is None else env)
+    base_env = without_git_location(os.environ if env is None else env)
     script = _preamble(check, os.path.abspath(root), base_env) + check.command
     order = {
         "argv": [*wrapper, bash if shell == "bash" else shell, *options, "-c", script],

@@ -1,43 +1,66 @@
-"""A throwaway checkout of another commit. It adds no worktree, index or ref to the user's clone."""
+"""A trial checkout: a private, throwaway copy of the project in which a check runs."""
 
 from __future__ import annotations
 
 import contextlib
 import os
 import shutil
-import tempfile
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
+from seams_evidence._lending.loan import Loan
+from seams_evidence._lending.python import lent_folders
 from seams_evidence._reading.outcome import Outcome
+from seams_evidence._running.checkout import check_out
+from seams_evidence._running.folders import remove_path, temporary_folder
 from seams_evidence._running.logged import Echo, how_it_ended, run_logged
+from seams_evidence.credentials import environment_without_tokens
+from seams_evidence.sandbox import sandbox
 from seams_facts.checks import Check
-from seams_facts.contents import SUBMODULE
-from seams_facts.git import resolve_commit, run_git, tree_entries
-from seams_facts.repository import Repository, find_repository
+from seams_facts.git import base_branch, base_commits, run_git
+from seams_facts.repository import Repository
 from seams_facts.settings import SETTINGS_FILE, Settings
-from seams_facts.snapshots import FileState, take_snapshot
+from seams_facts.snapshots import FileState, Snapshot, changed_between, is_litter, take_snapshot
+from seams_gate.text import as_data
 from seams_ledger import SeamsError
+from seams_ledger.files import private_folder, state_folder
 
-_CHECKOUT_SECONDS = 600
-_NO_HOOKS = ("-c", f"core.hooksPath={os.devnull}", "-c", "core.splitIndex=false")
-_INSTALLED = ("node_modules", ".venv", "venv", "vendor")
-_PYTHON_PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
+_NAMES_SHOWN = 5
 
 
-@dataclass
-class Scratch:
-    root: str
-    source: Repository
-    echo: Echo
-    env: dict[str, str] = field(default_factory=dict)
+class TrialCheckout:
+    """`root` is its top folder. `credentials` says whether its checks get the user's."""
+
+    def __init__(self, source: Repository, folder: Path, echo: Echo, credentials: bool) -> None:
+        self.source = source
+        self.root = str(folder / "tree" / os.path.basename(source.root))
+        self.credentials = credentials
+        self._folder = folder
+        self._echo = echo
+        self._loan = Loan(source, self.root, folder / "home", credentials=credentials)
+        self._has_own_packages = False
 
     def run(self, check: Check, label: str = "") -> Outcome:
-        return run_logged(check, self.root, self.echo, label=label, env=self.environment())[0]
+        return self.run_and_show(check, label)[0]
+
+    def run_and_show(self, check: Check, label: str = "") -> tuple[Outcome, list[str]]:
+        """The outcome, and the lines of the log that were shown."""
+        env = self.environment()
+        return run_logged(self.relocated(check), self.root, self._echo, label=label, env=env)
+
+    def relocated(self, check: Check) -> Check:
+        """The check, with its command's paths into the user's work tree leading here instead."""
+        return replace(check, command=self._loan.relocation.command(check.command))
 
     def environment(self) -> dict[str, str]:
-        return {**self.env, "PYTHONPATH": self._python_path()}
+        """All the variables for a command here."""
+        return dict(self._environment)
+
+    def sandbox(self, *, network: bool = False) -> list[str]:
+        """The `wrapper` for `run_check` under which a command can write only to this checkout."""
+        return sandbox(Path(self.root), self._folder / "home", self._borrowed, network=network)
 
     def differences(self) -> dict[str, FileState]:
         """What differs here from the commit."""
@@ -57,102 +80,99 @@ class Scratch:
             else:
                 _replace(source, target)
 
-    def _python_path(self) -> str:
-        """An editable install would import the user's code, so this checkout's goes first."""
-        inside = self.source.root + os.sep
-        entries = [
-            os.path.join(self.root, (entry + os.sep).removeprefix(inside))
-            if (entry + os.sep).startswith(inside)
-            else entry
-            for entry in filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
-        ]
-        files = [f":(glob)**/{name}" for name in _PYTHON_PROJECT_FILES]
-        files += [f":(glob,exclude)**/{name}/**" for name in ("test*", "example*", "fixtures")]
-        found = os.fsdecode(run_git(self.root, "ls-files", "-z", "--", *files).stdout)
-        for project in sorted({Path(self.root, path).parent for path in found.split("\0")[:-1]}):
-            entries.append(str(project / "src" if (project / "src").is_dir() else project))
-        return os.pathsep.join(entries)
+    def missing_files(self, log_path: str | None = None) -> str:
+        """A sentence on the ignored files that were left out: those that a log mentions, or all."""
+        if not (paths := self._loan.missing(log_path)):
+            return ""
+        names = ", ".join(as_data(path, 80) for path in paths[:_NAMES_SHOWN])
+        more = f" and {len(paths) - _NAMES_SHOWN} more" if len(paths) > _NAMES_SHOWN else ""
+        move = f"If it is needed, have [worktree] setup in {SETTINGS_FILE} make it."
+        if not self.credentials:
+            move = f"What may hold credentials goes only to your own unaltered code. {move}"
+        return f"The trial checkout lacks {names}{more}, which git ignores. {move}"
+
+    @cached_property
+    def _environment(self) -> dict[str, str]:
+        # Cached bytecode misses a file that is replaced within the second.
+        env = {"PYTHONDONTWRITEBYTECODE": "1"}
+        if not self._has_own_packages:
+            env["UV_NO_SYNC"] = "1"  # uv would install everything again, into the overlay
+        if self.credentials:
+            return self._loan.environment(os.environ) | self._names | env
+        paths = {k: v for k, v in os.environ.items() if k in ("VIRTUAL_ENV", "PYTHONPATH")}
+        return self._loan.environment(environment_without_tokens() | paths) | env
+
+    @cached_property
+    def _borrowed(self) -> list[Path]:
+        """Found once, before any code here can change where its overlays lead."""
+        self.environment()  # makes the overlay on the Python on PATH
+        venvs = [*self._loan.venvs(), *self._folder.glob("home/python-*")]
+        lent = [folder for venv in venvs if venv.exists() for folder in lent_folders(venv)]
+        return [Path(self.source.common_dir, "objects"), *lent]
+
+    @property
+    def _names(self) -> dict[str, str]:
+        return {"SEAMS_CHECKOUT": self.source.root, "SEAMS_WORKTREE": self._folder.name}
+
+    def _set_up(self, command: str | None, credentials: bool) -> None:
+        """The team's setup goes first, and the loan adds what the checkout still lacks."""
+        if command:
+            if not (run := self._run_step("setup", command, credentials)).passed:
+                raise SeamsError(
+                    f"the trial checkout's setup failed ({how_it_ended(run)}): "
+                    f"mend [worktree] setup in {SETTINGS_FILE}."
+                )
+            self._has_own_packages = True
+            self._loan.take_back_credentials()
+        self._loan.lend()
+
+    def _run_step(self, step: str, command: str, credentials: bool) -> Outcome:
+        inherited = os.environ if credentials else environment_without_tokens()
+        env = self._loan.environment(inherited) | self._names
+        return run_logged(Check(step, command), self.root, self._echo, env=env)[0]
 
 
 @contextlib.contextmanager
-def scratch_checkout(
-    repository: Repository, settings: Settings, commit: str, echo: Echo
-) -> Iterator[Scratch]:
-    """A commit, prepared by the team's worktree setup or else with the user's own packages."""
-    with tempfile.TemporaryDirectory(prefix="seams-scratch-") as folder:
-        root = os.path.join(os.path.realpath(folder), os.path.basename(repository.root))
-        _check_out(repository, commit, root)
-        names = {"SEAMS_CHECKOUT": repository.root, "SEAMS_WORKTREE": os.path.basename(folder)}
-        # Cached bytecode misses a file that is replaced within the second.
-        scratch = Scratch(root, repository, echo, {**names, "PYTHONDONTWRITEBYTECODE": "1"})
+def trial_checkout(
+    repository: Repository,
+    settings: Settings,
+    commit: str,
+    echo: Echo,
+    *,
+    uncommitted: bool = False,
+    credentials: bool = True,
+) -> Iterator[TrialCheckout]:
+    """A commit, with the user's packages and small ignored files. Several can be open at once.
+
+    With `uncommitted`, its files are the work tree's. Pass `credentials=False` when its code is
+    to be altered. A commit that is on neither HEAD nor the base branch never gets them.
+    """
+    is_own = _is_users_own(repository, settings, commit)
+    with temporary_folder(private_folder(state_folder("-trials"))) as folder:
+        (folder / "home").mkdir()
+        trial = TrialCheckout(repository, folder, echo, credentials and is_own)
+        check_out(repository, commit, trial.root)
+        if uncommitted:
+            now = take_snapshot(repository)
+            changed = changed_between(repository, Snapshot(commit, None, {}), now)
+            trial.carry_over(path for path in changed if not is_litter(path))
         try:
-            if not settings.worktree_setup:
-                _lend_packages(repository, root)
-                # uv would point the user's environment at this checkout.
-                scratch.env["UV_NO_SYNC"] = "1"
-            elif not (setup := scratch.run(Check("setup", settings.worktree_setup))).passed:
-                raise SeamsError(
-                    f"the scratch checkout's setup failed ({how_it_ended(setup)}): "
-                    f"mend [worktree] setup in {SETTINGS_FILE}."
-                )
-            yield scratch
+            trial._set_up(settings.worktree_setup, is_own)
+            yield trial
         finally:
             if settings.worktree_teardown:
-                scratch.run(Check("teardown", settings.worktree_teardown))
+                trial._run_step("teardown", settings.worktree_teardown, is_own)
 
 
-def _check_out(repository: Repository, commit: str, root: str) -> None:
-    """Make a repository that borrows the user's objects, and fill it by the user's own filters."""
-    os.makedirs(root, exist_ok=True)
-    algorithm = "sha1" if len(commit) == 40 else "sha256"
-    run_git(root, "init", "--quiet", "--template=", f"--object-format={algorithm}")
-    git_dir, common_dir = Path(root, ".git"), Path(repository.common_dir)
-    (git_dir / "objects/info/alternates").write_bytes(os.fsencode(common_dir / "objects") + b"\n")
-    (git_dir / "HEAD").write_text(commit + "\n")
-    if (common_dir / "shallow").exists():
-        shutil.copyfile(common_dir / "shallow", git_dir / "shallow")
-    run_git(
-        root,
-        *(*_NO_HOOKS, f"--git-dir={repository.git_dir}", f"--work-tree={root}"),
-        *("read-tree", "--reset", "-u", "--no-recurse-submodules", commit),
-        env={"GIT_INDEX_FILE": str(git_dir / "index")},
-        timeout=_CHECKOUT_SECONDS,
-    )
-    for path, (mode, pinned) in tree_entries(repository, commit).items():
-        folder = os.path.join(repository.root, path)
-        inner = find_repository(folder) if mode == SUBMODULE else None
-        if inner and inner.root == folder and resolve_commit(folder, pinned):
-            _check_out(inner, pinned, os.path.join(root, path))
-
-
-def _lend_packages(repository: Repository, root: str) -> None:
-    options = ("-z", "--others", "--ignored", "--exclude-standard", "--directory")
-    ignored = run_git(repository.root, "ls-files", *options, timeout=_CHECKOUT_SECONDS).stdout
-    for relative in map(Path, os.fsdecode(ignored).split("\0")):
-        source, target = repository.root / relative, root / relative
-        if relative.name in _INSTALLED and target.parent.is_dir() and not os.path.lexists(target):
-            if relative.name == "node_modules":
-                _mirror_node_modules(source, target)
-            else:
-                target.symlink_to(source)
-
-
-def _mirror_node_modules(source: Path, target: Path) -> None:
-    """Link package by package. A workspace's relative links then lead into this checkout."""
-    target.mkdir()
-    for package in source.iterdir():
-        if package.is_symlink():
-            (target / package.name).symlink_to(os.readlink(package))
-        elif package.name == ".bin" or (package.name.startswith("@") and package.is_dir()):
-            _mirror_node_modules(package, target / package.name)
-        elif package.name not in (".cache", ".vite"):
-            (target / package.name).symlink_to(package)
+def _is_users_own(repository: Repository, settings: Settings, commit: str) -> bool:
+    """Any other commit may be a pull request's that was only fetched."""
+    own = ("HEAD", *base_commits(repository, base_branch(repository, settings)))
+    beyond = ("rev-list", "--max-count=1", "--ignore-missing", commit, "--not", *own, "--")
+    return not run_git(repository.root, *beyond).stdout
 
 
 def _replace(source: Path, target: Path) -> None:
-    if target.is_dir() and not target.is_symlink():
-        shutil.rmtree(target)
-    target.unlink(missing_ok=True)
+    remove_path(target)
     if source.is_symlink() or source.is_file():
         target.parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(source, target, follow_symlinks=False)

@@ -11,7 +11,7 @@ from seams_evidence._reading.output import could_not_run
 from seams_evidence._receipts.current import receipts_of
 from seams_evidence._receipts.store import ALREADY_FAILING, FAILED
 from seams_evidence._running.logged import Echo
-from seams_evidence._running.trial import scratch_checkout
+from seams_evidence._running.trial import trial_checkout
 from seams_evidence._verify.earning import known_to_fail, listed, moved_code
 from seams_evidence._verify.places import WorkTree
 from seams_facts.checks import Check
@@ -36,7 +36,7 @@ class Baseline:
     requested: bool = False
     commit: str | None = None
 
-    def judge(
+    def outcome_and_reason(
         self, check: Check, run: Outcome, snapshot: Snapshot, place: WorkTree
     ) -> tuple[str, str]:
         """The outcome of a check that failed here, and the reason for it."""
@@ -59,15 +59,18 @@ class Baseline:
     ) -> tuple[str, str]:
         fork = merge_base(self.repository, self.settings, snapshot.head)
         commit = self.commit or self._before_the_work(fork, snapshot)
-        with scratch_checkout(self.repository, self.settings, commit, echo) as scratch:
-            run = scratch.run(check, f" on {commit[:12]}")
-            there = _failures(run, scratch.root)
+        with trial_checkout(self.repository, self.settings, commit, echo) as trial:
+            run = trial.run(check, f" on {commit[:12]}")
+            there = _failures(run, trial.root)
+            missing = "" if run.passed else trial.missing_files(run.log_path)
         if run.passed:
             return FAILED, f"it passes on {commit[:12]}"
+        if missing:
+            return FAILED, f"not compared with {commit[:12]}. {missing}"
         if cause := "it ran out of time" if run.timed_out else could_not_run(run):
             return FAILED, f"it could not run on {commit[:12]}: {cause}"
         if there.complete:
-            # A test that fails only there may be failing on the scratch checkout itself.
+            # A test that fails only there may be failing on the trial checkout itself.
             self._remember(check.name, fork, there.names & here.names)
         new = here.beyond(there)
         if new is None:

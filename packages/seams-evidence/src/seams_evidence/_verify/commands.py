@@ -38,7 +38,7 @@ class _TakesACommand(click.Command):
 @click.option("--fresh", is_flag=True, help="Run checks that have passed on this code already.")
 @click.option("--setup", is_flag=True, help="Run the setup steps first, such as `npm ci`.")
 @click.option("--fail-fast", is_flag=True, help="Stop at the first check that does not pass.")
-@click.option("--commit", metavar="REV", help="Check this commit alone, in a scratch checkout.")
+@click.option("--commit", metavar="REV", help="Check this commit alone, in a trial checkout.")
 @click.option("--baseline", is_flag=True, help="Run each failing check on the merge-base too.")
 @click.option("--base", metavar="COMMIT", help="As --baseline, but on this commit.")
 @click.option("--red", metavar="BASE", help="Show that COMMAND fails on BASE and passes here.")

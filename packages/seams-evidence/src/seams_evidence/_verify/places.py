@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import contextlib
+import os
 from functools import cached_property
 
+from seams_evidence._lending.worktrees import work_tree_environment
 from seams_evidence._reading.outcome import Outcome
 from seams_evidence._receipts.current import receipts_of
 from seams_evidence._running.logged import Echo, run_logged
-from seams_evidence._running.trial import Scratch, scratch_checkout
+from seams_evidence._running.trial import TrialCheckout, trial_checkout
 from seams_evidence._verify.report import Result
 from seams_facts.checks import Check
 from seams_facts.git import run_git
@@ -55,7 +57,8 @@ class WorkTree:
         """Bytecode that git does not ignore would move the code under every Python check."""
         asked = ("check-ignore", "--quiet", "--no-index", "__pycache__/a.pyc")
         is_ignored = run_git(self.root, *asked, accept=(0, 1, 128)).returncode == 0
-        return {} if is_ignored else {"PYTHONDONTWRITEBYTECODE": "1"}
+        env = work_tree_environment(self.repository, os.environ)
+        return env if is_ignored else {**env, "PYTHONDONTWRITEBYTECODE": "1"}
 
 
 class CommitAlone(WorkTree):
@@ -66,31 +69,41 @@ class CommitAlone(WorkTree):
     ) -> None:
         super().__init__(repository, settings, echo)
         self._code = code
-        self._scratch: Scratch | None = None
+        self._trial: TrialCheckout | None = None
         self._set_up: dict[str, FileState] = {}
+        self._missing = ""
 
     def look(self) -> Snapshot:
         """New files there are thrown away, so only an edit to the commit's own moves the code."""
-        if self._scratch is None:
+        if self._trial is None:
             return self._code
-        files = self._scratch.differences()
+        files = self._trial.differences()
         edited = {p: s for p, s in files.items() if s.in_head and s != self._set_up.get(p)}
         return Snapshot(self._code.head, self._code.branch, edited)
 
     def run(self, check: Check) -> tuple[Outcome, list[str]]:
         commit = str(self._code.head)
-        if self._scratch is None:
-            checkout = scratch_checkout(self.repository, self.settings, commit, self.echo)
-            self._scratch = self._made.enter_context(checkout)
-            self.root = self._scratch.root
-            self._set_up = self._scratch.differences()
-        env = self._scratch.environment()
-        return run_logged(check, self.root, self.echo, label=f" on {commit[:12]}", env=env)
+        if self._trial is None:
+            checkout = trial_checkout(self.repository, self.settings, commit, self.echo)
+            self._trial = self._made.enter_context(checkout)
+            self.root = self._trial.root
+            self._set_up = self._trial.differences()
+        outcome, lines = self._trial.run_and_show(check, f" on {commit[:12]}")
+        if not outcome.passed:
+            self._missing = self._trial.missing_files(outcome.log_path) or self._missing
+        return outcome, lines
 
     def notes(self, results: list[Result], snapshot: Snapshot) -> list[str]:
         notes = [f"This is about {str(self._code.head)[:12]} alone, not the work tree."]
+        if self._trial and not self._trial.credentials:
+            notes.append(
+                "It is on neither this branch nor the base, so it ran without your tokens and "
+                "without files such as .env."
+            )
         if any(result.moved for result in results):
             notes.append("A check rewrites those files: run it here, and commit what it writes.")
+        elif self._missing:
+            notes.append(self._missing)
         elif not all(result.ok for result in results):
             notes.append(
                 "If a check needs a file that the commit lacks, commit it, or have "

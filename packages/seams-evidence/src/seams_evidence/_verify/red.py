@@ -8,13 +8,12 @@ from collections.abc import Sequence
 
 from seams_evidence._reading.failures import read_failures
 from seams_evidence._receipts.store import PASSED
-from seams_evidence._running.trial import Scratch, scratch_checkout
+from seams_evidence._running.trial import TrialCheckout, trial_checkout
 from seams_evidence._verify.earning import listed, says_nothing
 from seams_evidence._verify.report import Red, Report
 from seams_evidence._verify.verify import Verification
 from seams_facts.checks import Check
 from seams_facts.git import tree_entries
-from seams_facts.settings import SETTINGS_FILE
 from seams_facts.snapshots import Snapshot, changed_between, take_snapshot
 from seams_gate.shell import invocations
 from seams_ledger import WrongUseError
@@ -38,8 +37,8 @@ def prove_red(
     if report.results[0].outcome != PASSED:
         report.notes.append("Not shown: it must pass here first.")
         return report
-    with scratch_checkout(repository, verification.settings, base, verification.echo) as scratch:
-        doubt = _try_on_base(scratch, check, red, changed)
+    with trial_checkout(repository, verification.settings, base, verification.echo) as trial:
+        doubt = _try_on_base(trial, check, red, changed)
     red.proven = doubt is None
     failure = listed(red.failing_on_base) or "no test is named, so read why above"
     report.notes += [
@@ -49,24 +48,24 @@ def prove_red(
     return report
 
 
-def _try_on_base(scratch: Scratch, check: Check, red: Red, changed: list[str]) -> str | None:
+def _try_on_base(trial: TrialCheckout, check: Check, red: Red, changed: list[str]) -> str | None:
     """Why the base's code cannot be said to fail the check, or None when it can."""
-    scratch.carry_over(red.tests)
-    run = scratch.run(check, f" on {red.base[:12]} with this work's tests")
+    trial.carry_over(red.tests)
+    run = trial.run(check, f" on {red.base[:12]} with this work's tests")
     red.failing_on_base = sorted(read_failures(run.log_path).names)
     if cause := says_nothing(run, check.command, narrow=True):
-        return f"it could not run on the base ({cause}). Name what it needs with --with."
+        move = trial.missing_files(run.log_path) or "Name what it needs with --with."
+        return f"it could not run on the base ({cause}). {move}"
     if run.passed:
         return "it passes on the base's code too, so it does not test this change."
     if not red.tests and not red.failing_on_base:
         return "no test file changed, and no test failed by name. Name the tests with --with."
     # The checkout itself may be what fails, so the rest of the work must mend it.
-    scratch.carry_over(set(changed).difference(red.tests))
-    if not scratch.run(check, " there again with all of this work").passed:
-        return (
-            "it fails in the scratch checkout even with all of this work. If it needs files that "
-            f"git ignores, have [worktree] setup in {SETTINGS_FILE} make them."
-        )
+    trial.carry_over(set(changed).difference(red.tests))
+    again = trial.run(check, " there again with all of this work")
+    if not again.passed:
+        missing = trial.missing_files(again.log_path) or trial.missing_files()
+        return f"it fails in the trial checkout even with all of this work. {missing}".rstrip()
     return None
 
 

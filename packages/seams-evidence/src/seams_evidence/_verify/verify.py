@@ -140,7 +140,9 @@ class Verification:
         return missing_dependency(self.repository, self.settings, self._snapshot, outcome.log_path)
 
     def _compare_with_base(self, check: Check, outcome: Outcome, result: Result, code: str) -> None:
-        result.outcome, said = self._baseline.judge(check, outcome, self._snapshot, self.place)
+        result.outcome, said = self._baseline.outcome_and_reason(
+            check, outcome, self._snapshot, self.place
+        )
         result.failing_tests = sorted(read_failures(outcome.log_path).names)
         if not result.failing_tests:
             cause = "" if outcome.timed_out else as_data(first_trouble(outcome.log_path), 160)

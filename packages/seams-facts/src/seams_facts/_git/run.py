@@ -18,10 +18,12 @@ _LOCATION_VARIABLES = frozenset(
         "GIT_ALTERNATE_OBJECT_DIRECTORIES",
         "GIT_COMMON_DIR",
         "GIT_DIR",
+        "GIT_IMPLICIT_WORK_TREE",
         "GIT_INDEX_FILE",
         "GIT_NAMESPACE",
         "GIT_OBJECT_DIRECTORY",
         "GIT_PREFIX",
+        "GIT_QUARANTINE_PATH",
         "GIT_WORK_TREE",
     )
 )
@@ -39,6 +41,11 @@ class GitTimeoutError(GitError):
     """git did not answer within its time limit."""
 
 
+def without_git_location(env: Mapping[str, str]) -> dict[str, str]:
+    """The variables, less those by which git tells a hook where its repository is."""
+    return {name: value for name, value in env.items() if name not in _LOCATION_VARIABLES}
+
+
 def run_git(
     folder: str | os.PathLike[str],
     *arguments: str,
@@ -48,7 +55,7 @@ def run_git(
     env: Mapping[str, str] | None = None,
 ) -> subprocess.CompletedProcess[bytes]:
     """Run git in a folder, taking no optional lock. An exit status outside `accept` raises."""
-    inherited = {k: v for k, v in os.environ.items() if k not in _LOCATION_VARIABLES}
+    inherited = without_git_location(os.environ)
     quiet = {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
     # core.fsmonitor can name a script in the work tree, which a hook must never run.
     argv = ["git", "-C", os.fspath(folder), "-c", "core.fsmonitor=false", *arguments]

@@ -158,7 +158,7 @@ def try_command(
     timeout: float | None,
     as_json: bool,
 ) -> int:
-    """Run a command in a scratch checkout of a pull request, and record it as a trial.
+    """Run a command in a trial checkout of a pull request, and record it as a trial.
 
     The repository's installs run first, and the files in the review's probes folder are laid
     over the checkout. One word is run as a bash command line. Exits 1 when the command fails.

@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+from seams_evidence.trials import remove_path
 from seams_facts.git import resolve_commit
 from seams_facts.repository import Repository
 from seams_ledger import WrongUseError
@@ -17,7 +18,7 @@ from seams_prreview._checks.side import Side
 from seams_prreview._checks.workspace import remove_checkouts
 from seams_prreview._evidence.results import Results
 from seams_prreview._evidence.review import reviews_folder
-from seams_prreview._git.checkout import Checkout, remove_path
+from seams_prreview._git.checkout import Checkout
 from seams_prreview._git.private import (
     PrivateRepository,
     borrow_objects,

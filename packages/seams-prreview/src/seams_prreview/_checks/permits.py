@@ -6,12 +6,16 @@ evidence folder, which is scratch.
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
 from seams_ledger import Document
 from seams_ledger.files import private_folder, state_folder
+from seams_ledger.sandboxed import outside_and_inside
 from seams_prreview._evidence.review import Review
+
+_RECORD = "reviews/permits.json"
 
 
 @dataclass(frozen=True)
@@ -25,7 +29,7 @@ class Permits:
 
 
 def _record() -> Document:
-    return Document(Path(private_folder(state_folder()), "reviews", "permits.json"))
+    return Document(Path(private_folder(state_folder()), _RECORD))
 
 
 def _key(review: Review) -> str:
@@ -33,7 +37,11 @@ def _key(review: Review) -> str:
 
 
 def read_permits(review: Review) -> Permits:
-    return Permits(**_record().read().get(_key(review), {}))
+    """Inside a host's sandbox, what was recorded outside it counts too. The reverse does not."""
+    outside = Path(outside_and_inside()[0])
+    is_own = outside.is_dir() and outside.lstat().st_uid == os.getuid()
+    earlier = Document(outside / _RECORD).read() if is_own else {}
+    return Permits(**earlier.get(_key(review), {}) | _record().read().get(_key(review), {}))
 
 
 def record_permits(review: Review, **permits: bool) -> None:

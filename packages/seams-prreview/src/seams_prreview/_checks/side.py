@@ -16,6 +16,8 @@ from contextlib import contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
 
+from seams_evidence.credentials import environment_without_tokens
+from seams_evidence.lending import Loan
 from seams_evidence.reading import (
     Outcome,
     could_not_run,
@@ -24,17 +26,18 @@ from seams_evidence.reading import (
     telling_lines,
 )
 from seams_evidence.running import run_check
+from seams_evidence.sandbox import sandbox
+from seams_evidence.trials import remove_path
 from seams_facts.checks import Check
+from seams_facts.repository import Repository
 from seams_gate.text import as_data
 from seams_ledger import Document
 from seams_ledger.files import FileLock, LockBusyError
 from seams_prreview._checks.conditions import Conditions
-from seams_prreview._checks.environment import environment_without_tokens
-from seams_prreview._checks.sandbox import sandbox
 from seams_prreview._checks.slots import take_slot
 from seams_prreview._evidence.results import Run
 from seams_prreview._evidence.review import reviews_folder
-from seams_prreview._git.checkout import Checkout, remove_checkout, remove_path
+from seams_prreview._git.checkout import Checkout, remove_checkout
 from seams_prreview._git.private import PrivateRepository
 
 _USES_PIP = re.compile(r"\bpip[\d.]* +(-\S+ +)*install\b")
@@ -124,7 +127,7 @@ class Side:
         if conditions.sandboxed:
             network = conditions.network or check.kind == "setup"
             objects = self.checkout.repository.path / "objects"
-            wrapper = sandbox(self.checkout.path, self._home, objects, network=network)
+            wrapper = sandbox(self.checkout.path, self._home, [objects], network=network)
         what = f"{self.name}: {as_data(check.name)}"
         with take_slot(
             reviews_folder() / "slots",
@@ -146,16 +149,33 @@ class Side:
     def _open(self) -> None:
         if self._is_open:
             return
-        if self.checkout.is_whole():
+        if self.checkout.is_whole() and not self._record.read().get("being_made"):
             self.checkout.refuse_strays()
         else:
             with self._record as record:
-                record.update(done={}, before={})
+                record.update(done={}, before={}, being_made=True)
             remove_path(self._home)
             self._home.mkdir()
             self.checkout.make()
+            self._borrow()
+            with self._record as record:
+                del record["being_made"]
         self.checkout.begin_use()
         self._is_open = True
+
+    def _borrow(self) -> None:
+        """Done once, before any of the commit's code can plant a link where this writes."""
+        clone = self.checkout.repository.users_clone()
+        tree = str(self.checkout.path)
+        own_git = f"{tree}/.git"
+        loan = Loan(
+            clone or Repository(tree, own_git, own_git), tree, self._home, credentials=False
+        )
+        if clone and not self._conditions.sandboxed:
+            loan.copy_files(ignored_there=True)
+        # A `pip install` inside a Makefile or a script must not reach the user's Python either.
+        if not self._has_venv and (overlay := loan.overlay(environment_without_tokens())):
+            (self._home / "python").symlink_to(overlay)
 
     def _take(self, step: Check) -> Run:
         run = self._run(step)
@@ -212,7 +232,10 @@ class Side:
         if self._has_venv:
             env["VIRTUAL_ENV"] = str(self._home / "venv")
             env["PATH"] = f"{self._home}/venv/bin{os.pathsep}{env['PATH']}"
-        elif (tree / "pyproject.toml").exists() or (tree / "setup.py").exists():
+            return env
+        if (self._home / "python").is_symlink():
+            env["PATH"] = f"{self._home}/python/bin{os.pathsep}{env['PATH']}"
+        if (tree / "pyproject.toml").exists() or (tree / "setup.py").exists():
             # Or an editable install of the user's clone is what both sides would test.
             env["PYTHONPATH"] = str(tree / "src" if (tree / "src").is_dir() else tree)
         return env

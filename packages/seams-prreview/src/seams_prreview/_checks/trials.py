@@ -1,4 +1,4 @@
-"""A reviewer's own command, run in a scratch checkout that no check ever uses."""
+"""A reviewer's own command, run in a trial checkout that no check ever uses."""
 
 from __future__ import annotations
 
@@ -7,12 +7,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
+from seams_evidence.trials import remove_path
 from seams_facts.checks import Check
 from seams_ledger import Document, SeamsError, WrongUseError
 from seams_prreview._checks.workspace import conditions_of, open_side, plan_of
 from seams_prreview._evidence.results import Trial
 from seams_prreview._evidence.review import Review
-from seams_prreview._git.checkout import remove_path
 
 
 def run_trial(

@@ -7,13 +7,13 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from seams_evidence.sandbox import sandbox_works
 from seams_facts.checks import Check
 from seams_ledger import Document, SeamsError
 from seams_ledger.files import FileLock
 from seams_prreview._checks.conditions import Conditions
 from seams_prreview._checks.permits import read_permits
 from seams_prreview._checks.plan import Plan, make_plan
-from seams_prreview._checks.sandbox import sandbox_works
 from seams_prreview._checks.side import Side, clear_side, is_locked
 from seams_prreview._evidence.review import Review, prepared_reviews
 from seams_prreview._git.checkout import Checkout, remove_checkout

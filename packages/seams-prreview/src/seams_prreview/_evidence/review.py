@@ -10,14 +10,13 @@ from pathlib import Path
 
 from seams_facts.repository import find_repository
 from seams_forge.model import Kind
-from seams_ledger import Document, WrongUseError
-from seams_ledger.files import private_folder, state_folder
+from seams_ledger import Document, WrongUseError, sandboxed
 
 _RECORD = "review.json"
 
 
 def reviews_folder() -> Path:
-    return Path(private_folder(state_folder("-reviews"))).resolve()
+    return Path(sandboxed.reviews_folder()).resolve()
 
 
 def repository_folder(host: str, repository: str) -> Path:

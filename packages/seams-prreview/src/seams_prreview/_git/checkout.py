@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 import shutil
-import stat
 from collections.abc import Iterable
 from pathlib import Path
 
+from seams_evidence.trials import remove_path
 from seams_gate.text import as_data
 from seams_ledger import Document, SeamsError
 from seams_prreview._git.private import ORIGIN, PrivateRepository, borrow_objects, read_refs
@@ -149,20 +148,6 @@ def remove_checkout(path: Path) -> None:
     for companion in (".json", ".index", ".index.lock"):
         Path(f"{path}{companion}").unlink(missing_ok=True)
     remove_path(path)
-
-
-def remove_path(path: Path) -> None:
-    """Remove a file, a link or a folder, even one with read-only parts like Go's module cache."""
-    if path.is_symlink() or not path.is_dir():
-        path.unlink(missing_ok=True)
-    shutil.rmtree(path, ignore_errors=True)
-    if path.exists():
-        for parent, folders, _ in os.walk(path):
-            for folder in (Path(parent, name) for name in folders):
-                if not folder.is_symlink():
-                    with contextlib.suppress(OSError):
-                        folder.chmod(stat.S_IRWXU)
-        shutil.rmtree(path)
 
 
 def _listed(strays: Iterable[str]) -> str:

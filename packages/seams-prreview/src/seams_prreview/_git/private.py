@@ -14,7 +14,8 @@ import tempfile
 from collections.abc import Container, Mapping, Sequence
 from pathlib import Path
 
-from seams_facts.git import git_settings, run_git
+from seams_facts.git import git_settings, git_text, run_git
+from seams_facts.repository import Repository, find_repository
 from seams_ledger import SeamsError
 
 Setting = tuple[str, str]
@@ -85,6 +86,15 @@ class PrivateRepository:
     def fetch(self, *arguments: str, accept: Container[int] = (0,)) -> None:
         options = ("--quiet", "--no-recurse-submodules", "--no-write-fetch-head")
         self.git("fetch", *options, *arguments, accept=accept)
+
+    def users_clone(self) -> Repository | None:
+        """The work tree that this command was started in, if it has the same history."""
+        clone = find_repository(os.getcwd())
+        if clone is None:
+            return None
+        first = ("rev-list", "--max-parents=0", "--first-parent", "--ignore-missing", "HEAD", "--")
+        root_commit = git_text(clone.root, *first, timeout=_LONG_SECONDS)
+        return clone if root_commit and self.commit_of(root_commit) else None
 
     def commit_of(self, name: str) -> str | None:
         found = self.git("rev-parse", "--verify", "--quiet", f"{name}^{{commit}}", accept=(0, 1))

@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 
+from seams_evidence.sandbox import sandbox_works
 from seams_facts.command_line import json_option, say
 from seams_facts.repository import find_repository
 from seams_forge import resolve_targets
@@ -18,7 +19,6 @@ from seams_ledger import SeamsError
 from seams_ledger.batches import start_batch
 from seams_prreview._checks.permits import read_permits
 from seams_prreview._checks.report import ci_line
-from seams_prreview._checks.sandbox import sandbox_works
 from seams_prreview._evidence.hunks import read_diff
 from seams_prreview._evidence.review import Review
 from seams_prreview._git.pygit import require_pygit2

@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, replace
 from typing import Literal
 
+from seams_evidence.trials import remove_path
 from seams_facts.repository import Repository
 from seams_forge import forge_for
 from seams_forge.model import PullRequest, Target
@@ -21,7 +22,6 @@ from seams_prreview._checks.workspace import (
 )
 from seams_prreview._evidence.hunks import save_diff
 from seams_prreview._evidence.review import Review, read_review
-from seams_prreview._git.checkout import remove_path
 from seams_prreview._git.objects import diff
 from seams_prreview._prepare.pin import pin
 from seams_prreview._prepare.trust import judge_trust

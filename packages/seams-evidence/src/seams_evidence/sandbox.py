@@ -8,8 +8,10 @@ import subprocess
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from seams_evidence.credentials import CERTIFICATES
 from seams_ledger.files import state_folder
-from seams_prreview._checks.environment import CERTIFICATES
+
+__all__ = ["sandbox", "sandbox_works"]
 
 _ISOLATION = ("--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL")
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/opt", "/nix/store")
@@ -40,7 +42,7 @@ def sandbox_works() -> bool:
     return subprocess.run(probe, capture_output=True, timeout=30, check=False).returncode == 0
 
 
-def sandbox(tree: Path, home: Path, objects: Path, *, network: bool) -> list[str]:
+def sandbox(tree: Path, home: Path, readable: Sequence[Path], *, network: bool) -> list[str]:
     """The arguments to put before a command. It can write to `tree` and `home` alone."""
     arguments = _bare_sandbox()
     if _is_system(Path.home()):
@@ -52,7 +54,8 @@ def sandbox(tree: Path, home: Path, objects: Path, *, network: bool) -> list[str
     for name, usual in _MANAGERS.items():
         if (folder := Path(os.environ.get(name) or Path.home() / usual)).is_dir():
             arguments += ["--setenv", name, str(folder), *_read_only([str(folder)])]
-    arguments += _read_only([*dict.fromkeys(map(str, _toolchains())), str(objects)])
+    lent = [folder for folder in readable if not _holds_private(folder)]
+    arguments += _read_only([*dict.fromkeys(map(str, [*_toolchains(), *lent]))])
     for folder in (tree, home):
         arguments += ["--bind", str(folder), str(folder)]
     return [*arguments, "--setenv", "HOME", str(home), "--"]
@@ -90,10 +93,12 @@ def _is_installation(prefix: Path) -> bool:
 
 
 def _is_system_or_private(folder: Path) -> bool:
-    resolved = folder.resolve()
-    private = (Path.home(), Path(state_folder()))
-    holds_private = any(path.resolve().is_relative_to(resolved) for path in private)
-    return holds_private or (_is_system(folder) and not folder.is_relative_to(Path.home()))
+    return _holds_private(folder) or (_is_system(folder) and not folder.is_relative_to(Path.home()))
+
+
+def _holds_private(folder: Path) -> bool:
+    private = (Path.home(), Path.home() / ".local", Path(state_folder()))
+    return any(path.resolve().is_relative_to(folder.resolve()) for path in private)
 
 
 def _is_system(folder: Path) -> bool:

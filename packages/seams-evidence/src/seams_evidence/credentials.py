@@ -1,12 +1,15 @@
-"""The environment that a pull request's code gets: what toolchains need, and no token.
+"""Keeps credentials from code that is not the user's own: a pull request's, or code made to fail.
 
-It is a list of what may pass, because a token can go by any name.
+Both rules list what may pass, because a token can go by any name.
 """
 
 from __future__ import annotations
 
 import os
 import re
+from pathlib import Path
+
+__all__ = ["environment_without_tokens", "may_hold_credentials"]
 
 CERTIFICATES = re.compile(
     r"\w*(CA_BUNDLE|CA_CERTS|CAFILE|CAINFO)|SSL_CERT_(FILE|DIR)|PIP_CERT", re.I
@@ -24,9 +27,33 @@ _PASSES = re.compile(
     re.IGNORECASE,
 )
 _URL_WITH_CREDENTIALS = re.compile(r"://[^/\s]*@")
+_SOURCE_CODE = re.compile(
+    r"\.(pyi?|[cm]?[jt]sx?|go|rs|rb|java|kt|php|cs|swift|exs?|[ch](pp)?|cc|mo)$|\.egg-info/[^/]+$"
+)
+_PRIVATE_NAME = re.compile(
+    r"secret|cred|passw|token|key|auth|private|local|settings|conf|env|database", re.IGNORECASE
+)
+_PRIVATE_TEXT = re.compile(
+    r"secret|credential|passw|\bpwd\b|token|bearer|webhook|\bdsn\b|(?:api|access|private).?key|_key\b"
+    r"|://[^/\s]*@|(?<![\w+/-])(?=[\w+/-]*\d)(?=[\w+/-]*[a-z])[\w+/-]{20,}",
+    re.IGNORECASE,
+)
+# What a generated version file holds, and which is no token.
+_COMMIT_ID = re.compile(r"(?i)(?:commit|revision|sha)\w*\W+[0-9a-f]{40}\b")
+
+
+def may_hold_credentials(file: Path) -> bool:
+    """False only for source code whose name and text show no sign of a secret."""
+    if not _SOURCE_CODE.search(file.as_posix()):
+        return True
+    if _PRIVATE_NAME.search(file.name):
+        return True
+    text = _COMMIT_ID.sub("", file.read_text("utf-8", "replace"))
+    return any(_PRIVATE_TEXT.search(line[:2000]) or line[2000:] for line in text.splitlines())
 
 
 def environment_without_tokens() -> dict[str, str]:
+    """The variables that toolchains need, and no others."""
     kept = {
         name: value
         for name, value in os.environ.items()
