@@ -23,7 +23,7 @@ from seams_testing.environments import (
     editable_venv,
 )
 from seams_testing.programs import program, reftable_git_path, unavailable
-from seams_testing.repos import commit, git, make_repository, write_files
+from seams_testing.repos import commit, git, write_files
 
 IGNORED = {".gitignore": ".env\n_version.py\n.venv/\nnode_modules/\nvendor/\nbuild/\n*.js\n*.db\n"}
 SECRETS = {".env": "KEY=made-up\n", "src/_version.py": "version = '1.2'\n"}
@@ -48,7 +48,9 @@ def test_it_has_the_tags_and_branches(tmp_path, monkeypatch, ref_format):
     if ref_format == "reftable":
         monkeypatch.setenv("PATH", reftable_git_path())
     monkeypatch.setenv("GIT_DEFAULT_REF_FORMAT", ref_format)
-    root = make_repository(tmp_path / "tagged", {"a": "1"})
+    root = tmp_path / "tagged"
+    subprocess.run(["git", "init", "-q", "-b", "main", root], check=True)
+    commit(root, {"a": "1"})
     assert (root / ".git/reftable").exists() == (ref_format == "reftable")
     git(root, "tag", "-a", "v1", "-m", "One")
     git(root, "branch", "old")

@@ -1,6 +1,7 @@
 """What a review's checkouts get from the user's machine, and what they leave alone."""
 
 import os
+import subprocess
 
 import pytest
 
@@ -9,7 +10,7 @@ from seams_testing.programs import reftable_git_path
 from seams_testing.repos import commit, git, make_repository, write_files
 from seams_testing.reviews import settings
 
-INSTALL = "import site; open(site.getsitepackages()[0] + '/shop.pth', 'w').close()"
+INSTALL = "import site; open(site.getsitepackages()[0] + '/extra.py', 'w').close()"
 
 
 def test_each_side_imports_its_own_code_and_installs_nothing_for_the_user(
@@ -37,7 +38,9 @@ def test_a_pull_request_gets_generated_code_and_no_credentials(hub, shop, pr):
 def test_the_tags_are_there_when_reftable_is_the_default(pr, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", reftable_git_path())
     monkeypatch.setenv("GIT_DEFAULT_REF_FORMAT", "reftable")
-    project = make_repository(tmp_path / "p", settings(test="git describe origin/main"))
+    project = tmp_path / "p"
+    subprocess.run(["git", "init", "-q", "-b", "main", project], check=True)
+    commit(project, settings(test="git describe origin/main"))
     git(project, "tag", "-a", "v1", "-m", "One")
     commit(project, {"a": ""})
     assert pr("compare", "-C", project, "HEAD~", "HEAD", "--json").verdicts == {"test": "ok"}
