@@ -150,6 +150,8 @@ NO_MODULE = "E   ModuleNotFoundError: No module named "
         ({}, "Error: Cannot find module 'chai'", "chai"),
         ({"a.py": ""}, NO_MODULE + "'yaml'", "yaml"),
         ({"requirements.txt": "rich>=1"}, NO_MODULE + "'rich'", "rich"),
+        ({"requirements.txt": "pytest-mock"}, "E   fixture 'mocker' not found", "pytest-mock"),
+        ({"a.py": ""}, "E   fixture 'mocker' not found", None),
         ({}, NO_MODULE + "'shop'", "shop"),
         ({"a.py": "import yamll"}, NO_MODULE + "'yamll'", None),
         ({"src/lib.py": None}, NO_MODULE + "'lib'", None),

@@ -11,10 +11,10 @@ from seams_evidence._stages.release_records import Releases
 from seams_evidence._stages.reviews import current_reviews
 from seams_evidence._stages.rule import Assessment, Observed, assess
 from seams_evidence._verify.selection import checks_for_change, is_called_for
-from seams_evidence._verify.unchecked import find_unchecked, is_suite
+from seams_evidence._verify.unchecked import find_unchecked, is_suite, testable
 from seams_facts.checks import Check, discover_checks
 from seams_facts.repository import Repository
-from seams_facts.settings import SETTINGS_FILE, Settings
+from seams_facts.settings import Settings
 from seams_facts.snapshots import ignoring_advice
 from seams_gate.text import as_data
 
@@ -53,7 +53,7 @@ def observe(change: Change) -> Observed:
         checks=[check.name for check in called_for],
         all_checks=[check.name for check in checks if check.kind == "check"],
         suites=[check.name for check in checks if check.kind == "check" and is_suite(check)],
-        needs_tests=any(map(is_suite, checks)) and any(path != SETTINGS_FILE for path in code),
+        needs_tests=any(map(is_suite, checks)) and bool(testable(code)),
         unchecked=find_unchecked(checks, called_for, code),
         reviews=[review for review in current if not review.document],
         stale_axes=frozenset(review.axis for review in stale if not review.document),

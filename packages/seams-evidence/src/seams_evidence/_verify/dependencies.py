@@ -17,6 +17,14 @@ _NOT_FOUND = re.compile(
     r"(?:No module named|Cannot find (?:module|package)|Failed to resolve import) ['\"]([^'\"]+)"
     r"|cannot load such file -- (\S+)"
 )
+# What pytest says in place of an import error when one of these plugins is absent.
+_PYTEST_PLUGINS = {
+    "fixture 'mocker' not found": "pytest-mock",
+    "fixture 'benchmark' not found": "pytest-benchmark",
+    "fixture 'httpx_mock' not found": "pytest-httpx",
+    "fixture 'requests_mock' not found": "requests-mock",
+    "async def functions are not natively supported": "pytest-asyncio",
+}
 _PACKAGE_NAME = re.compile(r"@[\w.-]+/[\w.-]+(?=/|$)|\w[\w-]*(?=/|$)")
 _OTHER_FAULT = re.compile(
     r"^(?:E)?\s*(?:[\w.]+(?:Error|Exception)(?: \[\w+\])?(?::|$)|assert |expect\(|Failure:)"
@@ -57,6 +65,8 @@ def _unfound_packages(log_path: str) -> list[str]:
             if not (package := _PACKAGE_NAME.match(found[1] or found[2])):
                 return []
             names.add(package[0])
+        elif plugins := [name for words, name in _PYTEST_PLUGINS.items() if words in line]:
+            names.update(plugins)
         elif _OTHER_FAULT.search(line) and not _ONLY_PASSES_IT_ON.search(line):
             return []
     return sorted(names)

@@ -43,11 +43,16 @@ def is_suite(check: Check) -> bool:
     return check.kind != "setup" and (check.runs_tests or check.name in ("test", "tests"))
 
 
+def testable(changed: Sequence[str]) -> list[str]:
+    """Seams' settings and an agent's instructions count as code, but no test bears on them."""
+    return [path for path in changed if path not in (SETTINGS_FILE, "CLAUDE.md", "AGENTS.md")]
+
+
 def find_unchecked(
     checks: Sequence[Check], called_for: Sequence[Check], changed: Sequence[str]
 ) -> Unchecked:
     """`called_for` are those of the `checks` that run, and `changed` is the change's code."""
-    files = [path for path in changed if path != SETTINGS_FILE]
+    files = testable(changed)
     for suite in filter(is_suite, called_for):
         files = [path for path in files if suite.covers and not matches_any(suite.covers, [path])]
     runnable = {(c.directory, c.covers) for c in checks if c.kind == "check" and is_suite(c)}

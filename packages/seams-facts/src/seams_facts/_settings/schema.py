@@ -133,8 +133,10 @@ SCHEMA: dict[str, Any] = {
             "timeout": _seconds,
             "env": _variables,
             "shell": _shell,
-            **dict.fromkeys(("runs_tests", "needs_services"), _switch),
-            **dict.fromkeys(("covers", "inputs"), _list_of(_glob)),
+            "runs_tests": _switch,
+            "covers": _list_of(_glob),
+            "inputs": _list_of(_glob),
+            "needs_services": _switch,
         }
     ],
     "trivial": {"max_lines": _count, "max_files": _count},
