@@ -55,6 +55,17 @@ def test_it_says_which_evidence_is_lacking(hooks):
     assert "the check unit failed" in asked()
 
 
+def test_a_packages_pass_answers_for_its_own_unchanged_files_only(hooks, project):
+    commit(project, {".claude/seams.toml": CHECK + 'inputs = ["/src/", "/check.sh"]\n'})
+    hooks.write("src/a.py")
+    hooks.bash("seams verify")
+    write_files(project, {"web/by_the_user.js": ""})
+    assert not hooks.stop().context
+    hooks.prompt("go on")
+    hooks.write("web/a.js")
+    assert "the code changed since unit last ran" in hooks.stop().context
+
+
 @pytest.mark.parametrize("command", ["seams verify", "sh check.sh"])
 def test_a_check_that_writes_a_report_is_not_taken_for_no_check(hooks, project, command):
     commit(project, {"check.sh": "echo done > report.xml; ! grep -rq BROKEN src"})

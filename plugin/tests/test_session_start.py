@@ -91,6 +91,11 @@ def test_a_very_long_config_path_stays_within_the_budget(hooks, tmp_path):
     assert len(started(hooks).encode()) <= 2500
 
 
+def test_the_nudge_toward_foundations_ends_once_there_are_settings(hooks, project):
+    write_files(project, {".claude/seams.toml": "version = 1\n"})
+    assert "not set up yet" not in started(hooks)
+
+
 def test_the_nudge_toward_foundations_lasts_until_there_is_a_tracker_file(hooks, project):
     assert "not set up yet: offer seams:foundations" in started(hooks)
     write_files(project, {"docs/agents/issue-tracker.md": "# Issue tracker: Local Markdown\n"})

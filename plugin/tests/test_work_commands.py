@@ -69,3 +69,14 @@ def test_the_repository_facts_say_that_git_hangs(hooks, tmp_path):
     (tmp_path / "bin/git").chmod(0o755)
     hooks.env["PATH"] = f"{tmp_path}/bin:{hooks.env['PATH']}"
     assert "git gave no answer in 3 s" in hooks.skill("seams:grill").context
+
+
+def test_init_writes_the_found_checks_and_ends_the_offer_to_set_up(seams, hooks, project):
+    commit(project, {".claude/seams.toml": None, "Makefile": "test:\n\tgrep -q test Makefile\n"})
+    assert "not set up yet" in hooks.send("SessionStart", source="startup").context
+    assert "Did you mean 'init'?" in seams("inti").stderr
+    assert seams("init").returncode == 0 and not (project / "CLAUDE.md").exists()
+    assert 'command = "make test"' in (project / ".claude/seams.toml").read_text()
+    assert "not set up yet" not in hooks.send("SessionStart", source="startup").context
+    assert seams("verify").returncode == 0
+    assert "passed: test" in seams("status").stdout

@@ -18,9 +18,7 @@ _SKILL = "seams:verification-before-completion"
 class ChangedTree:
     """The code that a turn changed in one work tree, and the checks that bear on it.
 
-    passing, failing: the checks with a receipt for the code as it stands.
-    moved: the checks that the code changed under. failed_moving: those of them that failed.
-    earlier: the last check that ran on other code, if none ran on this.
+    gaps: why its receipts are not enough, each as a phrase. Empty when they are enough.
     elsewhere: the work tree's path, when it is not the one that the session is in.
     weakened: the deleted tests, added skips and edited check settings.
     """
@@ -30,36 +28,21 @@ class ChangedTree:
         files: Sequence[str],
         *,
         in_git: bool,
-        passing: Sequence[str] = (),
-        failing: Sequence[str] = (),
-        moved: Sequence[str] = (),
-        failed_moving: Sequence[str] = (),
-        earlier: str | None = None,
+        gaps: Sequence[str] = (),
         running: bool = False,
         weakened: Sequence[str] = (),
         elsewhere: str | None = None,
     ) -> None:
         self.elsewhere = elsewhere
         self.files, self.in_git, self.running, self.weakened = files, in_git, running, weakened
-        self._passing, self._failing, self._earlier = passing, failing, earlier
-        self._moved, self._failed_moving = moved, failed_moving
+        self._gaps = gaps
 
     def lack(self, skill_has_run: bool) -> str | None:
         if not self.files:
             return None
         if not self.in_git:
             return None if skill_has_run else f"{_SKILL} has not run since"
-        if self._failing:
-            return f"the check {listed(self._failing)} failed on the code as it stands"
-        if self._failed_moving:
-            return f"the check {listed(self._failed_moving)} failed, and the code changed as it ran"
-        if self._passing:
-            return None
-        if self._moved:
-            return f"the code changed while {listed(self._moved)} ran"
-        if self._earlier:
-            return f"the code changed since {as_data(self._earlier, 80)} last ran"
-        return "no check ran"
+        return listed(self._gaps, separator="; ") if self._gaps else None
 
 
 def waits_for(turn: Turn, running: Sequence[Task]) -> bool:

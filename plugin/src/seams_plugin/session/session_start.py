@@ -6,6 +6,7 @@ import os
 
 from seams_ledger.learner import Learner
 from seams_plugin.session.state import Ledger
+from seams_work.readiness import is_set_up
 from seams_work.resume import resume_note
 
 TYPE_CHECKING = False
@@ -48,7 +49,7 @@ def started(hook: Hook, event: Started) -> None:
 def _routing_text(hook: Hook) -> str:
     with open(os.path.join(hook.plugin_root, _ROUTING), encoding="utf-8") as stream:
         lines = [stream.read().strip()]
-    if hook.repository and not os.path.exists(f"{hook.project}/docs/agents/issue-tracker.md"):
+    if hook.repository and not is_set_up(hook.repository):
         lines.append("This repository is not set up yet: offer seams:foundations before real work.")
     upstream = hook.host.find_upstream(hook.origin.launch_folder)
     whole = "\n".join([*lines, upstream.summary(with_place=True)])

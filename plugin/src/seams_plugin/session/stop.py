@@ -60,12 +60,14 @@ def _merged_from(files: dict[str, ChangedFile], project: str) -> dict[str, Chang
     }
 
 
-def _evidence_for(hook: Hook, repository: Repository, snapshot: Snapshot) -> Evidence:
+def _evidence_for(
+    hook: Hook, repository: Repository, snapshot: Snapshot, changed: list[str]
+) -> Evidence:
     """A submodule's own receipts or, when it has none, those of the repository around it."""
     from seams_evidence.receipts import current_evidence
     from seams_plugin.session.snapshots import look_at
 
-    own = current_evidence(repository, hook.settings_of(repository.root), snapshot)
+    own = current_evidence(repository, hook.settings_of(repository.root), snapshot, changed)
     outer = find_repository(os.path.dirname(repository.root))
     if own.passing or own.failing or outer is None or outer.common_dir == repository.common_dir:
         return own
@@ -76,6 +78,7 @@ def _evidence_for(hook: Hook, repository: Repository, snapshot: Snapshot) -> Evi
 def _with_evidence(
     hook: Hook, repository: Repository, snapshot: Snapshot, files: dict[str, ChangedFile]
 ) -> ChangedTree:
+    from seams_evidence.receipts import evidence_gaps
     from seams_facts.snapshots import counts_as_code, still_changed
     from seams_plugin.session.edits import marks_on_disk
     from seams_plugin.session.weakening import weakenings
@@ -90,7 +93,7 @@ def _with_evidence(
     if not code:
         return ChangedTree([], in_git=True)
     here = find_repository(hook.origin.cwd)
-    evidence = _evidence_for(hook, repository, snapshot)
+    evidence = _evidence_for(hook, repository, snapshot, code)
     marks = {
         relative: (earlier, now)
         for relative in code
@@ -99,11 +102,7 @@ def _with_evidence(
     return ChangedTree(
         code,
         in_git=True,
-        passing=[receipt.check for receipt in (*evidence.passing, *evidence.already_failing)],
-        failing=[receipt.check for receipt in evidence.failing],
-        moved=[run.check for run in evidence.moved],
-        failed_moving=[run.check for run in evidence.failed_moving],
-        earlier=evidence.latest.check if evidence.stale and evidence.latest else None,
+        gaps=list(dict.fromkeys(map(str, evidence_gaps(evidence)))),
         running=bool(evidence.running),
         weakened=weakenings(marks),
         elsewhere=None if here and here.root == repository.root else repository.root,

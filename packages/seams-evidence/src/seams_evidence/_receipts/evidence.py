@@ -90,7 +90,7 @@ class Gap(namedtuple("Gap", "state check receipt", defaults=("", None))):
     __slots__ = ()
 
     def __str__(self) -> str:
-        return _SENTENCES[self.state].format(as_data(self.check, 80))
+        return _SENTENCES[self.state].format(as_data(self.check, 60))
 
 
 def evidence_gaps(
