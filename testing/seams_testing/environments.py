@@ -57,12 +57,14 @@ def editable_venv(folder, project, *, finder=False):
         "shop-1.dist-info/METADATA": "Metadata-Version: 2.1\nName: shop\nVersion: 1\n",
         "shop-1.dist-info/RECORD": "".join(f"{name},,\n" for name in installed),
         "dependency.py": "",
+        "a-hook.pth": "import dependency\n",
     }
     write_files(site, installed)
     script = Path(folder, "bin/check-price")
     script.write_text(
         f"#!/bin/sh\n'''exec' \"{folder}/bin/python\" -B \"$0\" \"$@\"\n' '''\n"
-        "import dependency, shop, sys\nassert shop.price == int(sys.argv[1]), shop.__file__\n"
+        "import shop, sys\nassert 'dependency' in sys.modules\n"
+        "assert shop.price == int(sys.argv[1]), shop.__file__\n"
     )
     script.chmod(0o755)
     return Path(folder)

@@ -17,8 +17,10 @@ from pathlib import Path
 from seams_evidence._lending.relocation import Relocation
 from seams_facts.git import git_text
 
-# Python reads .pth files in order of name, and the editable installs must come first.
-_LINK_FILE = "zzz-seams-lent.pth"
+# Python reads .pth files in order of name, and the others import from the lent packages.
+_LINK_FILE = "000-seams-lent.pth"
+# How a namespace package's .pth file finds the folder that it lies in.
+_OWN_FOLDER = "sys._getframe(1).f_locals['sitedir']"
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 _SHEBANG = re.compile(
     r"""\#!/bin/sh\n'''exec' ["']?(/[^\n"']*/(?:python|pypy)[\d.]*)["']? [^\n]*\n' '''\n"""
@@ -119,7 +121,7 @@ def _copy_path_files(lent: Path, site: Path, relocation: Relocation, venv: str) 
             text = "".join(f"{_absolute(line, lent)}\n" for line in text.splitlines())
         moved = relocation.text(text, keep=[os.path.realpath(venv)] if venv else [])
         if file.suffix == ".pth" or moved != text:
-            _write(site / file.name, moved)
+            _write(site / file.name, moved.replace(_OWN_FOLDER, repr(str(lent))))
 
 
 def _absolute(line: str, site: Path) -> str:
