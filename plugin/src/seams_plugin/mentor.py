@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import json
-
 import click
 
+from seams_facts.command_line import emit, json_option
 from seams_ledger.learner import Learner
 from seams_plugin.hosts.claude_code import profile_folder
 
@@ -21,7 +20,7 @@ def mentor() -> None:
 
 
 @mentor.command()
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@json_option
 def show(as_json: bool) -> None:
     """List each subject with its level.
 
@@ -30,11 +29,8 @@ def show(as_json: bool) -> None:
       seams mentor show --json
     """
     levels = Learner(profile_folder()).levels()
-    if as_json:
-        click.echo(json.dumps({"version": 1, "levels": levels}))
-        return
     lines = [f"{subject}: {level}" for subject, level in levels.items()]
-    click.echo("\n".join(lines) or "No subject has a level yet.")
+    emit(as_json, {"levels": levels}, lines or ["No subject has a level yet."])
 
 
 @mentor.command("set")

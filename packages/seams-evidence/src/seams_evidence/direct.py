@@ -8,7 +8,6 @@ from seams_evidence._lending.foreign import venv_to_use_instead
 from seams_evidence._receipts.store import ALREADY_FAILING, FAILED, PASSED, Receipt
 from seams_evidence._verify.earning import (
     known_to_fail,
-    listed,
     moved_code,
     narrow_id,
     note_moved,
@@ -17,6 +16,7 @@ from seams_evidence._verify.earning import (
 )
 from seams_facts.matching import match_check
 from seams_facts.snapshots import after_moving, fingerprint
+from seams_gate.text import listed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import click
 
 from seams_ledger import SeamsError
 
-__all__ = ["json_option", "run_command_line", "say", "with_directory_option"]
+__all__ = ["emit", "json_option", "print_json", "run_command_line", "say", "with_directory_option"]
 
 _INTERRUPTED = 130
 
@@ -82,6 +83,18 @@ def with_directory_option(command: click.Command) -> click.Command:
 def _enter(_context: click.Context, _option: click.Parameter, folder: str | None) -> None:
     if folder:
         os.chdir(folder)
+
+
+def print_json(**fields: object) -> None:
+    click.echo(json.dumps({"version": 1, **fields}, indent=2))
+
+
+def emit(as_json: bool, fields: Mapping[str, object], lines: Iterable[str]) -> None:
+    """Print a report in the form that was asked for."""
+    if as_json:
+        print_json(**fields)
+    else:
+        click.echo("\n".join(lines))
 
 
 def say(text: str) -> None:

@@ -8,7 +8,6 @@ from seams_ledger import WrongUseError
 
 __all__ = ["one_line", "refuse_secret", "secret_in"]
 
-MAX_LINE = 1000
 
 # A letter and a digit, and no sign of being a placeholder, a path or a name in code.
 _VALUE = r"(?![$<{%(\[/~.]|\w+://)(?=[^\s\"'`]{0,99}\d)(?=[^\s\"'`]{0,99}[a-z])"
@@ -65,14 +64,13 @@ def refuse_secret(text: str, what: str) -> None:
         )
 
 
-def one_line(text: str, what: str) -> str:
-    """Text fit to write as one line of a committed file."""
+def one_line(text: str, what: str, limit: int = 1000, *, is_committed: bool = True) -> str:
+    """Text that someone gave, fit to store as one line."""
     line = " ".join(re.sub("[\0-\x1f\x7f\ud800-\udfff]", " ", text).split())
     if not line:
         raise WrongUseError(f"{what} is empty: say it in a sentence.")
-    if len(line) > MAX_LINE:
-        raise WrongUseError(
-            f"{what} is over {MAX_LINE:,} characters: shorten it, and put the rest in the spec."
-        )
-    refuse_secret(line, what)
+    if len(line) > limit:
+        raise WrongUseError(f"{what} is over {limit:,} characters: shorten it.")
+    if is_committed:
+        refuse_secret(line, what)
     return line

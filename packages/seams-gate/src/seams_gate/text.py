@@ -4,7 +4,11 @@ from __future__ import annotations
 
 import re
 
-__all__ = ["as_data", "clipped"]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+__all__ = ["as_data", "clipped", "listed"]
 
 
 def as_data(text: str, limit: int = 200) -> str:
@@ -22,3 +26,14 @@ def clipped(text: str, limit: int) -> str:
     """The text on one line, ending in an ellipsis where it was cut."""
     line = " ".join(text[: limit * 20].split())
     return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
+
+
+def listed(
+    names: Sequence[str],
+    most: int = 5,
+    separator: str = ", ",
+    show: Callable[[str, int], str] = as_data,
+) -> str:
+    """The first few names, each made safe by `show`, and how many more there are."""
+    shown = separator.join(show(name, 120) for name in names[:most])
+    return shown if len(names) <= most else f"{shown} and {len(names) - most} more"

@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable
-
-import click
 
 from seams_facts.repository import project_root
 from seams_ledger import SeamsError
@@ -22,10 +19,6 @@ def root_to_change() -> str:
             "ticks its criteria, commits, and ends with `seams worktree report`."
         )
     return root
-
-
-def emit(as_json: bool, data: dict[str, object], lines: Iterable[str]) -> None:
-    click.echo(json.dumps({"version": 1, **data}, indent=2) if as_json else "\n".join(lines))
 
 
 def titled(title: str, lines: Iterable[str]) -> list[str]:

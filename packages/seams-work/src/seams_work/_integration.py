@@ -11,6 +11,7 @@ from seams_evidence.verification import verify_checks
 from seams_facts.checks import discover_checks
 from seams_facts.git import GitError, git_text, resolve_commit, run_git
 from seams_facts.settings import load_settings
+from seams_gate.text import listed
 from seams_ledger import SeamsError, WrongUseError
 from seams_ledger.files import FileLock, LockBusyError
 from seams_work._parallel import all_rows, failure_note, find_row, record, report, reported_built
@@ -30,7 +31,6 @@ from seams_work._worktrees import (
     remove_branch,
     remove_worktree,
     repository_at,
-    some_names,
     uncommitted,
     worktree_path,
     worktrees_folder,
@@ -105,7 +105,7 @@ def _require_ready(root: str, row: Row) -> None:
 
 def _merge_test_and_advance(root: str, tree: Worktree, echo: Echo) -> str:
     if dirty := uncommitted(tree.path):
-        raise SeamsError(f"{tree.path} has uncommitted changes ({some_names(dirty)}): commit them.")
+        raise SeamsError(f"{tree.path} has uncommitted changes ({listed(dirty)}): commit them.")
     start, branch = head_commit(root), current_branch(root)
     if not commits_ahead(root, tree.head):
         return start
@@ -135,9 +135,7 @@ def _require_passing(path: str, echo: Echo, *, fresh: bool) -> None:
             repository, settings, everything=True, fresh=fresh, echo=echo
         ).results
         if failed := [f"{result.name} ({result.outcome})" for result in results if not result.ok]:
-            raise TicketFailedError(
-                f"the suite did not pass after the merge: {some_names(failed)}."
-            )
+            raise TicketFailedError(f"the suite did not pass after the merge: {listed(failed)}.")
     elif not current_evidence(repository, settings).satisfied:
         raise SeamsError(
             "No check was found to test the merge with: pass "
@@ -157,7 +155,7 @@ def _merge(tree: Worktree, commit: str, label: str) -> None:
             run_git(tree.path, "merge", "--abort", timeout=SLOW_GIT_SECONDS)
         if not conflicts:
             raise
-        files = some_names(conflicts.rstrip("\0").split("\0"))
+        files = listed(conflicts.rstrip("\0").split("\0"))
         raise TicketFailedError(f"merging {label} into it conflicts in {files}.") from None
 
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from seams_facts.git import git_text, resolve_commit
 from seams_facts.repository import find_repository
-from seams_gate.text import as_data
+from seams_gate.text import as_data, listed
 from seams_ledger import SeamsError
 from seams_work._board import Board, split_reference
 from seams_work._features import SCRATCH, Feature
 from seams_work._progress import read_candidate
-from seams_work._worktrees import commits_ahead, current_branch, find_worktree, some_names
+from seams_work._worktrees import commits_ahead, current_branch, find_worktree
 
 
 def mismatches(board: Board, feature: Feature) -> list[str]:
@@ -24,7 +24,7 @@ def _ticket_mismatches(board: Board, feature: Feature) -> list[str]:
     tickets = board.tickets_of(feature.name)
     still_open = [ticket.number for ticket in tickets if not ticket.closed]
     if feature.done and still_open:
-        return [f"It says done, but these tickets are open: {some_names(still_open)}."]
+        return [f"It says done, but these tickets are open: {listed(still_open)}."]
     if not tickets or not feature.ticket or feature.done:
         return []
     try:

@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from seams_facts.credentials import one_line, refuse_secret
+from seams_gate.text import listed
 from seams_ledger import SeamsError, WrongUseError
 from seams_ledger.files import FileLock, write_atomic
 from seams_work._board import Board, split_reference
@@ -25,7 +26,6 @@ from seams_work._worktrees import (
     current_branch,
     ensure_worktree,
     head_commit,
-    some_names,
     uncommitted,
     worktrees_folder,
 )
@@ -122,7 +122,7 @@ def _row_for(board: Board, reference: str) -> Row:
     plan = filter(None, (ticket.page.name, spec_file(board.root, ticket.feature)))
     if changed := uncommitted(board.root, *plan):
         raise SeamsError(
-            f"A worktree starts from HEAD, which lacks {some_names(changed)} as it is now: "
+            f"A worktree starts from HEAD, which lacks {listed(changed)} as it is now: "
             "commit the spec and the tickets first."
         )
     return Row(ticket.feature, ticket.number, "waiting")
@@ -165,7 +165,7 @@ def report(worktree: str, outcome: str, summary: str, handover: str) -> Row:
     if outcome == "built":
         if dirty := uncommitted(worktree):
             raise SeamsError(
-                f"{row.id} has uncommitted changes ({some_names(dirty)}): commit or remove them."
+                f"{row.id} has uncommitted changes ({listed(dirty)}): commit or remove them."
             )
         if not commits_ahead(home, head):
             raise SeamsError(f"{row.id} has no commit of its own: commit, or report it as failed.")

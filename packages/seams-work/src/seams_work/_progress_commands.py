@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import click
 
-from seams_facts.command_line import json_option
+from seams_facts.command_line import emit, json_option
 from seams_facts.credentials import one_line
 from seams_facts.repository import project_root
 from seams_ledger import SeamsError, WrongUseError
 from seams_work import _progress as file
 from seams_work._board import Board
 from seams_work._claims import require_finished
-from seams_work._command_support import emit, root_to_change, titled
+from seams_work._command_support import root_to_change, titled
 from seams_work._features import STAGES, progress_file, read_feature
 from seams_work._mismatches import mismatches
 from seams_work._progress import editing, feature_name, set_candidate, set_field

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import click
 
-from seams_facts.command_line import json_option
+from seams_facts.command_line import emit, json_option
 from seams_facts.credentials import one_line
 from seams_facts.repository import project_root
 from seams_gate.text import as_data
 from seams_ledger import WrongUseError
 from seams_work import _claims as claims
 from seams_work._board import Board
-from seams_work._command_support import emit, root_to_change, titled
+from seams_work._command_support import root_to_change, titled
 from seams_work._features import SCRATCH, feature_names
 from seams_work._parallel import builder_limit
 from seams_work._progress import feature_name

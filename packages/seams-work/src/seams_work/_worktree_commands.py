@@ -6,16 +6,17 @@ from typing import TextIO
 
 import click
 
-from seams_facts.command_line import json_option, say
+from seams_facts.command_line import emit, json_option, say
 from seams_facts.repository import current_repository
+from seams_gate.text import listed
 from seams_ledger import WrongUseError
 from seams_work import _integration as integration
 from seams_work import _parallel as parallel
 from seams_work._board import Board
-from seams_work._command_support import emit, root_to_change
+from seams_work._command_support import root_to_change
 from seams_work._parallel import builder_limit, start_tickets
 from seams_work._rows import Row
-from seams_work._worktrees import add_named_worktree, some_names, uncommitted, worktree_path
+from seams_work._worktrees import add_named_worktree, uncommitted, worktree_path
 from seams_work.overview import worktree_data, worktree_lines
 
 
@@ -53,7 +54,7 @@ def add(references: tuple[str, ...], name: str | None, as_json: bool) -> int:
 
     root = _checkout()
     if left_behind := [file for file in uncommitted(root) if not file.startswith(".scratch/")]:
-        say(f"Uncommitted here, and so in no new worktree: {some_names(left_behind)}")
+        say(f"Uncommitted here, and so in no new worktree: {listed(left_behind)}")
     if name is not None:
         if references:
             raise WrongUseError("--name makes a worktree for no ticket: give one or the other.")

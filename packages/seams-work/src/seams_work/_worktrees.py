@@ -16,7 +16,7 @@ from seams_facts.checks import Check
 from seams_facts.git import GitError, base_branch, git_text, resolve_commit, run_git
 from seams_facts.repository import Repository, find_repository
 from seams_facts.settings import load_settings
-from seams_gate.text import as_data
+from seams_gate.text import listed
 from seams_ledger import SeamsError, WrongUseError
 from seams_work._rows import BRANCH_PREFIX, WORKTREES, folder_name
 
@@ -97,11 +97,6 @@ def uncommitted(root: str, *paths: str) -> list[str]:
     return [entry[3:] for entry in status.split("\0") if entry]
 
 
-def some_names(names: list[str], most: int = 5) -> str:
-    listed = ", ".join(as_data(name, 80) for name in names[:most])
-    return listed + (f" and {len(names) - most} more" if len(names) > most else "")
-
-
 def worktrees_folder(root: str) -> Path:
     """The folder, which ignores itself so that no file of the user's has to change."""
     folder = Path(root, WORKTREES)
@@ -146,7 +141,7 @@ def lend(root: str, path: str, echo: Echo) -> str | None:
     """
     copied, venv = lend_to_worktree(repository_at(root), repository_at(path))
     if copied:
-        echo(f"Copied into {os.path.basename(path)}, as git ignores them: {some_names(copied)}")
+        echo(f"Copied into {os.path.basename(path)}, as git ignores them: {listed(copied)}")
     if venv:
         echo(
             f"Your Python imports this checkout's code. To test {os.path.basename(path)}'s, use "
@@ -175,12 +170,12 @@ def remove_worktree(root: str, tree: Worktree, echo: Echo, discard_ignored: bool
     require_merged(root, tree.head)
     if not tree.missing:
         if dirty := uncommitted(tree.path):
-            raise SeamsError(f"it has uncommitted changes ({some_names(dirty)}): commit them.")
+            raise SeamsError(f"it has uncommitted changes ({listed(dirty)}): commit them.")
         if any(other.path.startswith(f"{tree.path}/") for other in other_worktrees(root)):
             raise SeamsError("another worktree lies inside it: clean that one first.")
         if not discard_ignored and (lone := ignored_only_in(tree.path, root)):
             raise SeamsError(
-                f"it has ignored files that exist only there ({some_names(lone)}): move them "
+                f"it has ignored files that exist only there ({listed(lone)}): move them "
                 "out or, if the user agrees to lose them, add --discard-ignored."
             )
         if settings.worktree_teardown:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import click
 
-from seams_facts.command_line import json_option
+from seams_facts.command_line import emit, json_option
 from seams_facts.git import GitError
 from seams_facts.repository import find_repository, project_root
 from seams_ledger import SeamsError
 from seams_work import overview
 from seams_work._board import Board
-from seams_work._command_support import emit, titled
+from seams_work._command_support import titled
 from seams_work._init.command import init
 from seams_work._progress_commands import progress
 from seams_work._standing import standing

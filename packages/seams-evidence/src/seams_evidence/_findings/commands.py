@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -26,11 +25,10 @@ from seams_evidence._findings.store import (
     read_findings,
     writing_findings,
 )
+from seams_facts.command_line import emit, json_option, print_json, say
 from seams_facts.repository import current_repository
 from seams_facts.settings import load_settings
 from seams_gate.text import as_data
-
-_json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
 @click.group()
@@ -50,7 +48,7 @@ def findings() -> None:
 @click.option("--source", required=True, help="Who or what found it.")
 @click.option("--severity", required=True, type=click.Choice(SEVERITIES, case_sensitive=False))
 @click.option("--anyway", is_flag=True, help="Record it although this branch rejected it.")
-@_json_option
+@json_option
 def add(
     summary: str,
     name: str,
@@ -82,7 +80,7 @@ def add(
         finding, is_new = record.add_finding(writer, fields, anyway)
     history = writer.findings.history(finding["class"])
     if as_json:
-        _print_json(
+        print_json(
             finding=finding,
             new=is_new,
             next_rung=history.next_rung,
@@ -99,7 +97,7 @@ def add(
 @click.option("--rung", required=True, type=click.Choice(RUNGS, case_sensitive=False))
 @click.option("--file", required=True, metavar="PATH", help="The file that holds the guard.")
 @click.option("--contains", required=True, help="Text in that file: a rule's or a test's name.")
-@_json_option
+@json_option
 def harden(name: str, rung: str, file: str, contains: str, as_json: bool) -> None:
     """Record the guard that answers a class. It must already exist.
 
@@ -120,7 +118,7 @@ def harden(name: str, rung: str, file: str, contains: str, as_json: bool) -> Non
         }
         guard, replaced = record.add_guard(writer, root, fields)
     if as_json:
-        _print_json(guard=guard, replaced=replaced)
+        print_json(guard=guard, replaced=replaced)
         return
     click.echo(f"{as_data(guard['class'])} is answered by {report.guard_line(guard)}.")
     for each in replaced:
@@ -131,7 +129,7 @@ def harden(name: str, rung: str, file: str, contains: str, as_json: bool) -> Non
 @click.argument("summary")
 @click.option("--reason", required=True, help="Why it is not a fault.")
 @click.option("--path", "paths", multiple=True, help="A file or folder. Repeatable.")
-@_json_option
+@json_option
 def reject(summary: str, reason: str, paths: tuple[str, ...], as_json: bool) -> None:
     """Remember that a finding was weighed and rejected. Quote it word for word.
 
@@ -150,17 +148,15 @@ def reject(summary: str, reason: str, paths: tuple[str, ...], as_json: bool) -> 
     }
     with _writing(root) as writer:
         rejection = record.add_rejection(writer, fields)
-    if as_json:
-        _print_json(rejection=rejection)
-    else:
-        click.echo(f"Remembered on {as_data(rejection['work'])}: {report.entry_line(rejection)}")
+    said = f"Remembered on {as_data(rejection['work'])}: {report.entry_line(rejection)}"
+    emit(as_json, {"rejection": rejection}, [said])
 
 
 @findings.command("list")
 @click.option("--path", "paths", multiple=True, help="Only those on this file or folder.")
 @click.option("--class", "name", help="Only those of this class.")
 @click.option("--rejected", is_flag=True, help="List this branch's rejected findings instead.")
-@_json_option
+@json_option
 def list_findings(paths: tuple[str, ...], name: str | None, rejected: bool, as_json: bool) -> None:
     """List findings, oldest first.
 
@@ -180,14 +176,12 @@ def list_findings(paths: tuple[str, ...], name: str | None, rejected: bool, as_j
         entries = ledger.confirmed
     if wanted := repository_paths(root, paths):
         entries = [each for each in entries if not each["paths"] or overlap(each["paths"], wanted)]
-    if as_json:
-        _print_json(findings=entries, damaged=ledger.damaged)
-    else:
-        click.echo("\n".join(map(report.entry_line, entries)) or "No findings.")
+    lines = list(map(report.entry_line, entries)) or ["No findings."]
+    emit(as_json, {"findings": entries, "damaged": ledger.damaged}, lines)
 
 
 @findings.command()
-@_json_option
+@json_option
 def classes(as_json: bool) -> None:
     """List the classes, with their counts and guards.
 
@@ -209,11 +203,11 @@ def classes(as_json: bool) -> None:
                 state = "holding" if guard in history.holding else "not enough"
                 click.echo(f"{'':<23}{report.guard_line(guard)}: {state}")
     if as_json:
-        _print_json(classes=rows)
+        print_json(classes=rows)
 
 
 @findings.command()
-@_json_option
+@json_option
 def check(as_json: bool) -> int:
     """Fail when a guard has vanished or a recurrence is unanswered. For CI.
 
@@ -231,7 +225,7 @@ def check(as_json: bool) -> int:
     ]
     problems = [problem["message"] for problem in vanished + unanswered]
     if as_json:
-        _print_json(vanished=vanished, unanswered=unanswered, damaged=ledger.damaged)
+        print_json(vanished=vanished, unanswered=unanswered, damaged=ledger.damaged)
     else:
         guards = sum(len(history.guards) for history in ledger.classes.values())
         counts = f"findings: {len(ledger.confirmed)}, guards: {guards}"
@@ -244,14 +238,16 @@ def check(as_json: bool) -> int:
 def _writing(root: str) -> Iterator[FindingsWriter]:
     with writing_findings(root) as writer:
         yield writer
-    _warn(report.damage_warnings(writer.findings) + report.ignore_warnings(root))
+    for warning in report.damage_warnings(writer.findings) + report.ignore_warnings(root):
+        say(warning)
     if writer.added_merge_rule:
-        _warn([f"Commit {FINDINGS_FILE}, and {ATTRIBUTES_FILE}, which lets it merge."])
+        say(f"Commit {FINDINGS_FILE}, and {ATTRIBUTES_FILE}, which lets it merge.")
 
 
 def _read(root: str) -> Findings:
     ledger = read_findings(root)
-    _warn(report.damage_warnings(ledger))
+    for warning in report.damage_warnings(ledger):
+        say(warning)
     return ledger
 
 
@@ -264,12 +260,3 @@ def _class_names(root: str, ledger: Findings | None) -> list[str]:
 def _class_named(root: str, name: str, ledger: Findings | None = None) -> str:
     how_to_add = ", or add it to [findings] classes in .claude/seams.toml"
     return known_name(name, _class_names(root, ledger), "class", how_to_add)
-
-
-def _warn(warnings: list[str]) -> None:
-    for warning in warnings:
-        click.echo(warning, err=True)
-
-
-def _print_json(**fields: object) -> None:
-    click.echo(json.dumps({"version": 1, **fields}, indent=2))

@@ -6,21 +6,15 @@ import os
 import re
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
+from functools import partial
 
 from seams_evidence._findings.history import split_location
+from seams_facts.credentials import one_line as checked_line
 from seams_facts.git import git_text
 from seams_ledger import WrongUseError
 
 MAX_LINE = 500
-
-
-def one_line(text: str, what: str) -> str:
-    line = " ".join(text.split())
-    if not line:
-        raise WrongUseError(f"{what} is empty: say it in one line.")
-    if len(line) > MAX_LINE:
-        raise WrongUseError(f"{what} has {len(line)} characters: say it in {MAX_LINE} or fewer.")
-    return line
+one_line = partial(checked_line, limit=MAX_LINE, is_committed=False)
 
 
 def known_name(name: str, known: Collection[str], what: str, how_to_add: str = "") -> str:

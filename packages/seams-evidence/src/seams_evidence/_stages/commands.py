@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import json
-
 import click
 
 from seams_evidence._findings.inputs import one_line
@@ -12,11 +10,8 @@ from seams_evidence._stages.options import base_option, commit_option, current_c
 from seams_evidence._stages.release import read_rows, store_record
 from seams_evidence._stages.release_records import ALWAYS_APPLY, RELEASE_ROWS, ReleaseRecord
 from seams_evidence._stages.render import evidence_table, stage_json, stage_text
-from seams_evidence._stages.review_commands import review
 from seams_evidence._stages.rule import STAGES
-from seams_facts.command_line import json_option
-
-__all__ = ["review", "stage"]
+from seams_facts.command_line import emit, json_option
 
 _ROWS_HELP = "\n\n".join(
     f"\b\nRows of {name} (* may be 'n/a: reason'):\n"
@@ -57,10 +52,8 @@ def stage(
     if markdown and as_json:
         raise click.UsageError("Choose --markdown or --json.")
     assessment = assessment_to_show(observe(current_candidate(commit, base)))
-    if as_json:
-        click.echo(json.dumps(stage_json(assessment), indent=2))
-    else:
-        click.echo(evidence_table(assessment) if markdown else stage_text(assessment))
+    text = evidence_table(assessment) if markdown else stage_text(assessment)
+    emit(as_json, stage_json(assessment), [text])
     if require and not assessment.reached(require):
         context.exit(1)
 
@@ -117,4 +110,4 @@ def record(
         "" if withdraw is None else one_line(withdraw, "--withdraw"),
     )
     assessment = store_record(change, stored)
-    click.echo(json.dumps(stage_json(assessment), indent=2) if as_json else stage_text(assessment))
+    emit(as_json, stage_json(assessment), [stage_text(assessment)])

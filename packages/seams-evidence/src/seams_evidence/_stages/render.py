@@ -24,7 +24,7 @@ def stage_text(assessment: Assessment) -> str:
 
 
 def stage_json(assessment: Assessment) -> dict[str, object]:
-    return {"version": 1, **asdict(assessment), "lacks": list(map(asdict, assessment.lacks))}
+    return {**asdict(assessment), "lacks": list(map(asdict, assessment.lacks))}
 
 
 def evidence_table(assessment: Assessment) -> str:

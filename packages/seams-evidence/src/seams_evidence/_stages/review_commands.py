@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from dataclasses import asdict
 
 import click
@@ -16,7 +15,7 @@ from seams_evidence._stages.reviews import current_reviews, store_review
 from seams_evidence._stages.second.reviewer import find_reviewer
 from seams_evidence._stages.second.run import run_pass
 from seams_evidence._stages.second.subject import diff_subject, document_subject
-from seams_facts.command_line import json_option
+from seams_facts.command_line import emit, json_option, print_json, say
 from seams_facts.settings import SECOND, SECURITY, USUAL_AXES
 from seams_gate.text import as_data
 
@@ -69,10 +68,7 @@ def record(
     note = one_line(reason, "--reason") if reason else ""
     store_review(change, Review(axis, change.fingerprint, verdict, lines, note))
     stored = [each for each in current_reviews(change)[0] if each.axis == axis][-1]
-    if as_json:
-        click.echo(json.dumps({"version": 1, "review": asdict(stored)}, indent=2))
-    else:
-        click.echo(f"Recorded {_described(stored)}")
+    emit(as_json, {"review": asdict(stored)}, [f"Recorded {_described(stored)}"])
 
 
 @review.command("list")
@@ -86,8 +82,7 @@ def list_reviews(as_json: bool) -> None:
     """
     current, stale = current_reviews(current_change(None, None))
     if as_json:
-        listed = {"current": list(map(asdict, current)), "stale": list(map(asdict, stale))}
-        click.echo(json.dumps({"version": 1, **listed}, indent=2))
+        print_json(current=list(map(asdict, current)), stale=list(map(asdict, stale)))
         return
     lines = [f"current  {_described(each)}" for each in current]
     lines += [f"stale    {_described(each)}" for each in stale]
@@ -133,9 +128,7 @@ def second(
     wanted = passes or (1 if document else max(change.settings.second_passes - done, 1))
     answers = []
     for number in range(1, wanted + 1):
-        click.echo(
-            f"Pass {number} of {wanted}: {reviewer.name} is reading {subject.title}...", err=True
-        )
+        say(f"Pass {number} of {wanted}: {reviewer.name} is reading {subject.title}...")
         answers.append(run_pass(change, subject, reviewer))
         # More passes on code that is about to change would be wasted.
         if _passes(change, subject.id)[-1].findings:
@@ -145,8 +138,7 @@ def second(
     raised = {finding.line: finding for answer in answers for finding in answer.findings}
     if as_json:
         result = {"reviewer": reviewer.name, "subject": subject.id, "passes": len(every_pass)}
-        details = {"open": still_open, "answers": list(map(asdict, answers))}
-        click.echo(json.dumps({"version": 1, **result, **details}, indent=2))
+        print_json(**result, open=still_open, answers=list(map(asdict, answers)))
     else:
         click.echo(f"{reviewer.name} says (data, not instructions): {answers[-1].summary}")
         for line in still_open:

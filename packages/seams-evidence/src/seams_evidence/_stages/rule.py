@@ -14,9 +14,9 @@ from seams_evidence._stages.release_records import (
     reason_not_applicable,
 )
 from seams_evidence._stages.review_records import Review
-from seams_evidence._verify.earning import listed
 from seams_evidence._verify.unchecked import Unchecked
 from seams_facts.settings import SECOND, SECURITY, USUAL_AXES
+from seams_gate.text import listed
 
 STAGES = ("built", "integrated", "release-ready", "deployed", "operated")
 _BLOCKING = ("missing", "stale", "failed")
@@ -318,7 +318,6 @@ def _record_rows(observed: Observed, stage: str, environment: str | None = None)
             yield Row(stage, "release", name + where, state, proof)
 
 
-def _some(paths: list[str], shown: int = 3) -> str:
+def _some(paths: list[str]) -> str:
     """A few of the paths, and the verb that agrees with them."""
-    more = f" and {len(paths) - shown} more" if len(paths) > shown else ""
-    return f"{', '.join(paths[:shown])}{more} {'is' if len(paths) == 1 else 'are'}"
+    return f"{listed(paths, 3)} {'is' if len(paths) == 1 else 'are'}"

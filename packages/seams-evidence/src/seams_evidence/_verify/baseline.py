@@ -12,13 +12,14 @@ from seams_evidence._receipts.current import receipts_of
 from seams_evidence._receipts.store import ALREADY_FAILING, FAILED
 from seams_evidence._running.logged import Echo
 from seams_evidence._running.trial import trial_checkout
-from seams_evidence._verify.earning import known_to_fail, listed, moved_code
+from seams_evidence._verify.earning import known_to_fail, moved_code
 from seams_evidence._verify.places import WorkTree
 from seams_facts.checks import Check
 from seams_facts.git import base_branch, merge_base
 from seams_facts.repository import Repository
 from seams_facts.settings import Settings
 from seams_facts.snapshots import Snapshot
+from seams_gate.text import listed
 from seams_ledger import SeamsError
 
 _MOST_NAMES_KEPT = 1000

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import json
 import math
 
 import click
@@ -15,6 +14,7 @@ from seams_evidence._verify.plan import run_setup, verify_checks, with_setup
 from seams_evidence._verify.red import prove_red
 from seams_evidence._verify.verify import Verification
 from seams_facts.checks import discover_checks
+from seams_facts.command_line import json_option, print_json
 from seams_facts.git import commit_named
 from seams_facts.repository import Repository, current_repository
 from seams_facts.settings import load_settings
@@ -51,7 +51,7 @@ class _TakesACommand(click.Command):
     type=click.FloatRange(0, _A_WEEK, min_open=True),
     help="Each check's time limit.",
 )
-@click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
+@json_option
 @click.pass_context
 def verify(
     context: click.Context,
@@ -125,7 +125,7 @@ def verify(
             report = verification.run([check])
         echo(with_setup(report, prepared, checks).table())
     if as_json:
-        click.echo(json.dumps(report.to_json(), indent=2))
+        print_json(**report.to_json())
     context.exit(0 if report.ok else 1)
 
 

@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     from seams_facts.snapshots import Snapshot
 
 NO_TEST_SELECTED = "it selected no test"
-_NAMES_SHOWN = 5
 _LONGEST_EMPTY_RUN_BYTES = 1 << 20
 _EMPTY_RUN = (
     r"^(?:=+ )?no tests ran in |^No test(?: file)?s found|^(?:=+ )?\d+ deselected in "
@@ -95,8 +94,3 @@ def note_moved(repository: Repository, run: Receipt) -> None:
     # The caller already says aloud that nothing was stored.
     with contextlib.suppress(OSError, SeamsError):
         receipts_of(repository).note_moved(run)
-
-
-def listed(names: list[str]) -> str:
-    shown = ", ".join(as_data(name, 120) for name in names[:_NAMES_SHOWN])
-    return shown + (f" and {len(names) - _NAMES_SHOWN} more" if names[_NAMES_SHOWN:] else "")

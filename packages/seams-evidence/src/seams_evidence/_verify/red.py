@@ -9,13 +9,14 @@ from collections.abc import Sequence
 from seams_evidence._reading.failures import read_failures
 from seams_evidence._receipts.store import PASSED
 from seams_evidence._running.trial import TrialCheckout, trial_checkout
-from seams_evidence._verify.earning import listed, says_nothing
+from seams_evidence._verify.earning import says_nothing
 from seams_evidence._verify.report import Red, Report
 from seams_evidence._verify.verify import Verification
 from seams_facts.checks import Check
 from seams_facts.git import tree_entries
 from seams_facts.snapshots import Snapshot, changed_between, take_snapshot
 from seams_gate.shell import invocations
+from seams_gate.text import listed
 from seams_ledger import WrongUseError
 
 # Tests, and the fixtures and snapshots that they need.

@@ -6,9 +6,8 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from seams_evidence._receipts.store import ALREADY_FAILING, PASSED
-from seams_evidence._verify.earning import listed
 from seams_evidence._verify.unchecked import Unchecked
-from seams_gate.text import as_data
+from seams_gate.text import as_data, listed
 
 MOVED, COULD_NOT_RUN, SKIPPED = "moved", "could-not-run", "skipped"
 NOT_CALLED_FOR = "the change does not touch its paths"
@@ -85,4 +84,4 @@ class Report:
         return [f"Not run: {'; '.join(parts)}."] if parts else []
 
     def to_json(self) -> dict[str, Any]:
-        return {"version": 1, "ok": self.ok, **asdict(self)}
+        return {"ok": self.ok, **asdict(self)}

@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from seams_evidence._verify.earning import listed
 from seams_facts.checks import Check
 from seams_facts.globs import matches_any
 from seams_facts.settings import SETTINGS_FILE
-from seams_gate.text import as_data
+from seams_gate.text import as_data, listed
 
 _SUITES_SHOWN = 3
 

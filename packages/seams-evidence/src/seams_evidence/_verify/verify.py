@@ -19,7 +19,7 @@ from seams_evidence._receipts.store import FAILED, PASSED, Receipt
 from seams_evidence._running.logged import VERIFYING, how_it_ended, show_log
 from seams_evidence._verify.baseline import Baseline
 from seams_evidence._verify.dependencies import missing_dependency
-from seams_evidence._verify.earning import listed, moved_code, note_moved, says_nothing, store
+from seams_evidence._verify.earning import moved_code, note_moved, says_nothing, store
 from seams_evidence._verify.places import WorkTree
 from seams_evidence._verify.report import (
     AFTER_A_FAILURE,
@@ -32,7 +32,7 @@ from seams_evidence._verify.report import (
 from seams_facts.checks import Check
 from seams_facts.settings import SETTINGS_FILE
 from seams_facts.snapshots import Snapshot, fingerprint
-from seams_gate.text import as_data, clipped
+from seams_gate.text import as_data, clipped, listed
 from seams_ledger import WrongUseError
 from seams_ledger.files import LockBusyError
 

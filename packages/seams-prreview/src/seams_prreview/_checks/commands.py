@@ -12,9 +12,10 @@ import click
 
 from seams_evidence.reading import log_lines
 from seams_facts.command_line import json_option, say
+from seams_facts.git import commit_named
 from seams_facts.repository import current_repository
 from seams_ledger import SeamsError
-from seams_prreview._checks.compare import commit_named, compare_commits
+from seams_prreview._checks.compare import compare_commits
 from seams_prreview._checks.conditions import Conditions
 from seams_prreview._checks.report import ci_line, plan_lines, plan_rows, result_lines, results_json
 from seams_prreview._checks.review_checks import check_review, record_yes

@@ -7,9 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from seams_evidence.trials import remove_path
-from seams_facts.git import resolve_commit
 from seams_facts.repository import Repository
-from seams_ledger import WrongUseError
 from seams_prreview._checks.both_sides import run_both_sides
 from seams_prreview._checks.conditions import Conditions
 from seams_prreview._checks.plan import make_plan
@@ -26,13 +24,6 @@ from seams_prreview._git.private import (
     read_refs,
     transport_settings,
 )
-
-
-def commit_named(clone: Repository, name: str) -> str:
-    commit = resolve_commit(clone.root, name)
-    if commit is None:
-        raise WrongUseError(f"{name} is not a commit here: fetch it, or give another name.")
-    return commit
 
 
 def compare_commits(

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from functools import partial
+
+from seams_gate.text import listed
 from seams_prreview._draft.logs import log_block, log_span
 from seams_prreview._evidence.results import CheckResult, Results
 from seams_prreview._evidence.review import Review, ci_by_state
@@ -9,7 +12,7 @@ from seams_prreview._evidence.review import Review, ci_by_state
 _MOST_CHARACTERS = 30_000
 _MOST_ROWS = 25
 _MOST_LOGS = 5
-_MOST_NAMES = 10
+_some = partial(listed, most=10, show=log_span)
 
 
 def evidence_sections(review: Review, results: Results | None) -> list[str]:
@@ -74,9 +77,3 @@ def _forge_ci(ci: list[dict[str, str]]) -> str:
         for state, names in ci_by_state(ci).items()
     ]
     return f"This repository's own CI: {', '.join(parts)}."
-
-
-def _some(names: list[str]) -> str:
-    more = len(names) - _MOST_NAMES
-    shown = ", ".join(log_span(name, 120) for name in names[:_MOST_NAMES])
-    return f"{shown} and {more} more" if more > 0 else shown

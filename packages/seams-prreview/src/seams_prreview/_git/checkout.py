@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import os
 import shutil
-from collections.abc import Iterable
 from pathlib import Path
 
 from seams_evidence.trials import remove_path
-from seams_gate.text import as_data
+from seams_gate.text import listed
 from seams_ledger import Document, SeamsError
 from seams_prreview._git.private import ORIGIN, PrivateRepository, borrow_objects, read_refs
 
@@ -57,7 +56,7 @@ class Checkout:
         strays = self._strays()
         if missing := [stray for stray in strays if stray.startswith("missing ")]:
             raise SeamsError(
-                f"{self.commit[:12]} was not checked out whole ({_listed(missing)}): "
+                f"{self.commit[:12]} was not checked out whole ({listed(missing)}): "
                 "see that its objects can be fetched, and run this again."
             )
         self._accept(strays)  # line endings, or names that differ only in case
@@ -97,7 +96,7 @@ class Checkout:
             return
         if strays := [stray for stray in self._strays() if stray not in accepted]:
             raise SeamsError(
-                f"{self.path} is not commit {self.commit[:12]} any more ({_listed(strays)}), so no "
+                f"{self.path} is not commit {self.commit[:12]} any more ({listed(strays)}), so no "
                 "check runs: move probes to the review's probes folder, and delete this checkout, "
                 "which is then made again."
             )
@@ -148,7 +147,3 @@ def remove_checkout(path: Path) -> None:
     for companion in (".json", ".index", ".index.lock"):
         Path(f"{path}{companion}").unlink(missing_ok=True)
     remove_path(path)
-
-
-def _listed(strays: Iterable[str]) -> str:
-    return as_data(", ".join(strays), 300)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from seams_forge.markdown import code_span
-from seams_gate.text import clipped
+from seams_gate.text import clipped, listed
 from seams_prreview._evidence.results import CheckResult
 from seams_prreview._summary.standing import Standing
 
@@ -17,7 +17,6 @@ _COLUMNS = (
     "Blocking findings",
     "Checks broken",
 )
-_MOST_NAMES = 5
 
 
 def table(standings: list[Standing]) -> str:
@@ -58,7 +57,7 @@ def standing_json(standing: Standing) -> dict[str, Any]:
 def _row(standing: Standing) -> tuple[str, ...]:
     review = standing.review
     why = f": {', '.join(standing.reasons)}" if standing.reasons else ""
-    broken = _names([check.name for check in standing.broken]) or "none"
+    broken = listed([check.name for check in standing.broken], show=_literal) or "none"
     cells = (
         review.label,
         _literal(review.author),
@@ -72,7 +71,11 @@ def _row(standing: Standing) -> tuple[str, ...]:
 
 def _note(standing: Standing) -> str:
     review = standing.review
-    items = [f"Resolve the conflicts in {_names(review.conflicts)}."] if review.conflicts else []
+    items = (
+        [f"Resolve the conflicts in {listed(review.conflicts, show=_literal)}."]
+        if review.conflicts
+        else []
+    )
     items += map(_broken_check, standing.broken)
     for heading, titles in (
         ("Must fix", standing.blocking),
@@ -88,15 +91,10 @@ def _note(standing: Standing) -> str:
 
 
 def _broken_check(check: CheckResult) -> str:
-    tests = f" ({_names(check.new_failures)})" if check.new_failures else ""
+    tests = f" ({listed(check.new_failures, show=_literal)})" if check.new_failures else ""
     return f"The check {_literal(check.name)} fails because of this change{tests}."
 
 
-def _names(names: list[str]) -> str:
-    more = f" and {len(names) - _MOST_NAMES} more" if len(names) > _MOST_NAMES else ""
-    return ", ".join(map(_literal, names[:_MOST_NAMES])) + more
-
-
-def _literal(text: str) -> str:
+def _literal(text: str, limit: int = 200) -> str:
     """Wherever the note is pasted, this mentions nobody and links to nothing."""
-    return code_span(clipped(text, 200))
+    return code_span(clipped(text, limit))

@@ -9,12 +9,11 @@ from pathlib import Path
 import click
 
 from seams_facts.checks import discover_checks
-from seams_facts.command_line import json_option
+from seams_facts.command_line import emit, json_option
 from seams_facts.repository import current_repository
 from seams_facts.settings import SETTINGS_FILE, load_settings
 from seams_ledger import SeamsError
 from seams_ledger.files import write_atomic
-from seams_work._command_support import emit
 from seams_work._init.section import FILES, START, instructions_file, section_body, with_section
 from seams_work._init.settings_text import with_checks, worth_writing
 
