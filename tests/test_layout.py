@@ -6,6 +6,7 @@ import runpy
 
 import pytest
 
+from seams_testing.modules import SOURCES, imports_in
 from seams_testing.programs import ROOT
 
 LISTING = runpy.run_path(str(ROOT / "scripts/list_public_names.py"))
@@ -15,24 +16,11 @@ PUBLIC = {
     for package in PACKAGES
     for module, (_, names) in LISTING["public_modules"](package).items()
 }
-SOURCES = {
-    ".".join(path.relative_to(src).with_suffix("").parts).removesuffix(".__init__"): ast.parse(
-        path.read_bytes()
-    )
-    for src in (ROOT / "plugin/src", *(package / "src" for package in PACKAGES))
-    for path in src.rglob("*.py")
-}
 each_package = pytest.mark.parametrize("package", PACKAGES, ids=lambda package: package.name)
 
 
 def sibling_imports(importer, tree):
-    """Each (module, name) taken from another package. The name is None for `import module`."""
-    found = []
-    for node in ast.walk(tree):
-        if isinstance(node, ast.ImportFrom):
-            found += [(node.module or "", alias.name) for alias in node.names]
-        elif isinstance(node, ast.Import):
-            found += [(alias.name, None) for alias in node.names]
+    found = imports_in(tree)
     own = importer.partition(".")[0]
     return [(m, name) for m, name in found if m.startswith("seams_") and m.split(".")[0] != own]
 

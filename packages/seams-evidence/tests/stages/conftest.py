@@ -6,8 +6,8 @@ import pytest
 from seams_evidence._findings.commands import findings
 from seams_evidence._receipts.current import receipts_of
 from seams_evidence._receipts.store import Receipt
-from seams_evidence._stages.commands import review, stage
 from seams_evidence._verify.commands import verify
+from seams_evidence.commands import review, stage
 from seams_facts.repository import find_repository
 from seams_testing.repos import commit, git, make_repository
 from seams_testing.stages import run_in

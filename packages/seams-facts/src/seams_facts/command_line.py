@@ -7,6 +7,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from difflib import get_close_matches
 
 import click
 
@@ -50,8 +51,6 @@ def _with_suggestion(error: click.UsageError) -> str:
     mistyped = re.match(r"No such command '(.*)'", error.message)
     if not (mistyped and error.ctx and isinstance(error.ctx.command, click.Group)):
         return error.format_message()
-    from difflib import get_close_matches
-
     close = get_close_matches(mistyped[1].lower(), error.ctx.command.list_commands(error.ctx), 1)
     return f"{error.message} Did you mean {close[0]!r}?" if close else error.message
 

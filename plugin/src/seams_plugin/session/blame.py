@@ -5,7 +5,7 @@ from __future__ import annotations
 from seams_facts.contents import UNKNOWN_STATE
 from seams_gate.policy import BUILDER
 from seams_gate.shell import abandons_merge, brings_content, git_subcommand
-from seams_plugin.session.done_check import listed
+from seams_gate.text import listed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

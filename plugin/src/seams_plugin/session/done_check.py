@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from seams_gate.policy import READ_ONLY_AGENTS
-from seams_gate.text import as_data
+from seams_gate.text import as_data, listed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ class ChangedTree:
             return None
         if not self.in_git:
             return None if skill_has_run else f"{_SKILL} has not run since"
-        return listed(self._gaps, separator="; ") if self._gaps else None
+        return listed(self._gaps, 3, "; ") if self._gaps else None
 
 
 def waits_for(turn: Turn, running: Sequence[Task]) -> bool:
@@ -75,7 +75,7 @@ def finish_turn(
     if unattributed := turn.take_unattributed():
         told.append(
             f"Unattributed, perhaps a background process's or another session's: "
-            f"{listed(unattributed)} changed."
+            f"{listed(unattributed, 3)} changed."
         )
     turn.settle()
     return None, f"Seams: {' '.join(told)}" if told else None
@@ -105,8 +105,3 @@ def _question(summary: str, tree: ChangedTree) -> str:
         "none can run, say so plainly. Then give your full final answer again, because only your "
         "last message is the result. You are asked only once."
     )
-
-
-def listed(names: Sequence[str], most: int = 3, separator: str = ", ") -> str:
-    shown = separator.join(as_data(name, 120) for name in names[:most])
-    return shown if len(names) <= most else f"{shown} and {len(names) - most} more"

@@ -10,13 +10,14 @@ from pathlib import Path
 
 from seams_facts.repository import find_repository
 from seams_forge.model import Kind
-from seams_ledger import Document, WrongUseError, sandboxed
+from seams_ledger import Document, WrongUseError
+from seams_ledger.sandboxed import reviews_folder as stored_reviews_folder
 
 _RECORD = "review.json"
 
 
 def reviews_folder() -> Path:
-    return Path(sandboxed.reviews_folder()).resolve()
+    return Path(stored_reviews_folder()).resolve()
 
 
 def repository_folder(host: str, repository: str) -> Path:
