@@ -63,8 +63,9 @@ def faults_of_script(name, words):
 
 
 def faults_of_tox(words):
-    listed = re.search(r"env_list =\n((?: +.*\n)+)", (ROOT / "tox.ini").read_text())[1]
-    factors = set(re.findall(r"\w+", listed))
+    tox = (ROOT / "tox.ini").read_text()
+    listed = re.search(r"env_list =\n((?: +.*\n)+)", tox)[1]
+    factors = {*re.findall(r"\w+", listed), *re.findall(r"\[testenv:(\w+)]", tox)}
     chosen = " ".join(value for flag, value in zip(words, words[1:]) if flag in ("-e", "-f"))
     return [name for name in re.findall(r"\b(?:py)?([a-z0-9]+)", chosen) if name not in factors]
 
