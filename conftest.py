@@ -14,4 +14,5 @@ def _own_git_identity():
     with pytest.MonkeyPatch.context() as patch:
         for name, value in GIT_ENV.items():
             patch.setenv(name, value)
+        patch.delenv("SEAMS_SANDBOX_TEMP", raising=False)  # set when `seams verify` runs the tests
         yield

@@ -17,7 +17,7 @@ CLOCK = itertools.count()
 @pytest.fixture
 def receipts(tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path / "temp"))
-    monkeypatch.delenv("CLAUDE_CODE_TMPDIR", raising=False)
+    monkeypatch.setenv("SEAMS_SANDBOX_TEMP", str(tmp_path / "temp/sandbox"))
     return Receipts(str(tmp_path / "git"), str(tmp_path / "git"))
 
 
@@ -85,7 +85,7 @@ def test_a_read_only_git_directory_sends_receipts_to_where_a_hook_finds_them(
 ):
     receipts.add(receipt("test", "failed"))
     with monkeypatch.context() as sandbox:
-        sandbox.setenv("TMPDIR", str(tmp_path / f"temp/claude-{os.getuid()}"))
+        sandbox.setenv("TMPDIR", str(tmp_path / "temp/sandbox"))
         sandbox.setattr(os, "access", lambda *_: False)
         receipts.add(receipt("test"))
     assert '"failed"' in Path(receipts.folder, "receipts.json").read_text()

@@ -14,7 +14,7 @@ from seams_facts.repository import find_repository
 from seams_facts.settings import Settings, load_settings
 from seams_gate import Context
 from seams_ledger.files import state_folder
-from seams_plugin.hosts import DEFAULT_HOST, HOSTS
+from seams_plugin.hosts import DEFAULT_HOST, HOSTS, export_data_folder, export_sandbox_temp
 from seams_plugin.session.places import gate_context
 
 _MODULE_OF = {
@@ -76,4 +76,6 @@ def seams() -> None:
 
 
 def main() -> int:
+    export_sandbox_temp()
+    export_data_folder()
     return run_command_line(seams, "seams")

@@ -7,7 +7,7 @@ import json
 import os
 import sys
 
-from seams_plugin.hosts import HOSTS
+from seams_plugin.hosts import HOSTS, export_sandbox_temp
 
 
 def main(plugin_root: str, host: str) -> None:
@@ -28,5 +28,6 @@ def _answer(plugin_root: str, host_name: str) -> None:
     except (ValueError, RecursionError):
         return
     if isinstance(payload, dict):
+        export_sandbox_temp()
         host = HOSTS[host_name]()
         print(host.write_answer(payload, answer_to(host, payload, plugin_root)), end="", flush=True)

@@ -6,7 +6,11 @@ import click
 
 from seams_facts.command_line import emit, json_option
 from seams_ledger.learner import Learner
-from seams_plugin.hosts.claude_code import profile_folder
+from seams_plugin.hosts import DEFAULT_HOST, HOSTS
+
+
+def _learner() -> Learner:
+    return Learner(HOSTS[DEFAULT_HOST]().profile_folder())
 
 
 @click.group()
@@ -28,7 +32,7 @@ def show(as_json: bool) -> None:
     Example:
       seams mentor show --json
     """
-    levels = Learner(profile_folder()).levels()
+    levels = _learner().levels()
     lines = [f"{subject}: {level}" for subject, level in levels.items()]
     emit(as_json, {"levels": levels}, lines or ["No subject has a level yet."])
 
@@ -43,4 +47,4 @@ def set_level(subject: str, level: str) -> None:
     Example:
       seams mentor set "sql joins" guided
     """
-    click.echo(f"{Learner(profile_folder()).set_level(subject, level)}: {level}")
+    click.echo(f"{_learner().set_level(subject, level)}: {level}")

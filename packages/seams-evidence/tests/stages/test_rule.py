@@ -7,7 +7,7 @@ from seams_evidence._receipts.store import Evidence, Receipt
 from seams_evidence._stages.release_records import ReleaseRecord
 from seams_evidence._stages.review_records import Review
 from seams_evidence._stages.rule import Observed, assess
-from seams_facts.settings import USUAL_AXES
+from seams_gate.policy import USUAL_AXES, Policy
 
 
 def evidence(*outcomes, narrow="", running=()):
@@ -53,9 +53,12 @@ UNBUILT = [
     ({"reviews": [*CLEAN, review("spec", "findings", "gap"), *WAIVED]}, "open: gap"),
     ({"sensitive": ["auth.py"]}, "security is missing: none is recorded, and auth.py is sensitive"),
     ({"sensitive": ["a"], "reviews": [*CLEAN, review("security", "waived")]}, "cannot be waived"),
-    ({"team_axes": ["spec"], "reviews": WAIVED}, "the team's settings require it"),
-    ({"team_axes": ["second"]}, "seams review second"),
-    ({"second_passes": 2, "reviews": [*CLEAN, review("second")]}, "1 of 2 passes"),
+    (
+        {"policy": Policy(team_reviews=["spec"]), "reviews": WAIVED},
+        "the team's settings require it",
+    ),
+    ({"policy": Policy(team_reviews=["second"])}, "seams review second"),
+    ({"policy": Policy(second_passes=2), "reviews": [*CLEAN, review("second")]}, "1 of 2 passes"),
     ({"reviews": [*CLEAN, review("second", "findings", "race"), review("second")]}, "open: race"),
 ]
 
@@ -80,10 +83,13 @@ def test_one_gap_keeps_even_released_code_from_being_built(changes, lack):
         {"evidence": evidence("passed", narrow="x"), "checks": [], "all_checks": []},
         {"evidence": evidence("already-failing", narrow="x"), "checks": [], "all_checks": []},
         {"reviews": WAIVED},
-        {"reviews": [], "team_axes": []},
+        {"reviews": [], "policy": Policy(team_reviews=[])},
         {"reviews": [review("spec", "findings", "gap"), *CLEAN]},
         {"reviews": [*CLEAN, review("security")], "sensitive": ["auth.py"]},
-        {"reviews": [*CLEAN, review("second"), review("second")], "second_passes": 2},
+        {
+            "reviews": [*CLEAN, review("second"), review("second")],
+            "policy": Policy(second_passes=2),
+        },
         {"all_checks": ["test", "another part's"]},
     ],
 )

@@ -1,4 +1,4 @@
-"""Where a path lies: the one rule that editor tools and shell commands are judged by."""
+"""Where a path lies: the one rule that editor tools and shell commands both go by."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ def is_within(path: str, folder: str) -> bool:
 
 
 class Context:
-    """The places that a tool call is judged against. Symlinks in each are resolved.
+    """The places that a tool call is compared with. Symlinks in each are resolved.
 
     cwd: where the command starts.
     project: the work tree that the agent was launched in. Defaults to `cwd`.

@@ -103,5 +103,6 @@ def _is_prose(action: Action, write: Write, standing: Standing) -> bool:
     located = action.locate(write.path) if write.path else None
     if located is None:
         return False
-    relative = located[1]
-    return relative.partition("/")[0] == ".scratch" or standing.settings.is_documentation(relative)
+    _, relative = located
+    is_record = relative.partition("/")[0] == ".scratch"  # progress, specs and tickets
+    return is_record or standing.settings.is_documentation(relative)

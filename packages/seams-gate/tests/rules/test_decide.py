@@ -138,3 +138,24 @@ def test_powershell(context):
 @pytest.mark.parametrize("tool", ["Edit", "Bash", "Read"])
 def test_input_of_the_wrong_type_gets_no_decision(context, tool, tool_input):
     assert decide(tool, tool_input, context).action == "pass"
+
+
+def test_seams_own_routes_do_not_open_another_plugins_gate(context):
+    for skill in ("seams:fix", "tdd"):
+        assert edit(context, "a.py", routes=[Route("acme:plan")], declared=[skill]).action == "deny"
+
+
+@pytest.mark.parametrize("command", ["git push --force", "npm publish"])
+def test_an_outward_step_is_asked_about(context, command):
+    decision = decide("Bash", {"command": command}, context, declared=["tdd"])
+    assert decision.action == "ask"
+    assert f"`{command}` is a" in decision.reason
+    assert "seams.toml" not in decision.reason  # the library reads no settings
+
+
+def test_an_unknown_tool_passes(context):
+    assert decide("Rewrite", {"file_path": "a.py", "command": "rm a.py"}, context).action == "pass"
+
+
+def test_the_hosts_hidden_state_file_is_a_setting(context):
+    assert edit(context, f"{context.config}/.claude.json").action == "deny"

@@ -1,6 +1,7 @@
 """Finds Seams' temporary state from either side of a host's command sandbox.
 
 Inside it, TMPDIR is a subfolder of the temp directory, and the rest of that is read-only.
+The plugin, which knows its hosts, names that subfolder in SEAMS_SANDBOX_TEMP.
 """
 
 from __future__ import annotations
@@ -17,18 +18,16 @@ def outside_and_inside(suffix: str = "") -> tuple[str, str]:
     """What `state_folder` gives outside the sandbox, and what it gives inside."""
     here = state_folder(suffix)
     temp, name = os.path.split(here)
-    subfolder = f"claude-{os.getuid()}"
-    if os.path.basename(temp) == subfolder:
+    sandbox = os.environ.get("SEAMS_SANDBOX_TEMP")
+    if temp == sandbox:
         return os.path.join(os.path.dirname(temp), name), here
-    # On macOS the sandbox's folder is not under the user's TMPDIR.
-    usual = "/tmp" if temp.startswith("/var/folders/") else temp
-    return here, os.path.join(os.environ.get("CLAUDE_CODE_TMPDIR") or usual, subfolder, name)
+    return here, os.path.join(sandbox or temp, name)
 
 
 def reviews_folder() -> str:
     """It lies where both sides can write, and the usual place is then a link to it."""
     outside, inside = outside_and_inside("-reviews")
-    if not _is_own_folder(os.path.dirname(inside)):
+    if outside == inside or not _is_own_folder(os.path.dirname(inside)):
         if os.path.islink(outside) and os.readlink(outside) == inside:  # the temp was cleared
             os.unlink(outside)
         return private_folder(state_folder("-reviews"))

@@ -52,6 +52,7 @@ def test_a_review_prepared_outside_the_sandbox_is_checked_inside_it(
 ):
     monkeypatch.delenv("CLAUDE_CODE_TMPDIR", raising=False)
     inside = tmp_path / f"claude-{os.getuid()}"
+    monkeypatch.setenv("SEAMS_SANDBOX_TEMP", str(inside))
     if sandbox_came_first:
         inside.mkdir()
     shop(hub, settings(test="git log -1")).pull({"a": ""})

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import os
+
+from seams_ledger.files import state_folder
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from seams_plugin.session.host import Host
@@ -16,3 +20,22 @@ def _claude_code() -> Host:
 # Functions, so that a hook imports only its own host's adapter.
 HOSTS = {"claude": _claude_code}
 DEFAULT_HOST = "claude"
+
+
+def export_sandbox_temp() -> None:
+    """Tell seams-ledger what TMPDIR is inside the sandbox that commands may run in."""
+    temp, subfolder = os.path.dirname(state_folder()), f"claude-{os.getuid()}"
+    if os.path.basename(temp) != subfolder:  # else this process is inside it
+        # On macOS the sandbox's folder is not under the user's TMPDIR.
+        usual = "/tmp" if temp.startswith("/var/folders/") else temp
+        temp = os.path.join(os.environ.get("CLAUDE_CODE_TMPDIR") or usual, subfolder)
+    os.environ["SEAMS_SANDBOX_TEMP"] = temp
+
+
+def export_data_folder() -> None:
+    """Tell seams-prreview where to install pygit2. The one folder serves every host."""
+    folder = os.environ.get("CLAUDE_PLUGIN_DATA", "")
+    # Claude Code names it to hooks only, and another plugin may have exported its own.
+    if not os.path.basename(folder.rstrip("/")).startswith("seams-"):
+        folder = os.path.join(_claude_code().config_folder(), "plugins/data/seams-seams")
+    os.environ["SEAMS_DATA"] = folder

@@ -9,6 +9,7 @@ from seams_evidence._receipts.evidence import ALREADY_FAILING, FAILED, PASSED, E
 from seams_evidence._receipts.runs import running_checks
 from seams_ledger import Document
 from seams_ledger.files import private_folder, state_folder
+from seams_ledger.sandboxed import outside_and_inside
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -122,10 +123,9 @@ class Receipts:
 
     def folders(self) -> list[str]:
         """Every folder that this process or a sandboxed one may have written to."""
-        own = state_folder("-receipts")
-        temp = os.environ.get("CLAUDE_CODE_TMPDIR") or os.path.dirname(own)
-        sandboxed = os.path.join(temp, f"claude-{os.getuid()}", os.path.basename(own))
-        spares = [os.path.join(p, self._spare_name()) for p in (own, sandboxed) if _is_ours(p)]
+        _, sandboxed = outside_and_inside("-receipts")
+        places = dict.fromkeys((state_folder("-receipts"), sandboxed))
+        spares = [os.path.join(p, self._spare_name()) for p in places if _is_ours(p)]
         return [folder for folder in (self.folder, *spares) if os.path.isdir(folder)]
 
     def _read(self, name: str) -> list[Receipt]:

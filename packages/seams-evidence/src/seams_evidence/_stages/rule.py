@@ -15,7 +15,7 @@ from seams_evidence._stages.release_records import (
 )
 from seams_evidence._stages.review_records import Review
 from seams_evidence._verify.unchecked import Unchecked
-from seams_facts.settings import SECOND, SECURITY, USUAL_AXES
+from seams_gate.policy import SECOND, SECURITY, Policy
 from seams_gate.text import listed
 
 STAGES = ("built", "integrated", "release-ready", "deployed", "operated")
@@ -64,7 +64,6 @@ class Observed:
     suites: those of `all_checks` that run tests.
     needs_tests: whether code changed in a project that has tests, runnable here or not.
     reviews: those of this code, less their rejected findings; `stale_axes` have only older ones.
-    team_axes: the reviews that the team's settings require, or None when they do not say.
     sensitive: the sensitive paths in the change.
     """
 
@@ -82,8 +81,7 @@ class Observed:
     unchecked: Unchecked = field(default_factory=Unchecked)
     reviews: list[Review] = field(default_factory=list)
     stale_axes: frozenset[str] = frozenset()
-    team_axes: list[str] | None = None
-    second_passes: int = 0
+    policy: Policy = field(default_factory=Policy)
     sensitive: list[str] = field(default_factory=list)
     base_branch: str | None = None
     base_is_here: bool = True
@@ -214,9 +212,7 @@ def _failure(gap: Gap) -> str:
 
 
 def _review_rows(observed: Observed) -> Iterator[Row]:
-    required = list(USUAL_AXES if observed.team_axes is None else observed.team_axes)
-    required += [SECURITY] if observed.sensitive else []
-    required += [SECOND] if observed.second_passes else []
+    required = observed.policy.required_reviews(bool(observed.sensitive))
     # A review that nobody required still counts, so that its findings cannot be overlooked.
     for axis in dict.fromkeys(required + [review.axis for review in observed.reviews]):
         reviews = [review for review in observed.reviews if review.axis == axis]
@@ -230,14 +226,14 @@ def _review_rows(observed: Observed) -> Iterator[Row]:
             yield _second_row(observed, done)
         elif done:
             yield Row("built", "review", axis, "met", _clean(counted))
-        elif reviews and _may_waive(observed, axis):
+        elif reviews and observed.policy.may_waive(axis, bool(observed.sensitive)):
             yield Row("built", "review", axis, "waived", reviews[-1].note)
         elif axis in required:
             yield _absent_review(observed, axis, was_waived=bool(reviews))
 
 
 def _second_row(observed: Observed, passes: list[Review]) -> Row:
-    wanted = max(observed.second_passes, 1)
+    wanted = max(observed.policy.second_passes, 1)
     move = f"Run {observed.command('review second')}."
     if not passes:
         return replace(_absent_review(observed, SECOND, was_waived=False), move=move)
@@ -250,10 +246,6 @@ def _second_row(observed: Observed, passes: list[Review]) -> Row:
 def _clean(reviews: list[Review]) -> str:
     rejected = any(review.verdict == "findings" for review in reviews)
     return "its findings were rejected, with reasons" if rejected else "clean"
-
-
-def _may_waive(observed: Observed, axis: str) -> bool:
-    return not observed.sensitive and axis not in (observed.team_axes or ())
 
 
 def _absent_review(observed: Observed, axis: str, was_waived: bool) -> Row:

@@ -14,7 +14,7 @@ import tempfile
 from pathlib import Path
 
 from seams_ledger import SeamsError
-from seams_ledger.files import FileLock
+from seams_ledger.files import FileLock, private_folder, state_folder
 
 _REQUIREMENT = "pygit2>=1.15.1,<2"
 _INSTALL_SECONDS = 600
@@ -38,16 +38,8 @@ def require_pygit2() -> None:
 
 
 def _data_folder() -> Path:
-    """Claude Code names this folder to hooks only, so a Bash call or a terminal works it out."""
-    named = Path(os.environ.get("CLAUDE_PLUGIN_DATA", ""))
-    if named.name.startswith("seams-"):  # another plugin may have exported its own
-        return named
-    return Path(
-        os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude"),
-        "plugins",
-        "data",
-        "seams-seams",
-    )
+    """The `seams` command names a folder that outlasts the temp directory."""
+    return Path(os.environ.get("SEAMS_DATA") or private_folder(state_folder("-data")))
 
 
 def _installers(folder: str) -> list[list[str]]:
