@@ -1,6 +1,6 @@
 """Keeps credentials from code that is not the user's own: a pull request's, or code made to fail.
 
-Both rules list what may pass, because a token can go by any name.
+The rules list what may pass, because a token can go by any name.
 """
 
 from __future__ import annotations
@@ -38,8 +38,18 @@ _PRIVATE_TEXT = re.compile(
     r"|://[^/\s]*@|(?<![\w+/-])(?=[\w+/-]*\d)(?=[\w+/-]*[a-z])[\w+/-]{20,}",
     re.IGNORECASE,
 )
+_CREDENTIALS_FILE = re.compile(
+    r"\.env(?:rc|\..+)?|.+\.(?:env|pem|key|p12|pfx|jks|tfvars)|\.(?:npm|net|pypi)rc|id_[a-z\d]+"
+    r"|[\w.-]*(?:secret|credential|token|service.account)s?(?:\.(?:json|ya?ml|toml|ini|txt))?",
+    re.IGNORECASE,
+)
 # What a generated version file holds, and which is no token.
 _COMMIT_ID = re.compile(r"(?i)(?:commit|revision|sha)\w*\W+[0-9a-f]{40}\b")
+
+
+def is_named_for_credentials(path: str) -> bool:
+    """For an untracked file, which is otherwise taken for part of the user's work."""
+    return bool(_CREDENTIALS_FILE.fullmatch(os.path.basename(path)))
 
 
 def may_hold_credentials(file: Path) -> bool:

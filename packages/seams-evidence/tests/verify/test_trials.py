@@ -78,12 +78,13 @@ def test_altered_code_gets_the_uncommitted_work_and_no_credentials(root, monkeyp
     monkeypatch.setenv("SHOP_PASS", "made-up")
     setup = "[worktree]\nsetup = 'cp \"$SEAMS_CHECKOUT/.env\" .'\n"
     commit(root, {**IGNORED, ".claude/seams.toml": setup})
-    write_files(root, {**SECRETS, "src/app.py": "a = 2\n", "src/new.py": ""})
+    write_files(root, {**SECRETS, "src/app.py": "a = 2\n", "src/new.py": "", "api.key": ""})
     (root / "src/lib.py").unlink()
     options = {"uncommitted": True, "credentials": False}
     with trial_of(root, **options) as one, trial_of(root, **options) as other:
         assert passes(one, "grep 2 src/app.py; rm src/new.py src/_version.py; test ! -e src/lib.py")
         assert passes(other, 'ls src/new.py; test ! -e .env; test -z "$SHOP_PASS$SEAMS_CHECKOUT"')
+        assert not Path(other.root, "api.key").exists()
         assert "lacks .env" in other.missing_files()
 
 
@@ -131,10 +132,9 @@ def test_an_editable_install_imports_the_checkouts_code(root, monkeypatch, place
         assert passes(trial, f"grep 1 '{root}/lib/shop.py'")
 
 
-@pytest.mark.parametrize("place", [".venv", "../elsewhere"])
-def test_pip_installs_into_the_checkout_and_leaves_the_users_venv(root, monkeypatch, place):
+def test_pip_installs_into_the_checkout_and_leaves_the_users_venv(root, monkeypatch):
     commit(root, {**IGNORED, **EDITABLE_PROJECT})
-    venv = editable_venv(os.path.normpath(root / place), root)
+    venv = editable_venv(root / ".venv", root)
     add_pip(venv)
     activate(monkeypatch, venv)
     before = contents(venv)

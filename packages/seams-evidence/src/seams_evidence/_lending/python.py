@@ -16,6 +16,7 @@ from pathlib import Path
 
 from seams_evidence._lending.relocation import Relocation
 from seams_facts.git import git_text
+from seams_ledger.files import write_atomic
 
 # Python reads .pth files in order of name, and the others import from the lent packages.
 _LINK_FILE = "000-seams-lent.pth"
@@ -37,7 +38,8 @@ print(json.dumps({
     "sites": user + site.getsitepackages(),
     "scripts": [os.path.join(site.getuserbase(), "bin") for _ in user] + scripts,
     "python": sys.executable,
-    "venv": sys.prefix if sys.prefix != sys.base_prefix else "",
+    "prefix": os.path.realpath(sys.prefix),
+    "is_venv": sys.prefix != sys.base_prefix,
 }))
 """
 
@@ -53,17 +55,19 @@ def make_overlay(python: str, overlay: Path, relocation: Relocation) -> bool:
     except (OSError, subprocess.SubprocessError):
         return False
     lender = json.loads(done.stdout.splitlines()[-1])
-    (overlay / ".gitignore").write_text("*\n")
+    if not os.access(overlay, os.W_OK):  # made earlier, outside the sandbox that we are in
+        return True
+    _write(overlay / ".gitignore", "*\n")
     site = next(overlay.glob("lib/*/site-packages"))
     lent = [Path(folder) for folder in lender["sites"] if os.path.isdir(folder)]
     links = [*map(str, lent)]
     for folder in lent:
-        _copy_path_files(folder, site, relocation, lender["venv"])
+        _copy_path_files(folder, site, relocation, lender["prefix"])
         if (folder / _LINK_FILE).exists():  # The lender is an overlay too.
             links += _read(folder / _LINK_FILE).splitlines()
     _write(site / _LINK_FILE, "".join(f"{link}\n" for link in links))
     for folder in filter(os.path.isdir, dict.fromkeys(lender["scripts"])):
-        _copy_scripts(Path(folder), overlay / "bin", lender["python"], bool(lender["venv"]))
+        _copy_scripts(Path(folder), overlay / "bin", lender["python"], lender["is_venv"])
     return True
 
 
@@ -112,14 +116,14 @@ def _path_files(site: Path) -> list[Path]:
     return [file for file in (*site.glob("*.pth"), *modules) if file.name != _LINK_FILE]
 
 
-def _copy_path_files(lent: Path, site: Path, relocation: Relocation, venv: str) -> None:
+def _copy_path_files(lent: Path, site: Path, relocation: Relocation, prefix: str) -> None:
     for file in _path_files(lent):
         if (site / file.name).exists() or not file.is_file():
             continue
         text = _read(file)
         if file.suffix == ".pth":
             text = "".join(f"{_absolute(line, lent)}\n" for line in text.splitlines())
-        moved = relocation.text(text, keep=[os.path.realpath(venv)] if venv else [])
+        moved = relocation.text(text, keep=[] if prefix in relocation.sources else [prefix])
         if file.suffix == ".pth" or moved != text:
             _write(site / file.name, moved.replace(_OWN_FOLDER, repr(str(lent))))
 
@@ -157,4 +161,5 @@ def _read(file: Path) -> str:
 
 
 def _write(file: Path, text: str) -> None:
-    file.write_bytes(os.fsencode(text))
+    """A check that is running may be reading the file, so it is replaced whole."""
+    write_atomic(file, os.fsencode(text))

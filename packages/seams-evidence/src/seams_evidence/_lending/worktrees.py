@@ -17,7 +17,8 @@ from seams_ledger.files import private_folder, state_folder
 
 def worktree_loan(source: Repository, worktree: Repository) -> Loan:
     store = Path(worktree.git_dir, LOAN_FOLDER)
-    if not os.access(worktree.git_dir, os.W_OK):  # as in a host's sandbox
+    # A host's sandbox makes the git directory read-only.
+    if not os.access(worktree.git_dir, os.W_OK) and not any(store.glob("python-*")):
         store = Path(private_folder(state_folder("-lent")), worktree.git_dir.lstrip("/"))
     return Loan(source, worktree.root, store)
 

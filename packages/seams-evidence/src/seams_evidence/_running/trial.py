@@ -16,7 +16,7 @@ from seams_evidence._reading.outcome import Outcome
 from seams_evidence._running.checkout import check_out
 from seams_evidence._running.folders import remove_path, temporary_folder
 from seams_evidence._running.logged import Echo, how_it_ended, run_logged
-from seams_evidence.credentials import environment_without_tokens
+from seams_evidence.credentials import environment_without_tokens, is_named_for_credentials
 from seams_evidence.sandbox import sandbox
 from seams_facts.checks import Check
 from seams_facts.git import base_branch, base_commits, run_git
@@ -153,15 +153,21 @@ def trial_checkout(
         trial = TrialCheckout(repository, folder, echo, credentials and is_own)
         check_out(repository, commit, trial.root)
         if uncommitted:
-            now = take_snapshot(repository)
-            changed = changed_between(repository, Snapshot(commit, None, {}), now)
-            trial.carry_over(path for path in changed if not is_litter(path))
+            trial.carry_over(_work_since(repository, commit, trial.credentials))
         try:
             trial._set_up(settings.worktree_setup, is_own)
             yield trial
         finally:
             if settings.worktree_teardown:
                 trial._run_step("teardown", settings.worktree_teardown, is_own)
+
+
+def _work_since(repository: Repository, commit: str, credentials: bool) -> set[str]:
+    """The paths that differ from a commit, less those that git should have been told to ignore."""
+    now = take_snapshot(repository)
+    new = [path for path, state in now.files.items() if not state.in_head]
+    left = [p for p in new if is_litter(p) or (not credentials and is_named_for_credentials(p))]
+    return set(changed_between(repository, Snapshot(commit, None, {}), now)).difference(left)
 
 
 def _is_users_own(repository: Repository, settings: Settings, commit: str) -> bool:
