@@ -46,7 +46,9 @@ def test_a_review_prepared_outside_the_bash_sandbox_is_checked_inside_it(
             steps=[Call("Bash", outside), bash("echo $TMPDIR; seams pr checks 1 --json"), "Done."],
             workspace=repository.clone(tmp_path / "clone"),
             env=forge.env,
+            answer_prompts=True,
             args=["--settings", json.dumps({"sandbox": {"enabled": True}})],
         )
-    (temp_outside, _), (temp_inside, said) = (r.text.split("\n", 1) for r in result.tool_results)
-    assert temp_outside != temp_inside and '"verdict": "ok"' in said, result.tool_results
+    prepared, checked = (call.text for call in result.tool_results)
+    assert '"verdict": "ok"' in checked, (prepared, checked)
+    assert prepared.split()[0] != checked.split()[0]
