@@ -15,7 +15,7 @@ from seams_facts.settings import Settings, load_settings
 from seams_gate import Context
 from seams_ledger.files import state_folder
 from seams_plugin.hosts import DEFAULT_HOST, HOSTS, export_data_folder, export_sandbox_temp
-from seams_plugin.session.places import gate_context
+from seams_plugin.session.hook import gate_context
 
 _MODULE_OF = {
     **dict.fromkeys(("findings", "review", "stage", "verify"), "seams_evidence.commands"),

@@ -3,11 +3,8 @@
 from __future__ import annotations
 
 import gc
-import json
 import os
 import sys
-
-from seams_plugin.hosts import HOSTS, export_sandbox_temp
 
 
 def main(plugin_root: str, host: str) -> None:
@@ -21,6 +18,9 @@ def main(plugin_root: str, host: str) -> None:
 
 
 def _answer(plugin_root: str, host_name: str) -> None:
+    import json
+
+    from seams_plugin.hosts import HOSTS, export_sandbox_temp
     from seams_plugin.session import answer_to
 
     try:

@@ -27,7 +27,7 @@ def host(project, home, monkeypatch):
         CAN_ASK=False,
         CAN_CONTINUE=False,
         SETTINGS=["config.toml"],
-        read_origin=lambda payload: events.Origin("toy", "s1", str(project)),
+        read_origin=lambda payload: events.Origin("toy", "s1", str(project), str(project)),
         read_events=lambda payload: payload["events"],
         config_folder=lambda: str(home / "toy"),
         profile_folder=lambda: str(home / "profile"),

@@ -72,7 +72,7 @@ def read_origin(payload: dict[str, Any]) -> events.Origin | None:
         name,
         payload["session_id"],
         payload["cwd"],
-        launch_folder=os.environ.get("CLAUDE_PROJECT_DIR", ""),
+        launch_folder=os.environ.get("CLAUDE_PROJECT_DIR") or payload["cwd"],
         agent=_text(payload, "agent_id") or None,
         agent_type=_text(payload, "agent_type") or None,
         scratchpad=_text(payload, "scratchpad_dir"),

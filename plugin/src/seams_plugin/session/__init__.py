@@ -16,7 +16,7 @@ _HANDLERS: dict[type, tuple[str, str]] = {
     events.Started: ("session_start", "started"),
     events.Prompted: ("prompts", "prompted"),
     events.SkillTyped: ("prompts", "skill_typed"),
-    events.SkillLoaded: ("skills", "skill_loaded"),
+    events.SkillLoaded: ("prompts", "skill_loaded"),
     events.BeforeRead: ("before_action", "before_read"),
     events.BeforeAction: ("before_action", "before_action"),
     events.AfterAction: ("after_action", "after_action"),

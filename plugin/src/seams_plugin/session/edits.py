@@ -38,7 +38,7 @@ def after_edit(hook: Hook, event: AfterAction) -> None:
             turn.edited(tree, relative, state)
             if is_code(hook, relative):
                 turn.verified = False
-                lines = event.lines.get(action.targets[path], 1)
+                lines = (event.lines or {}).get(action.targets[path], 1)
                 undone = not turn.is_tracked(tree, relative)
                 hook.declarations(ledger).count_lines(path, None if undone else lines)
 

@@ -5,126 +5,99 @@ from __future__ import annotations
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
+    from dataclasses import dataclass as record
     from typing import Literal
 
     from seams_gate.actions import ToolCall
+else:
+
+    def _set_fields(self, *given, **named):
+        vars(self).update(zip(type(self).__annotations__, given), **named)
+
+    def record(cls):
+        """Stands in for `dataclass`, whose import would cost a hook a third of its time."""
+        cls.__init__ = _set_fields
+        return cls
 
 
+@record
 class Origin:
-    """Where an event comes from.
+    """Where an event comes from."""
 
-    label: the host's name for the event, for a fault's report.
-    launch_folder: where the host was started. `cwd` is where the agent is now.
-    agent, agent_type: the subagent's id and kind. None in the main conversation.
-    spare_folder: where the ledger goes when the temp directory cannot hold it.
-    """
-
-    def __init__(
-        self,
-        label: str,
-        session: str,
-        cwd: str,
-        *,
-        launch_folder: str = "",
-        agent: str | None = None,
-        agent_type: str | None = None,
-        scratchpad: str = "",
-        spare_folder: str = "",
-    ) -> None:
-        self.label, self.session, self.cwd = label, session, cwd
-        self.launch_folder = launch_folder or cwd
-        self.agent, self.agent_type = agent, agent_type
-        self.scratchpad, self.spare_folder = scratchpad, spare_folder
+    label: str  # the host's name for the event, for a fault's report
+    session: str
+    cwd: str
+    launch_folder: str  # where the host was started
+    agent: str | None = None  # a subagent's id
+    agent_type: str | None = None
+    scratchpad: str = ""
+    spare_folder: str = ""  # holds the ledger when the temp directory cannot
 
 
 class Event:
     """The base of every event."""
 
 
+@record
 class Started(Event):
-    def __init__(self, how: Literal["new", "cleared", "resumed", "compacted"]) -> None:
-        self.how = how
+    how: Literal["new", "cleared", "resumed", "compacted"]
 
 
+@record
 class Prompted(Event):
-    """Text reached the model as a user's message. Texts typed into one turn share a `turn_id`.
-
-    skills, arguments: the skill names that it opens with, as typed, and the text after the first.
-    is_notice: whether the host wrote it. ended_tasks: the background tasks that it reports ended.
-    """
-
-    def __init__(
-        self,
-        text: str,
-        turn_id: str,
-        *,
-        skills: Sequence[str] = (),
-        arguments: str = "",
-        is_notice: bool = False,
-        ended_tasks: Sequence[str] = (),
-    ) -> None:
-        self.text, self.turn_id, self.skills, self.arguments = text, turn_id, skills, arguments
-        self.is_notice, self.ended_tasks = is_notice, ended_tasks
+    text: str
+    turn_id: str  # texts that are typed into one turn share it
+    skills: Sequence[str] = ()  # the skill names that the text opens with, as typed
+    arguments: str = ""  # the text after the first of them
+    is_notice: bool = False  # whether the host wrote it, and not the user
+    ended_tasks: Sequence[str] = ()  # the background tasks that a notice reports ended
 
 
+@record
 class SkillTyped(Event):
     """The host says which skill a typed name reached. It may come before `Prompted` or after."""
 
-    def __init__(self, skill: str, arguments: str, turn_id: str) -> None:
-        self.skill, self.arguments, self.turn_id = skill, arguments, turn_id
+    skill: str
+    arguments: str
+    turn_id: str
 
 
+@record
 class SkillLoaded(Event):
-    """The model loaded a skill, by a tool or by reading its file."""
-
-    def __init__(self, skill: str) -> None:
-        self.skill = skill
+    skill: str  # the model loaded it, by a tool or by reading its file
 
 
+@record
 class BeforeRead(Event):
-    def __init__(self, path: str) -> None:
-        self.path = path
+    path: str
 
 
+@record
 class BeforeAction(Event):
-    def __init__(self, call: ToolCall, call_id: str) -> None:
-        self.call, self.call_id = call, call_id
+    call: ToolCall
+    call_id: str
 
 
+@record
 class AfterAction(Event):
-    """A tool call returned.
-
-    exit_status: a command's own. None when it did not run to its end or the host does not say,
-        and then it earns no receipt.
-    lines: for each of `call.paths`, the larger of the lines added and removed.
-    task, agent: the id of the background command, or of the subagent, that it started.
-    """
-
-    def __init__(
-        self,
-        call: ToolCall,
-        call_id: str,
-        *,
-        succeeded: bool = True,
-        exit_status: int | None = None,
-        output: str = "",
-        seconds: float | None = None,
-        lines: Mapping[str, int] | None = None,
-        task: str | None = None,
-        agent: str | None = None,
-    ) -> None:
-        self.call, self.call_id, self.succeeded = call, call_id, succeeded
-        self.exit_status, self.output, self.seconds = exit_status, output, seconds
-        self.lines, self.task, self.agent = lines or {}, task, agent
+    call: ToolCall
+    call_id: str
+    succeeded: bool = True
+    exit_status: int | None = None  # None, when it is not known, earns no receipt
+    output: str = ""
+    seconds: float | None = None
+    lines: Mapping[str, int] | None = None  # how many it changed in each of `call.paths`
+    task: str | None = None  # the id of the background command that it started
+    agent: str | None = None  # the id of the subagent that it started
 
 
 class AgentStarted(Event):
     """The subagent in `Origin.agent` began."""
 
 
+@record
 class AgentEnded(Event):
-    def __init__(self, final_answer: str) -> None:
-        self.final_answer = final_answer
+    final_answer: str
 
 
 class Waiting(Event):
@@ -139,20 +112,20 @@ class Ended(Event):
     """The session closed."""
 
 
+@record
 class Task:
-    """Work in the background: a command, or an agent. `agent` is its kind."""
+    """A command or an agent that runs in the background."""
 
-    def __init__(
-        self, id: str, *, command: str = "", agent: str | None = None, only_reads: bool = False
-    ) -> None:
-        self.id, self.command, self.agent, self.only_reads = id, command, agent, only_reads
+    id: str
+    command: str = ""
+    agent: str | None = None  # the agent's type
+    only_reads: bool = False
 
 
+@record
 class Stopping(Event):
-    """The turn is about to end. `continued`: a hook has already sent the model back once."""
-
-    def __init__(self, continued: bool = False, running: Sequence[Task] = ()) -> None:
-        self.continued, self.running = continued, running
+    continued: bool = False  # whether a hook has already sent the model back once
+    running: Sequence[Task] = ()
 
 
 class Answer:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
     from seams_facts.repository import Repository
     from seams_facts.settings import Settings
+    from seams_gate import Context
     from seams_gate.actions import Action, ToolCall
     from seams_ledger import Document
     from seams_plugin.session.declarations import Declarations
@@ -97,7 +98,6 @@ class Hook:
 
     def action(self, call: ToolCall, cwd: str | None = None) -> Action:
         from seams_gate.actions import Action
-        from seams_plugin.session.places import gate_context
 
         context = gate_context(
             self.host,
@@ -120,3 +120,25 @@ class Hook:
         from seams_plugin.session.turn import Turn
 
         return Turn(Ledger(ledger).turn)
+
+
+def gate_context(
+    host: Host,
+    cwd: str,
+    launch_folder: str,
+    repository: Repository | None,
+    ledger: str,
+    scratchpad: str = "",
+) -> Context:
+    """The places that the gate goes by, for the hooks and for `seams explain` alike."""
+    from seams_gate import Context
+
+    return Context(
+        cwd,
+        project=repository.root if repository else launch_folder,
+        worktrees=[*repository.work_trees(), repository.common_dir] if repository else [],
+        scratch=[scratchpad] if scratchpad else [],
+        config=host.config_folder(),
+        settings=host.SETTINGS,
+        ledger=ledger,
+    )

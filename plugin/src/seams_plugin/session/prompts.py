@@ -1,13 +1,15 @@
-"""Requests, and the skills that the user types."""
+"""Requests, and the skills that the user types or the model loads."""
 
 from __future__ import annotations
 
-from seams_plugin.session.skills import skill_started
+from seams_gate.policy import is_ours, is_verification
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from seams_plugin.session.events import Prompted, SkillTyped
+    from seams_plugin.session.events import Prompted, SkillLoaded, SkillTyped
     from seams_plugin.session.hook import Hook
+
+_START_FROM_FACTS = ("grill", "implement", "release")
 
 
 def prompted(hook: Hook, event: Prompted) -> None:
@@ -27,7 +29,7 @@ def skill_typed(hook: Hook, event: SkillTyped) -> None:
         hook.answer.tell_model(declarations.expanded(event.skill, event.arguments, event.turn_id))
     if declarations.mentor != was_mentoring:
         _mentoring_changed(hook, declarations.mentor)
-    skill_started(hook, event.skill)
+    _skill_started(hook, event.skill)
 
 
 def _mentoring_changed(hook: Hook, mentoring: bool) -> None:
@@ -40,3 +42,19 @@ def _mentoring_changed(hook: Hook, mentoring: bool) -> None:
         if mentoring
         else "Seams: mentoring is off."
     )
+
+
+def skill_loaded(hook: Hook, event: SkillLoaded) -> None:
+    with hook.session as ledger:
+        hook.answer.tell_model(hook.declarations(ledger).invoked(event.skill, hook.origin.agent))
+    _skill_started(hook, event.skill)
+
+
+def _skill_started(hook: Hook, skill: str) -> None:
+    if is_verification(skill):
+        with hook.session as ledger:
+            hook.turn(ledger).verified = True
+    if any(is_ours(skill, name) for name in _START_FROM_FACTS):
+        from seams_work.briefing import repository_facts
+
+        hook.answer.tell_model(repository_facts(hook.origin.cwd))

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import re
 
-from seams_gate.paths import is_documentation, sensitive_area
 from seams_gate.policy import USUAL_AXES, Policy, TeamSettings
 from seams_ledger import SeamsError
 
@@ -84,14 +83,16 @@ class Settings(TeamSettings):
         marked = self.marks("sensitive", relative)
         if marked is False:
             return None
-        return sensitive_area(relative) or ("a path that the team marks" if marked else None)
+        return super().sensitive_area(relative) or (
+            "a path that the team marks" if marked else None
+        )
 
     def is_sensitive(self, relative: str) -> bool:
         return self.sensitive_area(relative) is not None
 
     def is_documentation(self, relative: str) -> bool:
         marked = self.marks("documentation", relative)
-        return is_documentation(relative) if marked is None else marked
+        return super().is_documentation(relative) if marked is None else marked
 
     def is_generated(self, relative: str) -> bool:
         return bool(self.marks("generated", relative))
