@@ -94,3 +94,10 @@ def test_clean_names_and_keeps_ignored_files_that_exist_only_there(seams, root, 
     assert not tree.exists() and (root / "node_modules/a/index.js").exists()
     seams("worktree", "add", "--name", "fix")
     seams("worktree", "clean", "fix")
+
+
+def test_verify_names_the_ignored_file_that_a_worktree_lacks(seams, root, tree):
+    write_files(root, {"dist/app": "built"})
+    seams("worktree", "add", "--name", "fix")
+    said = seams("-C", tree, "verify", "--", "grep", "built", "dist/app", expect=1).out
+    assert "lacks dist/app, which git ignores" in said

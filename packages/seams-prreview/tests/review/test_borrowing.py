@@ -27,12 +27,14 @@ def test_each_side_imports_its_own_code_and_installs_nothing_for_the_user(
 
 
 def test_a_pull_request_gets_generated_code_and_no_credentials(hub, shop, pr):
-    checks = settings(test="grep 1.2 _version.py && test ! -e .env")
+    checks = settings(test="grep 1.2 _version.py && test ! -e .env", live="grep KEY .env")
     repository = shop(hub, {".gitignore": ".env\n_version.py\n", **checks})
     write_files(repository.local, {".env": "KEY=made-up\n", "_version.py": "version = '1.2'\n"})
     repository.pull({"a": ""})
     pr("prepare", 1)
-    assert pr("checks", 1, "--json").verdicts == {"test": "ok"}
+    done = pr("checks", 1, "--json")
+    assert done.verdicts["test"] == "ok" and done.verdicts["live"] != "ok"
+    assert "lacks .env" in done.err
 
 
 def test_the_tags_are_there_when_reftable_is_the_default(pr, tmp_path, monkeypatch):

@@ -18,8 +18,11 @@ from seams_evidence._reading.log import log_lines
 from seams_evidence.credentials import may_hold_credentials
 from seams_facts.git import run_git
 from seams_facts.repository import Repository
+from seams_facts.settings import SETTINGS_FILE
+from seams_gate.text import as_data
 from seams_ledger import SeamsError
 
+_NAMES_SHOWN = 5
 _STAY_AS_THEY_ARE = ("HOME", "TMPDIR", "OLDPWD", "_")
 # These would send an installer past the overlay, to the user's own Python.
 _STEER_INSTALLERS = ("PIP_PREFIX", "PIP_PYTHON", "PIP_TARGET", "PIP_USER", "UV_SYSTEM_PYTHON")
@@ -117,16 +120,25 @@ class Loan:
         for relative in filter(None, os.fsdecode(found).split("\0")):
             Path(self.root, relative).unlink()
 
-    def missing(self, log_path: str | None = None) -> list[str]:
-        """The ignored paths that the checkout lacks. With a log, those that it mentions."""
-        left_out = [*self._withheld, *self._ignored.others]
-        if log_path is None:
-            return [path for path in left_out if not Path(self.root, path).exists()]
-        found: dict[str, None] = {}
-        for line in log_lines(log_path) if left_out else ():
-            for path in (path for path in left_out if Path(path).name.split(".")[0] in line):
-                found |= dict.fromkeys(self._mentioned(path, line))
-        return [path for path in found if not Path(self.root, path).exists()]
+    def missing_files(self, log_path: str | None = None) -> str:
+        """A sentence on the ignored files that the checkout lacks: all, or those in a log."""
+        paths = self._absent([*self._ignored.files, *self._ignored.others])
+        if paths and log_path:
+            stems = [(Path(path).name.lstrip(".").split(".")[0], path) for path in paths]
+            lines = log_lines(log_path)
+            hits = ((path, line) for line in lines for stem, path in stems if stem in line)
+            paths = self._absent(file for hit in hits for file in self._mentioned(*hit))
+        if not paths:
+            return ""
+        names = ", ".join(as_data(path, 80) for path in paths[:_NAMES_SHOWN])
+        more = f" and {len(paths) - _NAMES_SHOWN} more" if len(paths) > _NAMES_SHOWN else ""
+        move = f"If it is needed, have a setup command in {SETTINGS_FILE} make it."
+        if not set(paths).isdisjoint(self._withheld):
+            move = "What may hold credentials goes only to your own unaltered code."
+        return f"That checkout lacks {names}{more}, which git ignores. {move}"
+
+    def _absent(self, paths: Iterable[str]) -> list[str]:
+        return [path for path in dict.fromkeys(paths) if not Path(self.root, path).exists()]
 
     def _mentioned(self, relative: str, line: str) -> list[str]:
         """A file is known by its name or as a missing module, and a folder by a file in it."""

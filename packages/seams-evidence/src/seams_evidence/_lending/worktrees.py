@@ -41,12 +41,19 @@ def lend_to_worktree(source: Repository, worktree: Repository) -> tuple[list[str
     return copied, own
 
 
+def loan_from_main(repository: Repository) -> Loan | None:
+    """None for the main checkout itself."""
+    if repository.git_dir == repository.common_dir:
+        return None
+    main = find_repository(repository.work_trees()[0])
+    return worktree_loan(main, repository) if main else None
+
+
 def work_tree_environment(repository: Repository, inherited: Mapping[str, str]) -> dict[str, str]:
     """The variables under which a check in this work tree imports this work tree's code."""
-    main = find_repository(repository.work_trees()[0])
-    if main is None or repository.git_dir == repository.common_dir:
+    loan = loan_from_main(repository)
+    if loan is None:
         return dict(inherited)
-    loan = worktree_loan(main, repository)
     if not Path(repository.git_dir, RECORD).exists():
         # Someone else made this worktree, and its Python is replaced only if it has to be.
         overlay = loan.overlay(inherited)

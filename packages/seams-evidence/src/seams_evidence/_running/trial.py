@@ -23,11 +23,8 @@ from seams_facts.git import base_branch, base_commits, run_git
 from seams_facts.repository import Repository
 from seams_facts.settings import SETTINGS_FILE, Settings
 from seams_facts.snapshots import FileState, Snapshot, changed_between, is_litter, take_snapshot
-from seams_gate.text import as_data
 from seams_ledger import SeamsError
 from seams_ledger.files import private_folder, state_folder
-
-_NAMES_SHOWN = 5
 
 
 class TrialCheckout:
@@ -82,14 +79,7 @@ class TrialCheckout:
 
     def missing_files(self, log_path: str | None = None) -> str:
         """A sentence on the ignored files that were left out: those that a log mentions, or all."""
-        if not (paths := self._loan.missing(log_path)):
-            return ""
-        names = ", ".join(as_data(path, 80) for path in paths[:_NAMES_SHOWN])
-        more = f" and {len(paths) - _NAMES_SHOWN} more" if len(paths) > _NAMES_SHOWN else ""
-        move = f"If it is needed, have [worktree] setup in {SETTINGS_FILE} make it."
-        if not self.credentials:
-            move = f"What may hold credentials goes only to your own unaltered code. {move}"
-        return f"The trial checkout lacks {names}{more}, which git ignores. {move}"
+        return self._loan.missing_files(log_path)
 
     @cached_property
     def _environment(self) -> dict[str, str]:

@@ -6,7 +6,7 @@ import contextlib
 import os
 from functools import cached_property
 
-from seams_evidence._lending.worktrees import work_tree_environment
+from seams_evidence._lending.worktrees import loan_from_main, work_tree_environment
 from seams_evidence._reading.outcome import Outcome
 from seams_evidence._receipts.current import receipts_of
 from seams_evidence._running.logged import Echo, run_logged
@@ -35,6 +35,7 @@ class WorkTree:
         self.echo = echo
         self.root = repository.root
         self._made = contextlib.ExitStack()
+        self._missing = ""
 
     def __enter__(self) -> WorkTree:
         return self
@@ -46,11 +47,16 @@ class WorkTree:
         return snapshot_to_fingerprint(self.repository, self.settings)
 
     def run(self, check: Check) -> tuple[Outcome, list[str]]:
-        return run_logged(check, self.root, self.echo, env=self._env)
+        outcome, lines = run_logged(check, self.root, self.echo, env=self._env)
+        if not outcome.passed and (loan := loan_from_main(self.repository)):
+            self._missing = loan.missing_files(outcome.log_path) or self._missing
+        return outcome, lines
 
     def notes(self, results: list[Result], snapshot: Snapshot) -> list[str]:
         moved = [path for result in results for path in result.moved]
-        return [after_moving(moved, snapshot)] if moved else []
+        if moved:
+            return [after_moving(moved, snapshot)]
+        return [self._missing] if self._missing else []
 
     @cached_property
     def _env(self) -> dict[str, str]:
@@ -71,7 +77,6 @@ class CommitAlone(WorkTree):
         self._code = code
         self._trial: TrialCheckout | None = None
         self._set_up: dict[str, FileState] = {}
-        self._missing = ""
 
     def look(self) -> Snapshot:
         """New files there are thrown away, so only an edit to the commit's own moves the code."""

@@ -14,6 +14,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, replace
+from functools import cached_property
 from pathlib import Path
 
 from seams_evidence.credentials import environment_without_tokens
@@ -163,16 +164,21 @@ class Side:
         self.checkout.begin_use()
         self._is_open = True
 
+    @cached_property
+    def _loan(self) -> Loan | None:
+        clone = self.checkout.repository.users_clone()
+        if clone is None:
+            return None
+        return Loan(clone, str(self.checkout.path), self._home, credentials=False)
+
     def _borrow(self) -> None:
         """Done once, before any of the commit's code can plant a link where this writes."""
-        clone = self.checkout.repository.users_clone()
+        if self._loan and not self._conditions.sandboxed:
+            self._loan.copy_files(ignored_there=True)
         tree = str(self.checkout.path)
-        own_git = f"{tree}/.git"
-        loan = Loan(
-            clone or Repository(tree, own_git, own_git), tree, self._home, credentials=False
+        loan = self._loan or Loan(
+            Repository(tree, f"{tree}/.git", f"{tree}/.git"), tree, self._home
         )
-        if clone and not self._conditions.sandboxed:
-            loan.copy_files(ignored_there=True)
         # A `pip install` inside a Makefile or a script must not reach the user's Python either.
         if not self._has_venv and (overlay := loan.overlay(environment_without_tokens())):
             (self._home / "python").symlink_to(overlay)
@@ -188,6 +194,8 @@ class Side:
         run = replace(self._read(check, self.execute(check, alone=alone)), alone=alone)
         if run.status != "passed":  # a linter that mends files as it fails would mend later checks
             self.checkout.undo(self.checkout.edited() - edited)
+            if self._loan and run.log and (missing := self._loan.missing_files(run.log)):
+                self._say(f"{self.name}: {missing}")
         with self._record as record:
             record.setdefault("done", {})[check.name] = asdict(run)
         return run
