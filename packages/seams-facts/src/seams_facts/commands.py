@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 from collections.abc import Sequence
 
@@ -12,6 +11,7 @@ from seams_facts._checks.check import Check
 from seams_facts._checks.discover import discover_checks
 from seams_facts._settings.load import load_settings
 from seams_facts._settings.model import SETTINGS_FILE
+from seams_facts.command_line import json_option, print_json
 from seams_facts.repository import find_repository
 
 __all__ = ["checks"]
@@ -27,7 +27,7 @@ _SHOWN_OF_THE_REST = 8
 
 @click.command()
 @click.option("--all", "show_all", is_flag=True, help="List every step that is not run.")
-@click.option("--json", "as_json", is_flag=True, help="Print every step as JSON.")
+@json_option
 def checks(show_all: bool, as_json: bool) -> None:
     """List the repository's checks, and where each is declared. Runs nothing.
 
@@ -40,7 +40,7 @@ def checks(show_all: bool, as_json: bool) -> None:
     root = repository.root if repository else os.getcwd()
     found = discover_checks(root, load_settings(root).require_valid())
     if as_json:
-        click.echo(json.dumps({"version": 1, "checks": [c.to_json() for c in found]}, indent=2))
+        print_json(checks=[check.to_json() for check in found])
         return
     sections = [
         _section(heading, steps, show_all or kind in ("check", "setup"))
