@@ -12,7 +12,7 @@ from seams_evidence._receipts.current import checks_have_passed, current_evidenc
 from seams_evidence._stages.commands import stage
 from seams_evidence._verify.commands import verify
 from seams_evidence._verify.dependencies import missing_dependency
-from seams_facts.checks import Check
+from seams_facts.checks import STANDS_IN, Check
 from seams_facts.settings import load_settings
 from seams_facts.snapshots import take_snapshot
 from seams_testing.repos import commit, git, write_files
@@ -54,6 +54,11 @@ def test_a_pass_is_one_line_and_so_are_all_the_steps_left_to_ci(root, repository
     said = run_in(root, stage, "--json").json
     assert said["stage"] == "built"
     assert [row["kind"] for row in said["rows"]].count("unsupported") == 1
+
+
+def test_a_tool_that_ran_in_place_of_its_launcher_says_so(root, given):
+    given(replace(UNIT, reason=f"{STANDS_IN} `tox`: tox is not installed"))
+    assert "in place of `tox`" in results(root, key="detail")["unit"]
 
 
 def test_uncovered_files_and_a_suite_set_aside_are_named(root, given):

@@ -29,7 +29,7 @@ from seams_evidence._verify.report import (
     Report,
     Result,
 )
-from seams_facts.checks import Check
+from seams_facts.checks import STANDS_IN, Check
 from seams_facts.settings import SETTINGS_FILE
 from seams_facts.snapshots import Snapshot, fingerprint
 from seams_gate.text import as_data, clipped, listed
@@ -131,6 +131,8 @@ class Verification:
             else:
                 result.detail = clipped(check.command, 80)
                 remember_inputs(self._receipts, check, code, before)
+        if check.reason.startswith(STANDS_IN):
+            result.detail += f"; {as_data(check.reason, 160)}"
         return result
 
     def _why_no_verdict(self, check: Check, outcome: Outcome) -> str | None:

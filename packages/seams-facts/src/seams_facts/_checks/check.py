@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 STRICT_BASH = "bash -eo pipefail"
+STANDS_IN = "run directly in place of"
 
 
 @dataclass(frozen=True)
