@@ -58,7 +58,7 @@ def test_a_pass_is_one_line_and_so_are_all_the_steps_left_to_ci(root, repository
 
 def test_a_tool_that_ran_in_place_of_its_launcher_says_so(root, given):
     given(replace(UNIT, reason=f"{STANDS_IN} `tox`: tox is not installed"))
-    assert "in place of `tox`" in results(root, key="detail")["unit"]
+    assert "in place of tox: tox is not installed" in results(root, key="detail")["unit"]
 
 
 def test_uncovered_files_and_a_suite_set_aside_are_named(root, given):
