@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Sequence
 
 import click
 
-from seams_facts._checks.check import Check
+from seams_facts._checks.check import STANDS_IN, Check
 from seams_facts._checks.discover import discover_checks
 from seams_facts._settings.load import load_settings
 from seams_facts._settings.model import SETTINGS_FILE
@@ -19,7 +20,7 @@ __all__ = ["checks"]
 _HEADINGS = {
     "check": "Checks",
     "setup": "Setup, for a fresh checkout",
-    "unsupported": "Unsupported",
+    "unsupported": "Left to CI",
     "never": "Never run",
 }
 _SHOWN_OF_THE_REST = 8
@@ -38,7 +39,8 @@ def checks(show_all: bool, as_json: bool) -> None:
 
     repository = find_repository(os.getcwd())
     root = repository.root if repository else os.getcwd()
-    found = discover_checks(root, load_settings(root).require_valid())
+    settings = load_settings(root).require_valid()
+    found = discover_checks(root, settings)
     if as_json:
         print_json(checks=[check.to_json() for check in found])
         return
@@ -49,6 +51,8 @@ def checks(show_all: bool, as_json: bool) -> None:
     ]
     if not any(check.kind == "check" for check in found):
         sections.insert(0, f"No checks found. Name them under [[checks]] in {SETTINGS_FILE}.")
+    for name in sorted(set(settings.skip_checks) - {check.name for check in found}):
+        sections.append(f"skip_checks in {SETTINGS_FILE} names {name!r}, which is no check here.")
     click.echo("\n\n".join(sections))
 
 
@@ -66,17 +70,23 @@ def _section(heading: str, steps: Sequence[Check], in_full: bool) -> str:
 
 
 def _details(check: Check) -> list[str]:
-    first, *more = [x for x in check.command.split("\n") if x.strip()[:1] not in "#"] or [""]
+    written = [x for x in check.command.split("\n") if x.strip()[:1] not in "#"]
+    work = [line for line in written if not re.match(r"export |test -d ", line)]
+    first, more = "".join((work or written)[:1]), written[1:]
+    is_left = check.kind in ("never", "unsupported")
+    environment = " ".join(f"{name}={value}" for name, value in check.env.items())
     notes = [
         f"from {check.source}",
         f"in {check.directory}" if check.directory != "." else "",
-        f"when {', '.join(check.paths)} changes" if check.paths else "",
+        "when it or what it depends on changes" if check.inputs else "",
+        f"when {', '.join(check.paths)} changes" if check.paths and not check.inputs else "",
         "end-to-end" if check.end_to_end else "",
         "needs services" if check.needs_services else "",
     ]
     lines = [
         f"{first} (+{len(more)} more)" if more else first,
-        check.reason if check.kind in ("never", "unsupported") else "",
+        check.reason if is_left or check.reason.startswith(STANDS_IN) else "",
+        f"with {environment}" if environment and not is_left else "",
         "; ".join(filter(None, notes)),
     ]
     return list(filter(None, lines))

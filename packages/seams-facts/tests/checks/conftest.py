@@ -4,6 +4,7 @@ import textwrap
 import pytest
 
 from seams_facts._checks.discover import discover_checks
+from seams_testing.programs import program
 from seams_testing.repos import write_files
 
 
@@ -11,6 +12,19 @@ from seams_testing.repos import write_files
 def _own_state_folder(tmp_path, monkeypatch):
     (tmp_path / "temp").mkdir()
     monkeypatch.setenv("TMPDIR", str(tmp_path / "temp"))
+
+
+@pytest.fixture(autouse=True)
+def install(tmp_path, monkeypatch):
+    """Puts programs on a PATH that starts with git and make alone. None of them is ever run."""
+    folder = tmp_path / "bin"
+    folder.mkdir()
+    for name in ("git", "make"):
+        (folder / name).symlink_to(program(name))
+    monkeypatch.setenv("PATH", str(folder))
+    for name in ("VIRTUAL_ENV", "CONDA_PREFIX"):
+        monkeypatch.delenv(name, raising=False)
+    return lambda *names: write_files(folder, dict.fromkeys(names, ""))
 
 
 @pytest.fixture

@@ -51,7 +51,7 @@ SOURCES = {
     ),
     "tox environments with one command": (
         {"tox.ini": "[tox]\nenvlist = api, web\n[testenv]\ncommands = pytest"},
-        ["tox -e api", "tox -e web"],
+        ["tox -e api"],
     ),
     "tox's linter outside its list": (
         {
@@ -135,7 +135,7 @@ def test_the_settings_win_and_a_stated_kind_is_obeyed(discover):
     assert (api.source, fix.kind, mend.kind) == (".claude/seams.toml", "never", "check")
 
 
-def test_duplicates_fold_into_what_ci_runs(discover):
+def test_duplicates_fold_into_one_of_each(discover):
     found = discover(
         {
             CI: "on: push\njobs: {a: {steps: "
@@ -150,14 +150,18 @@ def test_duplicates_fold_into_what_ci_runs(discover):
     assert [(step.name, step.command) for step in found] == [
         ("install", "npm ci"),
         ("test", "npm run test"),
-        ("pytest", "pytest --cov"),
         ("lint", "npm run lint"),
+        ("make-test", "make test"),
     ]
 
 
-def test_runs_that_differ_are_not_folded(runnable):
+def test_a_variant_of_the_tests_is_listed_and_not_run(discover):
     scripts = {"test": "vitest", "test:built": "BUILT=1 vitest", "test:e2e": "vitest -c e2e.ts"}
-    assert len(runnable({"package.json": scripts})) == 3
+    assert [(step.name, step.kind) for step in discover({"package.json": scripts})] == [
+        ("test", "check"),
+        ("test:e2e", "check"),
+        ("test:built", "unsupported"),
+    ]
 
 
 def test_projects_in_subfolders_are_found_and_told_apart(discover):
@@ -187,19 +191,20 @@ def test_hooks_that_need_a_commit_are_unsupported(discover):
     assert [step.kind for step in others] == ["unsupported"] * 2 + ["never"] * 2
 
 
-def test_tox_takes_its_environment_from_a_variable(discover):
+def test_tox_takes_its_environment_from_a_variable(project):
     tox = "[testenv]\ncommands = pytest\n[testenv:ship]\ncommands = twine upload x"
     step = "{run: tox, env: {TOXENV: '${{ matrix.env }}'}}"
-    matrix = "{matrix: {env: [unit, ship]}}"
+    matrix = "{matrix: {env: [ship, unit]}}"
     workflow = f"on: push\njobs: {{a: {{strategy: {matrix}, steps: [{step}]}}}}"
-    found = discover({CI: workflow, "tox.ini": tox})
+    found = discover_checks(project({CI: workflow, "tox.ini": tox}), fresh=True)
     assert [(step.name, step.kind) for step in found] == [
         ("tox-unit", "check"),
+        ("a-matrix", "unsupported"),
         ("tox-ship", "never"),
     ]
 
 
-def test_gitlab_jobs(discover):
+def test_gitlab_jobs(project):
     pipeline = """
     include: [{local: /ci/base.yml}, {template: Security/SAST.gitlab-ci.yml}]
     variables: {CACHE: $CI_PROJECT_DIR/.cache, SHA: $CI_COMMIT_SHA}
@@ -217,18 +222,18 @@ def test_gitlab_jobs(discover):
     orphan: {extends: .gone, script: mypy}
     """
     base = ".python: {services: [postgres]}\n.install: {script: [pip install .]}"
-    found = discover({".gitlab-ci.yml": pipeline, "ci/base.yml": base})
+    found = discover_checks(project({".gitlab-ci.yml": pipeline, "ci/base.yml": base}), fresh=True)
     assert [(step.kind, step.command) for step in found] == [
         ("setup", "export MODE=ci\npip install ."),
         *[("check", "export MODE=ci\npytest $SUITE")] * 2,
-        ("unsupported", ""),
+        *[("unsupported", "")] * 2,
         ("unsupported", "pylint a"),
         ("unsupported", ""),
         ("never", "apt-get install -y jq"),
         ("never", "./go"),
     ]
     assert found[2].env == {"CI": "true", "CACHE": "${ROOT}/.cache", "SUITE": "api"}
-    assert found[2].needs_services and found[2].name == "test-api"
+    assert found[2].needs_services
 
 
 def test_a_makefile_is_read_as_make_reads_it(project):

@@ -131,12 +131,14 @@ HIDING_PLACES = {
 )
 def test_a_dangerous_step_never_runs(discover, command, reason):
     workflow = {"on": "pull_request", "jobs": {"test": {"steps": [{"run": f"pytest\n{command}"}]}}}
-    (step,) = discover({".github/workflows/ci.yml": json.dumps(workflow)})
+    *direct, step = discover({".github/workflows/ci.yml": json.dumps(workflow)})
+    assert [each.command for each in direct] in ([], ["python3 -m pytest"])
     assert step.kind == "never" and reason in step.reason
 
 
 @pytest.mark.parametrize("command", HARMLESS)
-def test_a_step_that_only_looks_dangerous_is_a_check(runnable, command):
+def test_a_step_that_only_looks_dangerous_is_a_check(runnable, install, command):
+    install("npm")
     assert runnable({"package.json": {"test": command}}) == ["npm test"]
 
 

@@ -8,8 +8,9 @@ from collections.abc import Iterable, Sequence
 
 from seams_facts._checks import roles
 from seams_facts._checks.judge import Judged
-from seams_facts._checks.tools import family_of, runs_tests, setting_of, tool_of, work_of
+from seams_facts._checks.tools import setting_of, work_of
 from seams_facts._checks.trace import Call
+from seams_facts._checks.tree import encloses
 
 _RUNNABLE = ("check", "setup")
 
@@ -22,12 +23,13 @@ def fold_exact(steps: Iterable[Judged]) -> list[Judged]:
         calls = [c for c in step.trace.calls if not c.hands_on and not roles.is_idle(c)]
         work = [(w.folder, w.line, c.wrapped_in, _prefixed(c)) for c in calls if (w := work_of(c))]
         text = (check.command or check.reason, check.directory)
-        key = (check.kind, step.variant, *work) if check.kind == "check" else (check.kind, *text)
+        key = (check.kind, *work) if check.kind == "check" and work else (check.kind, *text)
         first = kept.setdefault(key, step)
         if first.check.paths != check.paths:
-            paths = (*first.check.paths, *check.paths) if first.check.paths and check.paths else ()
-            is_union = not any(glob.startswith("!") for glob in paths)
-            widened = dataclasses.replace(first.check, paths=tuple(dict.fromkeys(paths)) * is_union)
+            paths = (*first.check.paths, *check.paths)
+            if not (first.check.paths and check.paths) or any(p.startswith("!") for p in paths):
+                paths = ()
+            widened = dataclasses.replace(first.check, paths=tuple(dict.fromkeys(paths)))
             kept[key] = dataclasses.replace(first, check=widened)
     runnable = {
         (s.check.command, s.check.directory) for s in kept.values() if s.check.kind in _RUNNABLE
@@ -40,22 +42,8 @@ def fold_exact(steps: Iterable[Judged]) -> list[Judged]:
     ]
 
 
-def fold_into(kept: Sequence[Judged], later: Sequence[Judged]) -> list[Judged]:
-    """Those of the later steps that add something. A task that only calls others adds nothing."""
-    added: list[Judged] = []
-    for step in sorted(later, key=lambda step: len(roles.units_of(step.trace))):
-        # Environments of one tox file differ by more than their commands show.
-        rivals = [other for other in added if not (_is_tox(other) and _is_tox(step))]
-        if not _is_covered(step, [*kept, *rivals]):
-            added.append(step)
-    return [step for step in later if any(step is each for each in added)]
-
-
-def _is_tox(step: Judged) -> bool:
-    return step.check.command.startswith("tox ")
-
-
-def _is_covered(step: Judged, others: Sequence[Judged]) -> bool:
+def is_covered(step: Judged, others: Sequence[Judged]) -> bool:
+    """Whether the others do all of its work between them."""
     check = step.check
     alike = [other for other in others if other.check.kind == check.kind]
     if any((o.check.command, o.check.directory) == (check.command, check.directory) for o in alike):
@@ -91,25 +79,17 @@ def _prefixed(call: Call) -> str:
     return setting_of({**call.top.environment, **call.invocation.environment})
 
 
-def adds_to(default: Judged, kept: Sequence[Judged]) -> bool:
-    """Whether an ecosystem's usual command is wanted beside what the repository declares."""
-    program = default.trace.programs[-1]
-    if default.check.kind == "setup":
-        installs = (c for step in kept for c in step.trace.calls if step.check.kind in _RUNNABLE)
-        return not any(
-            roles.is_install(c) and (c.program, c.directory) == (program.program, program.directory)
-            for c in installs
-        )
-    checks = [step for step in kept if step.check.kind == "check"]
-    calls = [call for step in checks for call in step.trace.calls if not roles.is_idle(call)]
-    tools = {family_of(tool) for call in calls if (tool := tool_of(call))}
-    if family_of(tool_of(program) or "") in tools:
-        return False
-    if not runs_tests(program):
-        return not any(step.job for step in checks)  # a linter that CI does not run is no rule
-    # Tests that go by a runner of the project's own are most likely these same tests.
-    return not any(
-        re.search(r"(?i)(?<!la)test|\br?spec|nox", f"{step.check.name} {step.check.command}")
-        and not any(runs_tests(call) and call.program != "nox" for call in step.trace.programs)
-        for step in checks
-    )
+def with_one_install(steps: Sequence[Judged]) -> list[Judged]:
+    """Drops an ecosystem's usual install where CI has its own, or where nothing needs it."""
+    declared = [s for s in steps if s.job and s.check.kind in _RUNNABLE]
+    done = {
+        (c.program, c.directory) for s in declared for c in s.trace.calls if roles.is_install(c)
+    }
+    folders = {step.check.directory for step in steps if step.check.kind == "check"}
+
+    def is_needed(step: Judged) -> bool:
+        is_done = any((call.program, call.directory) in done for call in step.trace.programs)
+        return not is_done and any(encloses(step.check.directory, folder) for folder in folders)
+
+    usual = [s for s in steps if s.check.kind == "setup" and s.check.source.startswith("default")]
+    return [*filter(is_needed, usual), *(step for step in steps if step not in usual)]

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import islice
 
 from seams_facts._checks import roles
-from seams_facts._checks.judge import IDLE, Judged, Step, judge
+from seams_facts._checks.judge import IDLE, Judged, Step, with_kind
 from seams_facts._checks.sources.lines import standalone
 from seams_facts._checks.tools import runs_tests
 from seams_facts._checks.trace import Call
@@ -18,6 +18,7 @@ from seams_gate.shell import parses
 
 _OTHER_WORK = re.compile(
     r"(?i)deploy|publish|release|preview|pages|upload|bench|perf|measure|codeql|label|comment|notify"
+    r"|downstream"
 )
 _JUDGING_WORK = re.compile(r"(?i)^(?:test|lint|check|verify|build.and)|(?:test|lint|check)s?$")
 _FETCHES = re.compile(
@@ -34,14 +35,14 @@ def judged_apart(step: Step, tree: Tree) -> list[Judged]:
 
     An install belongs in a fresh checkout: `npm ci` would empty a person's own node_modules.
     """
-    whole, text = judge(step, tree), step.check.command.replace("\\\n", " ")
+    whole, text = with_kind(step, tree), step.check.command.replace("\\\n", " ")
     parts = [whole]
     is_mixed = whole.check.kind in ("check", "never") and _fetches_in(whole)
     if not (step.job and is_mixed) or "<<" in text:
         return parts
 
     def part(command: str) -> Judged:
-        return judge(replace(step, check=replace(step.check, command=command)), tree)
+        return with_kind(replace(step, check=replace(step.check, command=command)), tree)
 
     pieces, start = [], 0
     for cut in islice(re.finditer(r"\n| && ", text), _MOST_OPENING_LINES):

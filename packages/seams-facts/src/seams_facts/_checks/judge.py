@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from seams_facts._checks import roles
 from seams_facts._checks.check import Check
 from seams_facts._checks.hazards import hazard_in, hazard_in_name, hazard_on_install
-from seams_facts._checks.tools import runs_tests, tool_of
-from seams_facts._checks.trace import Trace, trace
+from seams_facts._checks.tools import lints, runs_tests, tool_of
+from seams_facts._checks.trace import Call, Trace, trace
 from seams_facts._checks.tree import Tree, is_inside
 from seams_facts._checks.vacuous import why_vacuous, work_in
 
@@ -28,6 +28,10 @@ _SAYS_CHECK = re.compile(
     r"(?i)(?:(?<!la)tests?|checks?|lint(?:ing)?)(?![a-z])"
     r"|(?<![a-z])(?:specs?|e2e|verify|validate|audit|build|ci)(?![a-z/])"
 )
+_SAYS_TEST = re.compile(
+    r"(?i)(?<![a-z])(?:(?:run|unit|py)?test(?:s|suite)?|specs?|unit|e2e)(?![a-z])"
+)
+_SAYS_OTHER = re.compile(r"(?i)lint|format|fmt|style|typ(?:e|ing)|tsc|build|docs?\b|audit|spell")
 _VARIABLE = re.compile(r"\$\{?([A-Za-z_]\w{2,})(?![\w:-])")
 _ALWAYS_SET = ("HOME", "PATH", "PWD", "OLDPWD", "USER", "SHELL", "TMPDIR", "RANDOM", "OSTYPE")
 _END_TO_END = re.compile(r"(?i)e2e|end.to.end|playwright test|cypress run|wdio|testcafe|nightwatch")
@@ -44,27 +48,31 @@ class Step:
 
     job: shared by the steps that CI runs one after another on one machine.
     doubt: why it may not be meant as a check. It then counts only if it plainly is one.
-    variant: what sets it apart from the same command in another run of a matrix.
+    is_repeat: it is from a later run of a matrix, whose runs are listed together.
     """
 
     check: Check
     job: str = ""
     doubt: str = ""
-    variant: str = ""
+    is_repeat: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Judged:
-    """`is_plain` says that its own words show it to be a check or an install."""
+    """is_plain: its own words show it to be a check or an install.
+
+    stands_for: the step whose tool this one runs directly.
+    """
 
     check: Check
     trace: Trace
     is_plain: bool
     job: str = ""
-    variant: str = ""
+    is_repeat: bool = False
+    stands_for: Judged | None = None
 
 
-def judge(step: Step, tree: Tree) -> Judged:
+def with_kind(step: Step, tree: Tree) -> Judged:
     found = trace(step.check, tree)
     kind, reason = _kind(step, found, tree)
     is_plain = (
@@ -73,7 +81,7 @@ def judge(step: Step, tree: Tree) -> Judged:
     if step.doubt and not is_plain and kind in ("check", "setup"):
         kind, reason = "unsupported", f"{step.doubt}, and it is not plainly a check"
     check = describe(dataclasses.replace(step.check, kind=kind, reason=reason), found)
-    return Judged(check, found, is_plain, step.job, step.variant)
+    return Judged(check, found, is_plain, step.job, step.is_repeat)
 
 
 def describe(check: Check, found: Trace) -> Check:
@@ -89,8 +97,42 @@ def describe(check: Check, found: Trace) -> Check:
         env=env,
         end_to_end=check.kind != "setup" and any(map(_END_TO_END.search, lines)),
         needs_services=check.needs_services or any(map(roles.uses_containers, found.calls)),
-        runs_tests=any(map(runs_tests, found.calls)),
+        runs_tests=check.runs_tests or (check.kind != "setup" and _is_a_suite(check, found)),
     )
+
+
+def is_a_test(call: Call) -> bool:
+    """A known runner, or a program that is not known and that it or its task calls a test."""
+    if tool_of(call) or roles.prepares(call) or call.program in ("test", "["):
+        return runs_tests(call)
+    words = call.invocation.argv[: None if roles.uses_containers(call) else 3]
+    return any(map(_SAYS_TEST.search, (*words, *call.via[-1:])))
+
+
+def may_test(check: Check, found: Trace) -> bool:
+    """Whether it runs a program that is not known, under a name that is not a linter's."""
+    is_unknown = any(not tool_of(call) for call in _working(found))
+    return check.kind != "setup" and is_unknown and not _SAYS_OTHER.search(check.name)
+
+
+def _working(found: Trace) -> list[Call]:
+    return [call for call in found.programs if not roles.is_idle(call) and not roles.prepares(call)]
+
+
+def _is_a_suite(check: Check, found: Trace) -> bool:
+    if any(map(runs_tests, found.calls)):
+        return True
+    own_name = "" if f"job {check.name}" in check.source else check.name
+    names = " ".join(found.tasks) or own_name
+    if _SAYS_OTHER.search(re.sub(r"(?i)build.(?:and|&).", "", names)):
+        return False
+    calls = _working(found)
+    # By GNU's custom, `make check` runs the tests.
+    is_gnu = check.command == "make check" and not any(map(tool_of, calls))
+    is_named = is_gnu or bool(_SAYS_TEST.search(names))
+    is_unread = not calls or any(not lints(call) for call in calls)
+    is_bare_launcher = not calls and any(call.program in ("tox", "nox") for call in found.calls)
+    return (is_named and is_unread) or is_bare_launcher or any(map(is_a_test, calls))
 
 
 def _kind(step: Step, found: Trace, tree: Tree) -> tuple[str, str]:

@@ -12,6 +12,7 @@ from seams_facts._checks import roles
 from seams_facts._checks.check import Check
 from seams_facts._checks.judge import CHECK_WORDS, Judged
 from seams_facts._checks.tools import tool_of
+from seams_facts._settings.model import SETTINGS_FILE
 
 _FIRST_CHOICE = ("check", "setup", "unsupported", "never")
 _RUNNING_ORDER = ("setup", "check", "unsupported", "never")
@@ -21,29 +22,23 @@ _LONGEST = 40
 def named(steps: Sequence[Judged]) -> list[Check]:
     names: dict[str, Judged] = {}
     for step in sorted(steps, key=_turn):
-        choices = [_slug(choice) for choice in _choices(step)]
-        if (holder := names.get(choices[0])) and (word := _one_difference(step, holder)):
-            choices.insert(1, _slug(f"{choices[0]}-{word}"))
+        choices = [step.check.name] if step.check.source == SETTINGS_FILE else _choices(step)
         numbered = (f"{choices[0]}-{number}" for number in range(2, len(steps) + 2))
         names[next(name for name in chain(choices, numbered) if name not in names)] = step
     name_of = {id(step): name for name, step in names.items()}
     checks = [dataclasses.replace(step.check, name=name_of[id(step)]) for step in steps]
-    return sorted(checks, key=lambda check: _RUNNING_ORDER.index(check.kind))
-
-
-def _turn(step: Judged) -> tuple[int, bool]:
-    """`make test` has a better claim to the name `test` than another step of the job `test`."""
-    return _FIRST_CHOICE.index(step.check.kind), not step.trace.tasks
-
-
-def _one_difference(step: Judged, other: Judged) -> str | None:
-    """The word that tells two runs of a matrix apart."""
-    own, others = step.check.command.split(), other.check.command.split()
-    differing = [word for word, its in zip(own, others) if word != its]
-    is_same_step = step.check.source == other.check.source and step.job != other.job
-    return (
-        differing[0] if is_same_step and len(own) == len(others) and len(differing) == 1 else None
+    # The settings' own steps stay in the order in which they are written.
+    return sorted(
+        checks,
+        key=lambda c: min(_RUNNING_ORDER.index(c.kind), 1 if c.source == SETTINGS_FILE else 3),
     )
+
+
+def _turn(step: Judged) -> tuple[bool, int, bool, bool]:
+    """`make test` has a better claim to the name `test` than another step of the job `test`."""
+    check = step.check
+    is_found = check.source != SETTINGS_FILE
+    return is_found, _FIRST_CHOICE.index(check.kind), check.directory != ".", not step.trace.tasks
 
 
 def _choices(step: Judged) -> list[str]:
@@ -53,7 +48,7 @@ def _choices(step: Judged) -> list[str]:
     direct = [call for call in roles.units_of(found) if not call.via and not call.opened]
     tools = [tool for call in direct if (tool := tool_of(call))]
     name = check.name
-    if len(found.tasks) == 1 and not direct:
+    if len(found.tasks) == 1 and not direct and not step.stands_for:
         name = found.tasks[0]
     elif name in (job, "pre-commit", "pre-push") and check.kind == "setup":
         name = "install" if any(map(roles.is_install, found.calls)) else "setup"
@@ -70,9 +65,8 @@ def _choices(step: Judged) -> list[str]:
     program = "".join(tools[:1]) or next(
         (c.program for c in found.calls if not roles.is_idle(c)), ""
     )
-    return [
+    choices = [
         name,
-        *([f"{name}-{step.variant}"] if step.variant else []),
         *(tools[:1] if name == job else []),
         *(
             p if name in p.split() else f"{p}-{name}"
@@ -80,6 +74,7 @@ def _choices(step: Judged) -> list[str]:
             if p and p not in name
         ),
     ]
+    return list(map(_slug, choices))
 
 
 def _names_the_work(job: str) -> bool:

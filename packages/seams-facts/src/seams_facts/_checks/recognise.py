@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from seams_facts._checks import roles
 from seams_facts._checks.check import Check
 from seams_facts._checks.hazards import hazard_of
+from seams_facts._checks.machine import launcher_in
 from seams_facts._checks.tools import Work, work_of
 from seams_facts._checks.trace import RUNNERS, Call, Trace, trace
 from seams_facts._checks.tree import Tree, is_inside
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 
 _ALSO_STARTS_CHECKS = (
     *("sh", "bash", "python", "python3", "pytest", "py.test", "unittest", "prek", "go"),
-    *("gotestsum", "mvn", "gradle"),
+    *("gotestsum", "mvn", "gradle", "uv", "uvx", "poetry", "bundle"),
 )
 _CANNOT_FAIL_FIRST = ("cd", "echo", "set", "pwd", "source", ".", "true")
 _ONE_OFF = re.compile(r"(?:python[\d.]*|node|ruby|perl)(?: -[ce]?(?: |$)|$)")
@@ -47,7 +48,7 @@ def summarise(root: str, settings: Settings) -> dict[str, Any]:
             found = trace(check, tree)
             tools = [work for call in found.calls if call.inner and (work := work_of(call)).tool]
             units = [(work_of(call), call.decides) for call in roles.units_of(found)]
-            checks[check.name] = {"units": units, "tools": tools}
+            checks[check.name] = {"units": units, "tools": tools, "launcher": launcher_in(found)}
             programs |= {call.program for call in found.calls if not roles.is_idle(call)}
     programs |= {*RUNNERS, *_ALSO_STARTS_CHECKS} if checks else set()
     return {"checks": checks, "programs": sorted(programs), "asked": tree.asked}
@@ -66,7 +67,12 @@ def recognise(
     for call, work in typed:
         is_spent = any(call.top is each.top for calls in full.values() for each in calls)
         if call.decides and not is_spent and (name := _nearest(work, checks)) and name not in full:
-            narrow.setdefault(name, []).append(call)
+            # pytest typed by hand is not tox's environment, with its own Python and packages.
+            launcher = checks[name]["launcher"]
+            is_apart = launcher and work.tool and not re.search(rf"\b{launcher}\b", call.top.text)
+            narrow.setdefault(str(work.tool).replace(" ", "-") if is_apart else name, []).append(
+                call
+            )
     if _is_bracketed(
         found, [call for calls in (*full.values(), *narrow.values()) for call in calls]
     ):

@@ -10,24 +10,29 @@ from typing import NamedTuple
 from seams_facts._checks.trace import Call
 
 _TESTERS = (
-    r"pytest|py\.test|unittest|jest|vitest|mocha|ava|tap|uvu|jasmine|rspec|phpunit|pest|bats|ctest"
-    r"|gotestsum|nox|tox|(?:cargo|go|deno|bun|dotnet|mix|swift|dart|flutter|playwright|rails|rake"
+    r"pytest|py\.test|unittest|jest|vitest|mocha|ava|tape?|uvu|jasmine|rspec|phpunit|pest|bats|ctest"
+    r"|prove|busted|rebar3 eunit|zig build test|(?:django|django-admin|sbt|cabal|stack|dune) test"
+    r"|gotestsum|(?:cargo|go|deno|bun|dotnet|mix|swift|dart|flutter|playwright|rails|rake"
     r"|react-scripts|ng|zig|bazel|hatch|manage\.py|meson) test|cargo nextest|rake spec|cypress run"
     r"|node --test|mvnw?(?= .*\b(?:test|verify|package)\b)|gradlew?(?= .*(?:[tT]est|check|build))"
 )
 _JUDGES = (
     r"mypy|pyright|basedpyright|flake8|pylint|black|isort|bandit|codespell|eslint|oxlint|stylelint"
     r"|tsc|tsgo|vue-tsc|svelte-check|prettier|oxfmt|knip|rubocop|standardrb|phpstan|psalm|phpcs"
-    r"|shellcheck|actionlint|yamllint|markdownlint\S*|typos|staticcheck|pre-commit|prek"
+    r"|shellcheck|actionlint|yamllint|markdownlint\S*|typos|staticcheck|pre-commit|prek|tox|nox"
+    r"|xo|standard|luacheck|pycodestyle|pyflakes|pyrefly check|php-cs-fixer"
     r"|ruff (?:check|format)|ty check|biome (?:check|ci|lint|format)|golangci-lint run|next lint"
     r"|cargo (?:clippy|check|build|fmt|doc)|go (?:vet|build)|deno (?:lint|check|fmt)"
     r"|dotnet (?:build|format)|(?:terraform|tofu) (?:validate|fmt)"
 )
 _KNOWN = re.compile(rf"(?:(?P<tester>{_TESTERS})|{_JUDGES})(?= |$)")
+_NO_LINTER = re.compile(r"tox|nox|cargo (?:check|doc)|\w+ build")
 _ALIASES = {"py.test": "pytest", "prek": "pre-commit", "mvnw": "mvn", "gradlew": "gradle"}
 _SAME_TESTS = {
     "unittest": "pytest",
     "manage.py test": "pytest",
+    "django test": "pytest",
+    "django-admin test": "pytest",
     "rake spec": "rspec",
     "rails test": "rake test",
     "cargo nextest": "cargo test",
@@ -47,13 +52,14 @@ _COSMETIC = re.compile(
 _COSMETIC_FOR = {
     "pytest": r"-[xsqv]+|-r[a-zA-Z]+|--(?:tb|maxfail|durations|cov-report|dist|basetemp)[= ]\S+"
     r"|-n ?(?:\d+|auto|logical)|--cov(?:=\S+| [^-]\S*)?|--no-cov|--no-header|--disable-warnings"
-    r"|-p no:cacheprovider|--exitfirst|--showlocals|--ff",
+    r"|-p no:cacheprovider|--exitfirst|--showlocals|--capture=\S+|--ff",
     "unittest": r"discover$|-[bf]",
     "vitest": r"run",
     "tox": r"run|r|-p|--parallel",
     "go test": r"-count[= ]1|-cover|-cover(?:profile|mode)[= ]\S+|-timeout[= ]\S+|-failfast|-json",
     "mvn": r"-B|--batch-mode|-ntp|--no-transfer-progress",
     "gradle": r"--no-daemon|--stacktrace|--info|--console=\S+",
+    "ctest": r"--output-on-failure|--no-tests=error|(?:-j|--parallel) ?\d*",
     "rspec": r"(?:--format|-f) ?\S+",
 }
 _COSMETIC_VARIABLE = re.compile(
@@ -73,6 +79,12 @@ def tool_of(call: Call) -> str | None:
 def runs_tests(call: Call) -> bool:
     found = _KNOWN.match(_plain(call))
     return bool(found and found["tester"])
+
+
+def lints(call: Call) -> bool:
+    """Whether it is a known linter, formatter or type checker, and no launcher or build."""
+    tool = tool_of(call)
+    return bool(tool) and not runs_tests(call) and not _NO_LINTER.fullmatch(tool or "")
 
 
 class Work(NamedTuple):
@@ -105,6 +117,7 @@ def work_of(call: Call) -> Work:
             line = re.sub(rf" (?:{_COSMETIC_FOR[tool]})(?= |$)", "", line)
         if tool in _WHOLE_PROJECT:
             line = re.sub(r" \.(?= |$)", "", line)
+    line = re.sub(r"^(cmake --build \S+) (?:-j|--parallel) ?\d*$", r"\1", line)
     toolchain = _TOOLCHAIN.findall(call.wrapped_in if call.program != "cargo" else call.line)
     return Work(tool, call.directory, line, " ".join([setting_of(call.env), *toolchain]))
 

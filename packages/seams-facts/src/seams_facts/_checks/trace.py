@@ -10,8 +10,17 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from seams_facts._checks.check import Check
-from seams_facts._checks.tasks import coverage, just, make, mise, package_scripts, script_files, tox
-from seams_facts._checks.tasks.task import UNKNOWN, Body, Expansion
+from seams_facts._checks.tasks import (
+    coverage,
+    just,
+    make,
+    mise,
+    nox,
+    package_scripts,
+    script_files,
+    tox,
+)
+from seams_facts._checks.tasks.task import RUNNERS_VALUE, Body, Expansion
 from seams_facts._checks.tree import Tree, UnresolvedError, is_inside, joined
 from seams_gate import Context, Invocation, classify
 from seams_gate.shell import parses
@@ -28,6 +37,7 @@ RUNNERS: dict[str, _Expander] = {
     "concurrently": package_scripts.expand_concurrently,
     "just": just.expand,
     "mise": mise.expand,
+    "nox": nox.expand,
     "tox": tox.expand,
 }
 _DEEPEST = 12
@@ -92,7 +102,7 @@ class Trace:
 
 def trace(check: Check, tree: Tree) -> Trace:
     tracer = _Tracer(tree)
-    command = re.sub(r"\$\{\{.*?\}\}", lambda _: UNKNOWN, check.command, flags=re.DOTALL)
+    command = re.sub(r"\$\{\{.*?\}\}", lambda _: RUNNERS_VALUE, check.command, flags=re.DOTALL)
     env = {name: value.replace("${ROOT}", tree.root) for name, value in check.env.items()}
     tracer.follow(Body("", command, check.directory, check.shell, env), None)
     return tracer.found

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import json
 import os
 import posixpath
+import re
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -44,7 +46,36 @@ class Tree:
         """The path of the first of these files that the folder holds."""
         return next(filter(self.is_file, (joined(folder, name) for name in names)), None)
 
-    def glob(self, pattern: str) -> list[str]:
+    def names(self, folder: str, watch: bool = True) -> list[str]:
+        """Its manifests, and its folders with a slash. Hooks notice a change to those watched."""
+        found: Any = self._ask("names", folder) if watch else stamp(self.root, f"names:{folder}")
+        return list(found or ())
+
+    def ignores(self, folder: str) -> bool:
+        """Whether a folder is hidden, holds installed code, or is in the root's .gitignore."""
+        name = posixpath.basename(folder)
+        if name.startswith(".") or name in _NOT_THE_PROJECT - {"build"}:
+            return True
+        rules = self.parsed(_ignore_rules, ".gitignore")
+        return next((says for rule, says in rules if rule.search(f"{folder}/")), False)
+
+    def on_path(self, program: str) -> bool:
+        return bool(self._ask("which", program))
+
+    def is_active(self) -> bool:
+        """Whether the person has activated a Python environment."""
+        return bool(self._ask("env", "VIRTUAL_ENV") or self._ask("env", "CONDA_PREFIX"))
+
+    def value(self, path: str, *keys: str) -> Any:
+        """What a file holds under these keys. None when it does not, or cannot be read."""
+        with contextlib.suppress(UnresolvedError):
+            found: Any = self.data(path)
+            for key in keys:
+                found = as_table(found).get(key)
+            return found
+        return None
+
+    def glob(self, pattern: str, *, everywhere: bool = False) -> list[str]:
         """The paths that match. `**` stands for one folder, and installed code is left out."""
         found = ["."]
         for part in joined(pattern).split("/"):
@@ -55,7 +86,8 @@ class Tree:
                 joined(folder, name)
                 for folder in found
                 for name in self._ask("list", joined(folder, part)) or ()
-                if name not in _NOT_THE_PROJECT and (part[0] == "." or name[0] != ".")
+                if (everywhere or name not in _NOT_THE_PROJECT)
+                and (part[0] == "." or name[0] != ".")
             ][:_MOST_MATCHES]
         return [path for path in found if self._ask("is", path)]
 
@@ -100,6 +132,16 @@ def is_inside(path: str) -> bool:
     return not posixpath.isabs(path) and joined(path).partition("/")[0] != ".."
 
 
+def encloses(folder: str, path: str) -> bool:
+    return folder == "." or f"{path}/".startswith(f"{folder}/")
+
+
+def upwards(folder: str) -> list[str]:
+    """A folder, and each one above it up to the root."""
+    parts = joined(folder).split("/")
+    return list(dict.fromkeys([*("/".join(parts[:n]) for n in range(len(parts), 0, -1)), "."]))
+
+
 def as_table(value: object) -> dict[str, Any]:
     return {as_text(key): item for key, item in value.items()} if isinstance(value, dict) else {}
 
@@ -113,6 +155,15 @@ def as_text(value: object) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     return str(value) if isinstance(value, (str, int, float)) else ""
+
+
+def _ignore_rules(tree: Tree, path: str) -> list[tuple[re.Pattern[str], bool]]:
+    from seams_facts.globs import compile_globs
+
+    with contextlib.suppress(UnresolvedError, ValueError, re.error):
+        lines = reversed(tree.text(path).splitlines())
+        return [(re.compile(rule), says) for rule, says in compile_globs(lines)]
+    return []
 
 
 def _load(tree: Tree, path: str) -> dict[str, Any]:

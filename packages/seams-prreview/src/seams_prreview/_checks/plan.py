@@ -50,8 +50,9 @@ def make_plan(base_tree: Path, head_tree: Path, *, services: bool) -> Plan:
     # Unreadable settings would lose the baseline's `never` marks, so nothing may run then.
     base_settings = load_settings(base_tree).require_valid()
     head_settings = load_settings(head_tree)
-    base = discover_checks(base_tree, base_settings)
-    head = discover_checks(head_tree, base_settings if head_settings.problems else head_settings)
+    base = discover_checks(base_tree, base_settings, fresh=True)
+    usable = base_settings if head_settings.problems else head_settings
+    head = discover_checks(head_tree, usable, fresh=True)
     head = [_keep_never(check, base) for check in head]
 
     def setup(checks: list[Check]) -> list[Check]:

@@ -12,11 +12,11 @@ from typing import Any
 from seams_facts._checks.tree import as_text
 
 
-class _Unknown:
+class _OnlyInCi:
     """A value that only a real run has."""
 
 
-UNKNOWN = _Unknown()
+ONLY_IN_CI = _OnlyInCi()
 
 
 class Partial(dict[str, Any]):
@@ -49,12 +49,12 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
 
 
 def evaluate(expression: str, contexts: Mapping[str, Any]) -> Any:
-    """An expression's value, or UNKNOWN."""
+    """An expression's value, or ONLY_IN_CI."""
     with contextlib.suppress(ValueError, TypeError, LookupError, RecursionError):
         parser = _Parser(expression, contexts)
         value = parser.either()
-        return UNKNOWN if parser.tokens else value
-    return UNKNOWN
+        return ONLY_IN_CI if parser.tokens else value
+    return ONLY_IN_CI
 
 
 def holds(condition: object, contexts: Mapping[str, Any]) -> bool | None:
@@ -63,7 +63,7 @@ def holds(condition: object, contexts: Mapping[str, Any]) -> bool | None:
         return True
     text = _EMBEDDED.sub(lambda found: f"({found[1]})", as_text(condition))
     value = evaluate(text, contexts)
-    return None if value is UNKNOWN else bool(value)
+    return None if value is ONLY_IN_CI else bool(value)
 
 
 def value_of(written: object, contexts: Mapping[str, Any]) -> Any:
@@ -73,7 +73,7 @@ def value_of(written: object, contexts: Mapping[str, Any]) -> Any:
     if (found := _EMBEDDED.match(written.strip())) and found[0] == written.strip():
         return evaluate(found[1], contexts)
     text = fill(written, contexts)
-    return UNKNOWN if first_unfilled(text) else text
+    return ONLY_IN_CI if first_unfilled(text) else text
 
 
 def fill(written: object, contexts: Mapping[str, Any]) -> str:
@@ -81,7 +81,9 @@ def fill(written: object, contexts: Mapping[str, Any]) -> str:
 
     def replacement(found: re.Match[str]) -> str:
         value = evaluate(found[1], contexts)
-        return found[0] if value is UNKNOWN or isinstance(value, (dict, list)) else as_text(value)
+        return (
+            found[0] if value is ONLY_IN_CI or isinstance(value, (dict, list)) else as_text(value)
+        )
 
     return _EMBEDDED.sub(replacement, as_text(written))
 
@@ -104,14 +106,14 @@ class _Parser:
         value = self._both()
         while self._take("||"):
             other = self._both()
-            value = True if value is UNKNOWN and other is True else value or other
+            value = True if value is ONLY_IN_CI and other is True else value or other
         return value
 
     def _both(self) -> Any:
         value = self._comparison()
         while self._take("&&"):
             other = self._comparison()
-            value = UNKNOWN if value is UNKNOWN and other is not False else value and other
+            value = ONLY_IN_CI if value is ONLY_IN_CI and other is not False else value and other
         return value
 
     def _comparison(self) -> Any:
@@ -119,8 +121,8 @@ class _Parser:
         if not (sign := self._take("==", "!=", "=~", "!~", *_ORDERINGS)):
             return left
         right = self._operand()
-        if left is UNKNOWN or right is UNKNOWN or "~" in sign:
-            return UNKNOWN
+        if left is ONLY_IN_CI or right is ONLY_IN_CI or "~" in sign:
+            return ONLY_IN_CI
         if sign in _ORDERINGS:
             return _ORDERINGS[sign](float(left), float(right))
         # null, false and the empty string are all zero to GitHub.
@@ -129,7 +131,7 @@ class _Parser:
     def _operand(self) -> Any:
         if self._take("!"):
             value = self._operand()
-            return value if value is UNKNOWN else not value
+            return value if value is ONLY_IN_CI else not value
         value = self._atom()
         while opening := self._take(".", "["):
             key = self.tokens.pop() if opening == "." else self.either()
@@ -153,21 +155,21 @@ class _Parser:
                 arguments.append(self.either())
                 self._take(",")
             function = _FUNCTIONS.get(token.lower())
-            return function(*arguments) if function and UNKNOWN not in arguments else UNKNOWN
-        return _CONSTANTS.get(token, self._contexts.get(token.strip("${}"), UNKNOWN))
+            return function(*arguments) if function and ONLY_IN_CI not in arguments else ONLY_IN_CI
+        return _CONSTANTS.get(token, self._contexts.get(token.strip("${}"), ONLY_IN_CI))
 
     def _take(self, *wanted: str) -> str | None:
         return self.tokens.pop() if self.tokens and self.tokens[-1] in wanted else None
 
 
 def _member(value: Any, key: Any) -> Any:
-    if value is UNKNOWN or key is UNKNOWN:
-        return UNKNOWN
+    if value is ONLY_IN_CI or key is ONLY_IN_CI:
+        return ONLY_IN_CI
     if key == "*":
-        return value if value == [] else UNKNOWN
+        return value if value == [] else ONLY_IN_CI
     if isinstance(value, list):
         return value and value[int(key)]
     if not isinstance(value, dict):
         return None
-    missing = UNKNOWN if isinstance(value, Partial) else None
+    missing = ONLY_IN_CI if isinstance(value, Partial) else None
     return next((item for name, item in value.items() if _folded(name) == _folded(key)), missing)

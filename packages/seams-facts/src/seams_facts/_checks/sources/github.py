@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 import sys
 from collections.abc import Iterator, Mapping
@@ -12,17 +11,10 @@ from seams_facts._checks.check import Check
 from seams_facts._checks.judge import Step
 from seams_facts._checks.sources.expressions import Partial, fill, holds, value_of
 from seams_facts._checks.sources.github_steps import Job, Scope, inputs_of
-from seams_facts._checks.sources.matrix import combinations
+from seams_facts._checks.sources.matrix import combinations, folded, nearest_first
 from seams_facts._checks.tree import Tree, UnresolvedError, as_list, as_table, as_text, joined
 
 _ON_MACOS = sys.platform == "darwin"
-_THIS_TARGET = os.uname().machine.replace("arm64", "aarch64") + (
-    "-apple-darwin" if _ON_MACOS else "-unknown-linux-gnu"
-)
-_TARGETS = ("target", "arch", "goarch", "triple")
-_FOREIGN_TARGET = re.compile(
-    r"-(?:unknown|pc|apple|linux)-|arm|aarch64|[36]86|s390x|ppc|wasm|riscv"
-)
 
 
 def find(tree: Tree, folder: str) -> list[str]:
@@ -78,8 +70,11 @@ def _tests_changes(tree: Tree, path: str) -> bool:
 
 def _github_context(event: str) -> Partial:
     known = Partial(event_name=event, workspace="${GITHUB_WORKSPACE}", ref_type="branch")
+    known.update(sha="${GITHUB_SHA}", ref="${GITHUB_REF}", ref_name="${GITHUB_REF_NAME}")
     if event == "pull_request":
-        known["event"] = Partial(pull_request=Partial(draft=False, labels=[]), inputs={})
+        head = Partial(sha="${GITHUB_SHA}", ref="${GITHUB_REF_NAME}")
+        known["head_ref"] = head["ref"]
+        known["event"] = Partial(pull_request=Partial(draft=False, labels=[], head=head), inputs={})
     return known
 
 
@@ -88,20 +83,24 @@ def _workflow(tree: Tree, path: str, outer: Scope, callers: tuple[str, ...]) -> 
     outer = outer.with_env(workflow.get("env")).with_defaults(workflow.get("defaults"))
     for name, written in as_table(workflow.get("jobs")).items():
         job = as_table(written)
-        for matrix, scope in _runs(job, outer.changed(name=name, source=f"{path}: job {name}")):
-            if "uses" in job:
-                yield from _called_workflow(tree, job, scope, callers)
-            else:
-                label = f"{path} {name} {matrix} {scope.contexts['inputs']}"
-                yield from Job(tree, label).steps(job.get("steps"), scope)
+        matrices = combinations(as_table(job.get("strategy")).get("matrix"), outer.contexts)
+        own = outer.changed(name=name, source=f"{path}: job {name}")
+        label = f"{path} {name} {own.contexts['inputs']}"
+        runs = [
+            (matrix, _called_workflow(tree, job, scope, callers))
+            if "uses" in job
+            else (matrix, Job(tree, label).steps(job.get("steps"), scope))
+            for matrix, scope in _runs(job, nearest_first(matrices, tree), own)
+        ]
+        yield from folded(runs, len(matrices))
 
 
-def _runs(job: Mapping[str, Any], outer: Scope) -> list[tuple[dict[str, Any], Scope]]:
-    """A job's runs on the system that is most like this one."""
+def _runs(
+    job: Mapping[str, Any], matrices: list[dict[str, Any]], outer: Scope
+) -> list[tuple[dict[str, Any], Scope]]:
+    """A job's runs on this system, then those on Linux, where a step such as linting may be."""
     runs: dict[str, list[tuple[dict[str, Any], Scope]]] = {}
-    matrices = combinations(as_table(job.get("strategy")).get("matrix"), outer.contexts)
-    native = [m for m in matrices if not _FOREIGN_TARGET.search(_target(m))]
-    for matrix in native or [m for m in matrices if _THIS_TARGET in _target(m)] or matrices:
+    for matrix in matrices:
         scope = outer.with_contexts(matrix=matrix)
         labels = [fill(label, scope.contexts) for label in as_list(job.get("runs-on"))]
         system = _system(" ".join(labels) if labels else str(matrix))
@@ -117,15 +116,8 @@ def _runs(job: Mapping[str, Any], outer: Scope) -> list[tuple[dict[str, Any], Sc
             scope = scope.ruled_out("unsupported", "CI lets it fail (continue-on-error)")
         scope = scope.changed(needs_services=bool(job.get("services")))
         runs.setdefault(system, []).append((matrix, scope))
-    order = ("macOS", "Linux", "Windows") if _ON_MACOS else ("Linux", "macOS", "Windows")
-    chosen = next(runs[system] for system in order if system in runs)
-    # A step that only the Linux run has, as linting often is, belongs to the checks everywhere.
-    return chosen + (runs.get("Linux", []) if _ON_MACOS and "macOS" in runs else [])
-
-
-def _target(matrix: Mapping[str, Any]) -> str:
-    tables = [matrix, *map(as_table, matrix.values())]
-    return " ".join(as_text(table.get(key)) for table in tables for key in _TARGETS)
+    usable = (runs.get("macOS", []) if _ON_MACOS else []) + runs.get("Linux", [])
+    return usable or next(iter(runs.values()))
 
 
 def _system(labels: str) -> str:

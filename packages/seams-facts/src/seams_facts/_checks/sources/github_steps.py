@@ -1,4 +1,4 @@
-"""GitHub Actions: the steps of one job, and the state that they pass to each other."""
+"""GitHub Actions: the steps of one job."""
 
 from __future__ import annotations
 
@@ -11,18 +11,18 @@ from typing import Any
 from seams_facts._checks.check import STRICT_BASH, Check
 from seams_facts._checks.judge import IDLE, Step
 from seams_facts._checks.sources.expressions import (
-    UNKNOWN,
+    ONLY_IN_CI,
     Partial,
     fill,
     first_unfilled,
     holds,
     value_of,
 )
-from seams_facts._checks.sources.matrix import variant_of
+from seams_facts._checks.sources.lines import FROM_GIT, with_git_values
 from seams_facts._checks.tree import Tree, UnresolvedError, as_list, as_table, as_text, joined
-from seams_gate.shell import invocations
 
 _TYPICAL_PULL_REQUEST = {"ref": "refs/pull/1/merge", "ref_name": "1/merge"}
+_SUPPLIED = [f"${{{name}}}" for name in FROM_GIT]
 _WORKSPACE = re.compile(r"\$\{?GITHUB_WORKSPACE\}?")
 _RUNNER_FILES = ("GITHUB_ENV", "GITHUB_PATH", "GITHUB_OUTPUT", "GITHUB_STEP_SUMMARY")
 _PLUMBING = re.compile(
@@ -75,7 +75,7 @@ class Scope:
         return dataclasses.replace(moved, shell=shell)
 
     def under(self, condition: object) -> Scope:
-        github = self.contexts["github"]
+        github = {k: v for k, v in self.contexts["github"].items() if v not in _SUPPLIED}
         # Good enough to tell a tag from a pull request by, though not to put in a command.
         typical = _TYPICAL_PULL_REQUEST if github["event_name"] == "pull_request" else {}
         met = holds(condition, {**self.contexts, "github": Partial(github, **typical)})
@@ -89,7 +89,7 @@ class Scope:
         known = {
             name: _WORKSPACE.sub("${ROOT}", as_text(value))
             for name, value in env.items()
-            if value is not UNKNOWN
+            if value is not ONLY_IN_CI
         }
         given = dict.fromkeys(_RUNNER_FILES, "/dev/null") | {"GITHUB_WORKSPACE": "${ROOT}"}
         check = dataclasses.replace(
@@ -99,9 +99,7 @@ class Scope:
             env={"CI": "true", **{k: v for k, v in given.items() if k in command}, **known},
             reason=self.template.reason or "CI runs it",
         )
-        return Step(
-            check, doubt=self.doubt, variant=variant_of(self.contexts.get("matrix", {}), known)
-        )
+        return Step(with_git_values(check), doubt=self.doubt)
 
 
 def inputs_of(declared: object, given: Mapping[str, Any], contexts: Mapping[str, Any]) -> Any:
@@ -114,8 +112,6 @@ class Job:
 
     def __init__(self, tree: Tree, label: str) -> None:
         self._tree, self._label = tree, label
-        self._exported: dict[str, Any] = {}
-        self._outputs = Partial()
         self._count = 0
 
     def steps(self, written: object, outer: Scope, depth: int = 0) -> Iterator[Step]:
@@ -123,9 +119,7 @@ class Job:
             self._count += 1
             if self._count > _MOST_STEPS:
                 raise UnresolvedError(f"a job has more than {_MOST_STEPS} steps")
-            env = {**outer.contexts.get("env", {}), **self._exported}
-            scope = outer.with_contexts(env=env, steps=self._outputs).with_env(step.get("env"))
-            scope = scope.under(step.get("if"))
+            scope = outer.with_env(step.get("env")).under(step.get("if"))
             given = as_table(step.get("with"))
             if "/checkout@" in as_text(step.get("uses")) and "path" not in given:
                 other = fill(given.get("repository"), scope.contexts)
@@ -139,12 +133,6 @@ class Job:
     def _run(self, step: Mapping[str, Any], scope: Scope) -> Iterator[Step]:
         scope = scope.with_run_settings(step)
         command = fill(step["run"], scope.contexts).strip()
-        if scope.template.kind == "check":
-            self._pass_state(
-                command,
-                as_text(step.get("id")),
-                is_sure=not scope.doubt or holds(step.get("if"), scope.contexts) is True,
-            )
         if shell := _shell(scope.shell):
             scope = scope.changed(shell=shell)
         else:
@@ -181,27 +169,6 @@ class Job:
         )
         scope = scope.without_defaults().changed(source=f"{scope.template.source}, {path}")
         return self.steps(action["runs"].get("steps"), scope, depth + 1)
-
-    def _pass_state(self, command: str, step_id: str, *, is_sure: bool) -> None:
-        """Follow `echo NAME=value >> $GITHUB_ENV` and its kin."""
-        if "GITHUB_" not in command:
-            return
-        outputs = Partial()
-        script = re.sub(r"\$\{?(?:GITHUB_WORKSPACE|PWD)\}?|\$\(pwd\)", "@ROOT@", command)
-        script = re.sub(r"\$\{?HOME\}?", "@HOME@", script)
-        for call in invocations("set -e\n" + re.sub(r"\$\{\{.*?\}\}", "${UNKNOWN}", script)):
-            if call.program not in ("echo", "printf") or len(call.argv) < 2:
-                continue
-            text = re.sub(r"@(ROOT|HOME)@", r"${\1}", call.argv[-1])
-            name, value = [*re.split(r"=|<<", text, maxsplit=1), ""][:2]
-            is_known = is_sure and call.is_literal and call.decides_status and "=" in text
-            if "GITHUB_OUTPUT" in call.text:
-                outputs[name] = value if is_known else UNKNOWN
-            elif "GITHUB_PATH" in call.text and call.is_literal:
-                self._exported["PATH"] = f"{text}:{self._exported.get('PATH', '${PATH}')}"
-            elif "GITHUB_ENV" in command and name.isidentifier() and name != text:
-                self._exported[name] = value if is_known and "GITHUB_ENV" in call.text else UNKNOWN
-        self._outputs[step_id] = Partial(outputs=outputs)
 
 
 def _shell(named: str) -> str | None:

@@ -11,8 +11,8 @@ from typing import Any
 from seams_facts._checks.check import Check
 from seams_facts._checks.judge import Step
 from seams_facts._checks.sources.expressions import holds
-from seams_facts._checks.sources.lines import standalone
-from seams_facts._checks.sources.matrix import variant_of
+from seams_facts._checks.sources.lines import standalone, with_git_values
+from seams_facts._checks.sources.matrix import folded, nearest_first
 from seams_facts._checks.tree import Reference, Tree, UnresolvedError, as_list, as_table, as_text
 
 _NOT_JOBS = ("default", "include", "stages", "variables", "workflow", "image", "services", "cache")
@@ -41,7 +41,7 @@ def read(tree: Tree, path: str) -> Iterator[Step]:
             continue
         source = f"{path}: job {name}"
         try:
-            yield from _job(pipeline, name, Check(name, "", "check", "CI runs it", source))
+            yield from _job(tree, pipeline, name, Check(name, "", "check", "CI runs it", source))
         except UnresolvedError as error:
             yield Step(Check(name, "", "unsupported", str(error), source))
 
@@ -97,7 +97,7 @@ def _flattened(pipeline: Mapping[str, Any], written: object) -> list[Any]:
     raise UnresolvedError(f"a list in it has more than {_MOST_LINES} entries")
 
 
-def _job(pipeline: Mapping[str, Any], name: str, template: Check) -> Iterator[Step]:
+def _job(tree: Tree, pipeline: Mapping[str, Any], name: str, template: Check) -> Iterator[Step]:
     own = _extended(pipeline, name)
     defaults = {**pipeline, **as_table(pipeline.get("default"))}
     inherits = as_table(own.get("inherit")).get("default") is not False
@@ -126,18 +126,18 @@ def _job(pipeline: Mapping[str, Any], name: str, template: Check) -> Iterator[St
         )
     lines = _flattened(pipeline, [job.get("before_script"), job.get("script")])
     commands = list(standalone(map(as_text, lines)))
-    for combination in _combinations(job):
+    template = dataclasses.replace(template, needs_services=bool(job.get("services")))
+    doubt = "" if runs else "the job's rules cannot be decided here"
+
+    def steps(combination: Mapping[str, str]) -> Iterator[Step]:
         env = _environment({**variables, **combination})
         for command in commands:
             used = {"CI_PROJECT_DIR": "${ROOT}"} if "CI_PROJECT_DIR" in command else {}
-            check = dataclasses.replace(
-                template,
-                command=command,
-                env={**env, **used},
-                needs_services=bool(job.get("services")),
-            )
-            doubt = "" if runs else "the job's rules cannot be decided here"
-            yield Step(check, f"{name} {combination}", doubt, variant_of(combination, env))
+            check = dataclasses.replace(template, command=command, env={**env, **used})
+            yield Step(with_git_values(check), name, doubt)
+
+    matrices = nearest_first(_combinations(job), tree)
+    yield from folded([(matrix, steps(matrix)) for matrix in matrices], len(matrices))
 
 
 def _runs_for_a_change(

@@ -1,13 +1,38 @@
-"""Turns the lines of one shell session into steps that can each run alone."""
+"""Makes steps that can run alone: outside the shell session, and the CI, that they were in."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
+from seams_facts._checks.check import Check
 from seams_gate.shell import invocations
 
 _KEEPS_STATE = ("cd", "pushd", "popd", "source", ".", "set", "unset", "eval", "shopt")
+_BRANCH = "$(git rev-parse --abbrev-ref HEAD)"
+FROM_GIT = {
+    **dict.fromkeys(("GITHUB_SHA", "CI_COMMIT_SHA"), "$(git rev-parse HEAD)"),
+    "CI_COMMIT_SHORT_SHA": "$(git rev-parse --short=8 HEAD)",
+    "GITHUB_REF": f"refs/heads/{_BRANCH}",
+    **dict.fromkeys(("GITHUB_REF_NAME", "GITHUB_HEAD_REF", "CI_COMMIT_REF_NAME"), _BRANCH),
+}
+_ASKED = re.compile(r"\$\{?(" + "|".join(FROM_GIT) + r")\b\}?")
+
+
+def with_git_values(check: Check) -> Check:
+    """A step that asks git, as it runs, for the commit or the branch that CI would have given."""
+    late = {name: value for name, value in check.env.items() if _ASKED.search(value)}
+    names = dict.fromkeys(_ASKED.findall(" ".join([check.command, *late.values()])))
+    lines = [f'export {name}="{FROM_GIT[name]}"' for name in names]
+    lines += [
+        f'export {name}="{value}"'
+        for name, value in late.items()
+        if name.isidentifier() and not re.search(r'[$`"\\]', _ASKED.sub("", value))
+    ]
+    env = {name: value for name, value in check.env.items() if name not in late}
+    command = "\n".join([*lines, check.command]) if check.command else ""
+    return replace(check, command=command, env=env)
 
 
 def standalone(lines: Iterable[str]) -> Iterator[str]:

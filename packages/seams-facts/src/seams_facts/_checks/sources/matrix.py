@@ -1,25 +1,34 @@
-"""The combinations of a GitHub job's matrix."""
+"""The combinations of a job's matrix, folded into the one run that this machine can make."""
 
 from __future__ import annotations
 
 import itertools
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
-from seams_facts._checks.sources.expressions import UNKNOWN, Partial, value_of
-from seams_facts._checks.tree import UnresolvedError, as_list, as_table, as_text
+from seams_facts._checks.check import Check
+from seams_facts._checks.judge import IDLE, Step
+from seams_facts._checks.machine import python_version
+from seams_facts._checks.sources.expressions import ONLY_IN_CI, Partial, value_of
+from seams_facts._checks.tree import Tree, UnresolvedError, as_list, as_table, as_text
 
 _MOST_COMBINATIONS = 4096
-_VERSION = re.compile(r".*\d\.\d.*|[~^<>= v]+\d+|stable|beta|nightly|latest|head|main|true|false")
-_TOOLCHAIN = re.compile(r"(?i)os|name|.*version|py(?:thon)?|node|go|ruby|rust|java|jdk|php")
+_VERSION = re.compile(r"\d+(?:\.[\dx]+)+|(?<=[a-z@^~+])\d+|stable|latest|ubuntu|macos")
+# What marks a run as one for another machine, or as an extra beside the plain one.
+_FOREIGN = re.compile(
+    r"-(?:unknown|pc|apple|linux)-|\barm|aarch64|[36]86|s390x|ppc|wasm|riscv|pypy|graal|jruby"
+    r"|truffle|nightly|beta|head|-dev|\dt\b|msrv|min|lowest|oldest|valgrind|sanitiz|[amt]san|clang"
+    r"|cover|true"
+)
 
 
 def combinations(written: object, contexts: Mapping[str, Any]) -> list[dict[str, Any]]:
     """Each run's values. What another job computes stays unknown."""
     matrix = value_of(written, contexts)
-    if matrix is UNKNOWN:
+    if matrix is ONLY_IN_CI:
         return [Partial()]
     axes = {
         name: [value_of(item, contexts) for item in as_list(value_of(values, contexts))]
@@ -41,15 +50,48 @@ def combinations(written: object, contexts: Mapping[str, Any]) -> list[dict[str,
         extended = [run for run in runs if _agrees(original, run)]
         for run in extended:
             run.update(extra)
-        added += [] if extended else [Partial() if entry is UNKNOWN else extra]
+        added += [] if extended else [Partial() if entry is ONLY_IN_CI else extra]
     return [*runs, *added][:256] or [{}]
 
 
-def variant_of(matrix: Mapping[str, Any], env: Mapping[str, str]) -> str:
-    """The values that reach a step through its variables, other than versions of things."""
-    values = [as_text(value) for name, value in matrix.items() if not _TOOLCHAIN.fullmatch(name)]
-    passed = " ".join(env.values())
-    return "-".join(v for v in values if v and v in passed and not _VERSION.fullmatch(v))
+def nearest_first(runs: Sequence[dict[str, Any]], tree: Tree) -> list[dict[str, Any]]:
+    """The run that is most like this machine comes first, and of several the plainest."""
+    version = python_version(tree)
+    this_python = re.compile(rf"(?:py)?{version.replace('.', '[.]?')}(?![\dt])")
+
+    return sorted(runs, key=lambda r: (_distance(r), not any(map(this_python.match, _values(r)))))
+
+
+def folded(runs: Sequence[tuple[dict[str, Any], Iterable[Step]]], total: int) -> Iterator[Step]:
+    """The first run's steps, and one line for the rest of the matrix.
+
+    A later run adds only a step that the others skip, or one that does another part of the work.
+    """
+    seen: dict[int, set[str]] = {}
+    first = None
+    for run, steps in runs:
+        for place, step in enumerate(steps):
+            check, done = step.check, seen.setdefault(place, set())
+            used = [v for name, v in check.env.items() if name in f"{check.command} TOXENV"]
+            work = _VERSION.sub("", " ".join([check.command, check.directory, *used]))
+            is_part = work not in done and _distance(run) == _distance(runs[0][0])
+            if run is runs[0][0] or (check.kind != IDLE and (is_part or not done)):
+                yield replace(step, is_repeat=bool(done))
+                done.update([work] if check.kind != IDLE else [])
+                first = first or (check if check.kind == "check" else None)
+    if first and total > 1:
+        job = first.source.rpartition("job ")[2].partition(",")[0]
+        reason = f"the rest of its matrix of {total} runs"
+        yield Step(Check(f"{job}-matrix", "", "unsupported", reason, first.source))
+
+
+def _distance(run: Mapping[str, Any]) -> int:
+    return len(_FOREIGN.findall(" ".join(_values(run))))
+
+
+def _values(run: Mapping[str, Any]) -> list[str]:
+    inner = [value for each in run.values() for value in as_table(each).values()]
+    return [text.lower() for text in map(as_text, (*run.values(), *inner)) if text]
 
 
 def _agrees(part: Mapping[str, Any], run: Mapping[str, Any]) -> bool:

@@ -9,7 +9,8 @@ from collections.abc import Iterable, Iterator
 
 from seams_facts._checks.check import Check
 from seams_facts._checks.judge import CHECK_WORDS, IDLE, Step
-from seams_facts._checks.tasks import just, make, mise, package_scripts, tox
+from seams_facts._checks.machine import python_version
+from seams_facts._checks.tasks import just, make, mise, nox, package_scripts, tox
 from seams_facts._checks.tree import Tree
 
 _PYTHON_FACTOR = re.compile(r"(?:py|pypy|cpython)?\d[\d.]*t?|py|pypy")
@@ -68,11 +69,33 @@ def read_tox(tree: Tree, folder: str) -> Iterator[Step]:
         by_purpose: dict[str, str] = {}
         others = [name[8:] for name in config.sections if re.fullmatch(r"testenv:[\w-]+", name)]
         linting = [name for name in others if _LINTING.fullmatch(name)]
-        for name in (*(config.default_environments or ["py"]), *linting):
+        here = python_version(tree).replace(".", "")
+        listed = config.default_environments or ["py"]
+        # An environment for other Pythons alone, as for the newest Django, is not for this one.
+        fitting = [n for n in listed if _python_of(n) == here]
+        for name in (
+            *(n for n in listed if n in fitting or not (fitting and _python_of(n))),
+            *linting,
+        ):
             purpose = "-".join(f for f in name.split("-") if not _PYTHON_FACTOR.fullmatch(f))
-            by_purpose.setdefault(purpose, name if purpose else "py")
+            is_foreign = _python_of(name) and name not in fitting
+            by_purpose.setdefault(
+                purpose, f"py-{purpose}".rstrip("-") if is_foreign or not purpose else name
+            )
         for name in by_purpose.values():
             yield _step(name, f"tox -e {shlex.quote(name)}", config.path, folder)
+
+
+def read_nox(tree: Tree, folder: str) -> Iterator[Step]:
+    if path := tree.first(folder, "noxfile.py"):
+        for name in tree.parsed(nox.sessions_in, path):
+            if name in ("test", "tests") or _LINTING.fullmatch(name):
+                yield _step(name, f"nox -s {name}", path, folder)
+
+
+def _python_of(environment: str) -> str:
+    factors = (f for f in environment.split("-") if _PYTHON_FACTOR.fullmatch(f))
+    return re.sub(r"^(?:py|cpython)(?!py)|\.", "", next(factors, ""))
 
 
 def _is_worth_a_look(task: str) -> bool:

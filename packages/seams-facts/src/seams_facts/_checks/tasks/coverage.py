@@ -15,6 +15,9 @@ def expand(
     argv: Sequence[str], folder: str, env: Mapping[str, str], tree: Tree
 ) -> Expansion | None:
     start = next((i for i, word in enumerate(argv) if word in _MEASURED), None)
+    if start is None and argv[1:2] == ("run",):
+        script = next((i for i, w in enumerate(argv) if w == "-m" or w.endswith(".py")), None)
+        argv, start = ["python", *argv[script:]], script and 0
     if start is None:
         return None
     return Expansion([Body("", shlex.join(argv[start:]), folder)], exact=False)

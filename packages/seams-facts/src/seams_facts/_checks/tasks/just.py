@@ -9,7 +9,7 @@ import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from seams_facts._checks.tasks.task import UNKNOWN, Body, Expansion, split_options, values_of
+from seams_facts._checks.tasks.task import RUNNERS_VALUE, Body, Expansion, split_options, values_of
 from seams_facts._checks.tree import Tree, UnresolvedError, joined
 
 FILE_NAMES = ("justfile", "Justfile", ".justfile", "JUSTFILE")
@@ -57,7 +57,7 @@ class _Justfile:
             elif token in (known := self._known()):
                 pieces.append(known[token])
             else:
-                return UNKNOWN
+                return RUNNERS_VALUE
         return "".join(pieces)
 
     def _known(self) -> dict[str, str]:

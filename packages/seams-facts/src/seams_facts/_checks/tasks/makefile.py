@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from seams_facts._checks.tasks.task import UNKNOWN
+from seams_facts._checks.tasks.task import RUNNERS_VALUE
 from seams_facts._checks.tree import Tree, UnresolvedError, joined
 
 _ASSIGNMENT = re.compile(r"(?:(?:export|override)\s+)*([^\s:=#]+?)\s*(:{0,3}=|[?+!]=)\s*(.*)")
@@ -42,7 +42,7 @@ class Makefile:
         if self._expansions > _MOST_EXPANSIONS or len(text) > _LONGEST_VALUE:
             raise UnresolvedError("the Makefile's variables expand too far")
         if depth > 20:
-            return UNKNOWN
+            return RUNNERS_VALUE
         return "".join(
             self._value(piece, given or {}, depth + 1) if is_reference else piece
             for piece, is_reference in _pieces(text)
@@ -63,13 +63,13 @@ class Makefile:
             chosen, otherwise = (
                 [*others, "", ""][:2] if function == "if" else (first, [*others, ""][0])
             )
-            return UNKNOWN if "$" in first else chosen if first else otherwise
+            return RUNNERS_VALUE if "$" in first else chosen if first else otherwise
         if function in ("strip", "abspath", "realpath"):
             return self.expand(rest, given, depth).strip()
         if function in ("info", "warning", "error"):
             return ""
         if rest or ":" in reference:
-            return UNKNOWN
+            return RUNNERS_VALUE
         name = self.expand(reference, given, depth)
         return self.expand(given.get(name, self.variables.get(name, "")), given, depth)
 

@@ -9,7 +9,7 @@ import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from seams_facts._checks.tasks.task import UNKNOWN, Body, Expansion, split_options
+from seams_facts._checks.tasks.task import RUNNERS_VALUE, Body, Expansion, split_options
 from seams_facts._checks.tree import Tree, UnresolvedError, as_list, as_table, as_text, joined
 
 FILE_NAMES = (
@@ -89,5 +89,5 @@ def _bodies(
             in_another_language = re.match(r"#!(?!.*\b(?:ba|z)?sh\b)", command)
             passed = shlex.join(call[1:]) if number == len(commands) else ""
             text = f"./{name}-task" if in_another_language else f"{command} {passed}"
-            text = re.sub(r"\{\{.*?\}\}|\{%.*?%\}", lambda _: UNKNOWN, text)
+            text = re.sub(r"\{\{.*?\}\}|\{%.*?%\}", lambda _: RUNNERS_VALUE, text)
             yield Body(f"mise task {name}", text, joined(folder, place), "sh -e")

@@ -6,7 +6,7 @@ import re
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 
-UNKNOWN = "${SEAMS_UNKNOWN}"
+RUNNERS_VALUE = "${SEAMS_UNKNOWN}"
 """Stands in a command for text that only the runner can work out."""
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from seams_facts._checks.tasks.task import (
-    UNKNOWN,
+    RUNNERS_VALUE,
     Body,
     Expansion,
     expand_braces,
@@ -31,24 +31,20 @@ class ToxConfig:
     default_environments: list[str]
     sections: Mapping[str, Mapping[str, str]]
 
-    def commands(self, environment: str) -> list[str]:
+    def lines(self, environment: str, *keys: str) -> list[str]:
+        sections = self.sections.items()
         own = next(
-            (
-                s
-                for name, s in self.sections.items()
-                if f"testenv:{environment}" in expand_braces(name)
-            ),
-            {},
+            (s for name, s in sections if f"testenv:{environment}" in expand_braces(name)), {}
         )
         settings = {**self.sections.get("testenv", {}), **own}
-        text = "\n".join(settings.get(key, "") for key in _COMMAND_KEYS)
+        text = "\n".join(settings.get(key, "") for key in keys)
         for _ in range(3):
             text = re.sub(r"\{\[([^]]+)\](\w+)\}", self._referred, text)[:100_000]
         lines = [line.strip() for line in text.replace("\\\n", " ").split("\n")]
         return list(filter(None, (_for_factors(line, environment) for line in lines)))
 
     def _referred(self, found: re.Match[str]) -> str:
-        return self.sections.get(found[1], {}).get(found[2], UNKNOWN)
+        return self.sections.get(found[1], {}).get(found[2], RUNNERS_VALUE)
 
 
 def find_config(tree: Tree, folder: str) -> ToxConfig | None:
@@ -78,13 +74,15 @@ def expand(
     environments = _names(chosen) or config.default_environments or ["py"]
     if factors := values_of(options, "-f"):
         environments = [e for e in environments if set(factors) & set(e.split("-"))] or factors
-    commands = {
-        _fill(command, posargs): environment
-        for environment in environments
-        for command in config.commands(environment)
-    }
-    bodies = [Body(f"tox -e {name}", command, folder) for command, name in commands.items()]
-    return Expansion(bodies, exact=False, name=f"tox-{chosen}" if chosen else "tox")
+    bodies: dict[str, Body] = {}
+    for name in environments:
+        settings = (_fill(line, ()) for line in config.lines(name, "setenv", "set_env"))
+        variables = dict(pair for line in settings for pair in re.findall(r"^(\w+) *= *(.*)", line))
+        moved = "".join(_fill(line, ()) for line in config.lines(name, "changedir", "change_dir"))
+        place = folder if "$" in moved else joined(folder, moved)
+        for command in (_fill(line, posargs) for line in config.lines(name, *_COMMAND_KEYS)):
+            bodies.setdefault(command, Body(f"tox -e {name}", command, place, env=variables))
+    return Expansion(list(bodies.values()), exact=False, name=f"tox-{chosen}" if chosen else "tox")
 
 
 def _parse(tree: Tree, path: str) -> ToxConfig | None:
@@ -128,7 +126,7 @@ def _toml_words(command: Any) -> str:
         return shlex.quote(text) if re.search(r"[ ;()'\"<>|&]", text) else text
     if command.get("replace") == "posargs":
         return f"{{posargs:{_toml_words(command.get('default'))}}}"
-    return UNKNOWN if command.get("replace") != "if" else _toml_words(command.get("else"))
+    return RUNNERS_VALUE if command.get("replace") != "if" else _toml_words(command.get("else"))
 
 
 def _names(listed: str) -> list[str]:
@@ -160,8 +158,8 @@ def _fill(command: str, posargs: Sequence[str]) -> str:
         known = {"envpython": "python", "toxinidir": ".", "toxroot": ".", "/": "/", "": ":"}
         return known.get(name.replace("_", ""), "\0")
 
-    command = command.replace(UNKNOWN, "\0")
+    command = command.replace(RUNNERS_VALUE, "\0")
     for _ in range(4):
         command = re.sub(r"\{([^{}]*)\}", value, command)
-    command = command.replace("\0", UNKNOWN)
+    command = command.replace("\0", RUNNERS_VALUE)
     return f"{command[1:]} || true" if command.startswith("-") else command.removeprefix("!")
