@@ -250,3 +250,9 @@ def test_cis_others_are_left_to_ci_when_the_settings_name_the_checks(discover):
     named, other = discover({**settings, **workflow("pip install .", "pytest", "mypy")})
     assert (named.name, named.runs_tests) == ("mypy", True)
     assert (other.command, other.kind) == ("mypy", "unsupported") and other.name != "mypy"
+
+
+def test_a_lesser_step_that_can_run_does_not_replace_the_tests_that_cannot(runnable, install):
+    install("node", "grep")
+    in_ci = workflow("npm test", "node smoke-test.js", "grep -r tests report")
+    assert runnable({"package.json": {"test": "jest"}, **in_ci}) == ["npm test"]

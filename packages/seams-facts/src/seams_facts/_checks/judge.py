@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from seams_facts._checks import roles
 from seams_facts._checks.check import Check
+from seams_facts._checks.ecosystems import run_by
 from seams_facts._checks.hazards import hazard_in, hazard_in_name, hazard_on_install
 from seams_facts._checks.tools import lints, runs_tests, tool_of
 from seams_facts._checks.trace import Call, Trace, trace
@@ -105,7 +106,8 @@ def is_a_test(call: Call) -> bool:
     """A known runner, or a program that is not known and that it or its task calls a test."""
     if tool_of(call) or roles.prepares(call) or call.program in ("test", "["):
         return runs_tests(call)
-    words = call.invocation.argv[: None if roles.uses_containers(call) else 3]
+    is_runner = run_by(call.program) or call.program in ("sh", "bash", "task", "mage", "poe")
+    words = call.invocation.argv[: None if roles.uses_containers(call) else 3 if is_runner else 1]
     return any(map(_SAYS_TEST.search, (*words, *call.via[-1:])))
 
 

@@ -106,20 +106,23 @@ def _only_shows(folder: str) -> bool:
 def _link(tree: Tree, packages: Sequence[Project]) -> None:
     """A package needs each one that its manifest mentions. One too many only costs a run."""
     texts = {p: " ".join(map(tree.text, p.manifests.values())).replace("_", "-") for p in packages}
-    words = {p: set(re.findall(r"[@\w][\w./-]*|[\w-]+", text)) for p, text in texts.items()}
+    words = {p: set(re.findall(r"[@\w][\w./-]*", text)) for p, text in texts.items()}
     for package, text in texts.items():
-        words[package] |= set(re.findall(r"\.\./(?:[\w.-]+/)*([\w-]+)|$", text))
+        words[package] |= {f"../{end}" for end in re.findall(r"\.\./(?:[\w.-]+/)*([\w-]+)", text)}
         words[package] |= set(re.findall(r"([\w-]+)\.workspace", text))
     titles = {package: set(_titles(tree, package)) - {""} for package in packages}
     for package in packages:
         reached = [package]
         for each in reached:
-            reached += [p for p in packages if p not in reached and titles[p] & words[each]]
+            alike = (
+                p for p in packages if p not in reached and set(p.manifests) & set(each.manifests)
+            )
+            reached += [p for p in alike if titles[p] & words[each]]
         package.needs = reached[1:]
 
 
 def _titles(tree: Tree, package: Project) -> Iterator[str]:
-    yield posixpath.basename(package.folder).replace("_", "-")
+    yield "../" + posixpath.basename(package.folder).replace("_", "-")
     for path in package.manifests.values():
         if path.endswith("go.mod"):
             yield from re.findall(r"(?m)^module (\S+)", tree.text(path).replace("_", "-"))

@@ -44,13 +44,17 @@ class Suites:
             depth = 0 if len(places) > 1 and step.trace.tasks else min(places)
             is_heavy = check.end_to_end or check.needs_services
             is_slow_way = self._is_second_best(step, rank)
-            return bool(lacks(step)), depth, is_heavy, is_slow_way, rank, *plainness(step)
+            # A guess or a part that can run is no substitute for a `test` task that cannot.
+            tier = (1 if rank <= 0 else 3) if lacks(step) else (0 if rank <= 3 else 2)
+            return tier, is_heavy, depth, is_slow_way, rank, *plainness(step)
 
         for step in sorted(filter(self._stands_alone, offered), key=cost):
             claims = self.claims(step)
             rivals = [o for o in chosen if any(self._is_met(c, o) for c in claims)]
             is_new = not all(any(self._is_met(c, o) for o in rivals) for c in claims)
             is_runnable = not (lacks(step) or step.check.end_to_end or step.check.needs_services)
+            if chosen and step.job and any(map(roles.uses_containers, step.trace.calls)):
+                continue
             if is_new or (is_runnable and all(self._are_halves(step, o) for o in rivals)):
                 chosen.append(step)
         return chosen[len(taken) :]
@@ -114,7 +118,7 @@ class Suites:
         has_members = any(p.workspace == home.folder for p in self._projects)
         is_virtual = not self._tree.value(joined(home.folder, "Cargo.toml"), "package")
         return not (has_members and calls) or not all(
-            place.workspace == home.folder or (call.program == "cargo" and is_virtual)
+            place.workspace == home.folder or (call.program == "cargo" and (is_virtual or step.job))
             for call, place in zip(calls, places)
         )
 
