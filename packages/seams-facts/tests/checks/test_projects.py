@@ -117,3 +117,15 @@ def test_a_change_calls_for_its_package_and_those_that_depend_on_it(suites, kind
 
 def test_a_runner_with_its_own_graph_is_left_to_use_it(suites):
     assert list(suites({**WORKSPACES["pnpm"], "package.json": {"test": "turbo test"}})) == ["."]
+
+
+@pytest.mark.parametrize(
+    "stated",
+    [{"covers": []}, {"covers": ["a"], "paths": ["p/**"]}, {"covers": [], "inputs": ["b"]}],
+)
+def test_the_settings_alone_say_when_their_check_runs(suites, stated):
+    table = {"name": "test", "command": "jest", "directory": "p/api", **stated}
+    text = "[[checks]]\n" + "".join(f"{k} = {json.dumps(v)}\n" for k, v in table.items())
+    (step,) = suites({**WORKSPACES["pnpm"], ".claude/seams.toml": f"version = 1\n{text}"}).values()
+    for key in ("covers", "paths", "inputs"):
+        assert list(getattr(step, key)) == stated.get(key, [])

@@ -61,6 +61,7 @@ def discover_in(tree: Tree, settings: Settings, fresh: bool = False) -> list[Che
     if settings.checks:
         declared = [_declared(entry, tree) for entry in settings.checks]
         steps = with_reach([*declared, *_left(in_ci, declared)], Suites(tree, projects), projects)
+        steps[: len(declared)] = map(_as_stated, steps, settings.checks)
     else:
         steps = _found(tree, in_ci, projects, fresh)
     return [
@@ -108,6 +109,12 @@ def _declared(entry: CheckSetting, tree: Tree) -> Judged:
     return Judged(
         replace(check, **{"env": {}, "runs_tests": is_suite, **entry.stated}), found, True
     )
+
+
+def _as_stated(step: Judged, entry: CheckSetting) -> Judged:
+    """Only the settings may narrow when a check of theirs runs, or let its pass be reused."""
+    stated = {"paths": tuple(entry.paths), "inputs": (), **entry.stated}
+    return replace(step, check=replace(step.check, **stated))
 
 
 def _left(in_ci: Sequence[Judged], declared: Sequence[Judged]) -> Iterator[Judged]:
