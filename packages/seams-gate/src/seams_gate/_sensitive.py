@@ -8,6 +8,7 @@ _PIPELINES = "CI and deploy configuration"
 _MIGRATIONS = "a data migration"
 _SECRETS = "secrets"
 _AUTH = "who may do what"
+_MONEY = "payments and billing"
 _INFRASTRUCTURE = "infrastructure"
 
 
@@ -19,7 +20,7 @@ _FOLDERS = _table(
     (_PIPELINES, ".circleci .buildkite .woodpecker .kamal deploy deployment deployments"),
     (_MIGRATIONS, "migrations migration migrate alembic"),
     (_SECRETS, "secrets .secrets credentials .ssh"),
-    (_AUTH, "auth authn authz authentication authorization oauth oauth2 permissions rbac iam"),
+    (_AUTH, "iam"),
     (_INFRASTRUCTURE, "terraform infra infrastructure k8s kubernetes helm ansible pulumi"),
 )
 _FILES = _table(
@@ -43,9 +44,14 @@ _ENDINGS = _table(
     (_SECRETS, "env pem key p12 pfx jks keystore"),
     (_INFRASTRUCTURE, "tf tfvars tfstate bicep dockerfile"),
 )
-_AUTH_WORDS = frozenset(
-    "auth authn authz authentication authorization oauth oauth2 permissions rbac".split()
+# These count as a word of any file's or folder's name: `AuthService.java`, `billing-api/`.
+_WORDS = _table(
+    (_AUTH, "auth authn authz authentication authorization oauth oauth2 auth2 permissions rbac"),
+    (_AUTH, "authenticator authorizer authenticate authorize permission jwt saml oidc sso"),
+    (_MONEY, "payment payments billing invoice invoices invoicing refund refunds payout payouts"),
+    (_MONEY, "stripe paypal braintree adyen"),
 )
+_LOOKS_ONLY = ("css", "scss", "svg", "png", "jpg", "jpeg", "gif", "webp", "ico")
 _TEMPLATE_ENDINGS = ("example", "sample", "template", "dist")
 
 
@@ -62,7 +68,16 @@ def sensitive_area(relative_path: str) -> str | None:
         return _PIPELINES
     if name.startswith(".env.") and ending not in _TEMPLATE_ENDINGS:
         return _SECRETS
-    if not _AUTH_WORDS.isdisjoint(stem.replace("-", "_").split("_")):
-        return _AUTH
     by_name = _FILES.get(name) or _STEMS.get(stem) or _ENDINGS.get(ending)
-    return by_name or next((_FOLDERS[folder] for folder in folders if folder in _FOLDERS), None)
+    by_folder = (_FOLDERS.get(folder) for folder in folders)
+    by_word = () if ending in _LOOKS_ONLY else map(_WORDS.get, _words(relative_path))
+    return next(filter(None, (by_name, *by_folder, *by_word)), None)
+
+
+def _words(path: str) -> list[str]:
+    """The words of a path, split at punctuation and where `camelCase` or `JWTToken` starts one."""
+    spaced = []
+    for before, letter, after in zip(f" {path}", path, f"{path[1:]} "):
+        starts_word = letter.isupper() and (not before.isupper() or after.islower())
+        spaced.append(f"{' ' * starts_word}{letter}" if letter.isalnum() else " ")
+    return "".join(spaced).lower().split()

@@ -36,7 +36,8 @@ def test_not_documentation(path):
     .github/workflows/ci.yml .gitlab-ci.yml Jenkinsfile fly.toml db/migrate/1_a.rb
     app/migrations/0002.py .env .env.production config/secrets.yml certs/a.pem src/auth/login.ts
     src/auth.py lib/user_auth.rb .github/CODEOWNERS infra/main.tf Dockerfile Dockerfile.dev
-    docker-compose.prod.yml k8s/web.yaml .claude/seams.toml
+    docker-compose.prod.yml k8s/web.yaml .claude/seams.toml src/AuthService.java JWTFilter.kt
+    src/OAuth2Client.cs useAuth.ts payments/charge.py services/billing-api/main.go PaymentForm.tsx
     """.split(),
 )
 def test_sensitive(path):
@@ -45,7 +46,10 @@ def test_sensitive(path):
 
 @pytest.mark.parametrize(
     "path",
-    "src/author.py AUTHORS .env.example docs/auth/guide.md src/env.py src/key src/a.py".split(),
+    """
+    src/author.py AUTHORS .env.example docs/auth/guide.md src/env.py src/key src/a.py
+    src/AuthorList.tsx src/payload.py docs/billing.md icons/payment.svg src/stripes.py
+    """.split(),
 )
 def test_not_sensitive(path):
     assert sensitive_area(path) is None

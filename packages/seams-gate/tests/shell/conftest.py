@@ -81,3 +81,5 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize("family", families("changes.txt", "harmless.txt"))
     if "read_only_family" in metafunc.fixturenames:
         metafunc.parametrize("read_only_family", families("read_only.txt"))
+    if "loss_family" in metafunc.fixturenames:
+        metafunc.parametrize("loss_family", families("losses.txt"))

@@ -6,8 +6,8 @@ from seams_gate import Context, classify
 
 # Each changes something, and is opaque by design.
 BORDERLINE = {"gcc -o main native/main.c", "git fetch origin"}
-# It changes nothing, but an inline program that writes is a write even in scratch.
-INLINE_AWK = """awk -F, '{ print $1 > "/tmp/first.txt" }' data/items.csv"""
+# It changes nothing, but does not spell out where it writes.
+UNSPELLED = "tempfile.TemporaryDirectory"
 
 
 def test_family(family, shared_place):
@@ -25,7 +25,7 @@ def test_commands_do_what_they_were_seen_to_do(corpus, place):
     for row in corpus("shell.jsonl"):
         if row.get("opaque") or row["command"] in BORDERLINE:
             accepted = ["opaque"]
-        elif row["changes"] or row["family"] == "scratch-inline" or row["command"] == INLINE_AWK:
+        elif row["changes"] or UNSPELLED in row["command"]:
             accepted = ["write"]
         else:
             accepted = ["read", "opaque"]
@@ -223,3 +223,10 @@ def test_a_link_that_cannot_be_read_is_not_scratch(place, monkeypatch):
 @pytest.mark.parametrize("program", ["seams", "/plugins/seams/bin/seams", '"$ROOT"/bin/seams'])
 def test_the_seams_command(shared_place, program, arguments, effect):
     assert shared_place.classify(f"{program} {arguments}").effect == effect
+
+
+@pytest.mark.parametrize("tool", ["composer", "poetry"])
+def test_an_install_that_keeps_to_its_lock_file_is_a_change_only_without_one(place, tool):
+    assert place.classify(f"{tool} install").effect == "write"
+    (place.project / f"{tool}.lock").touch()
+    assert place.classify(f"{tool} install").effect == "opaque"

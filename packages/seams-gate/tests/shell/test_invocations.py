@@ -165,9 +165,16 @@ OUTWARD = {
     "--no-verify": """git commit --no-verify -m x | git commit -anm x | git push --no-verify
         | git merge --no-verify x | git commit --no-veri
         | git -c core.hooksPath=/dev/null commit | HUSKY=0 git commit -m x
-        | env LEFTHOOK=false git push | SKIP=mypy git commit | HUSKY=0 bash -c 'git commit'""",
+        | env LEFTHOOK=false git push | SKIP=mypy git commit | HUSKY=0 bash -c 'git commit'
+        | export HUSKY=0 && git commit | set -e; export SKIP=mypy; git add .; git commit
+        | git config core.hooksPath /dev/null | git config --local core.hooksPath ''
+        | git config set core.hooksPath .no-hooks | git config --unset core.hooksPath
+        | GIT_CONFIG_KEY_0=core.hooksPath git commit | pre-commit uninstall""",
     "a pull request merge": """gh pr merge 4 --squash | gh -R a/b pr merge --auto | glab mr merge 4
-        | gh api -X PUT repos/a/b/pulls/4/merge""",
+        | gh api -X PUT repos/a/b/pulls/4/merge
+        | curl -X PUT -H "Authorization: Bearer $T" https://api.github.com/repos/a/b/pulls/4/merge
+        | curl --request PUT "$CI/api/v4/projects/1/merge_requests/$N/merge?squash=true"
+        | curl https://api.github.com/graphql -d 'mutation { mergePullRequest(input: {}) }'""",
     "a publish": """npm publish | pnpm -r publish | yarn npm publish | npm --workspace a publish
         | cargo publish -p a | uv publish | python -m twine upload dist/a | uvx twine upload a
         | gem push a.gem | rake release
@@ -200,7 +207,10 @@ OUTWARD = {
         | pytest tests/deploy.py | node --check deploy.js | python deploy_test.py
         | ansible-playbook -C site.yml | cargo release patch | npm run release:notes
         | kubectl apply -f a --context=minikube | make test TARGET=deploy
-        | HUSKY=0 npm ci | HUSKY=0 git status | HUSKY=1 git commit | SKIP= git commit""",
+        | HUSKY=0 npm ci | HUSKY=0 git status | HUSKY=1 git commit | SKIP= git commit
+        | export HUSKY=0; npm ci | HUSKY=0; git commit | (export HUSKY=0); git commit
+        | git config core.hooksPath .githooks | git config core.hooksPath
+        | curl https://api.github.com/repos/a/b/pulls/4/merge""",
 }
 
 

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from seams_gate import Context, check_read_only, classify
 from seams_gate._programs.index import BUILTINS, MODULES
+from seams_gate._risks.losses import lasting_loss
 from seams_gate._risks.outward import outward_action
 from seams_gate._shell.invocations import invocations, parses
 
@@ -54,6 +55,7 @@ def answer_everything(command):
     assert check_read_only(command, CONTEXT) or verdict.effect == "read"
     for invocation in invocations(command):
         outward_action(invocation)
+        lasting_loss(invocation)
 
 
 @seeded

@@ -8,7 +8,7 @@ from seams_gate._line.state import NAME, UNSHOWN
 from seams_gate._line.words import unescape
 from seams_gate._programs.options import Options
 from seams_gate._programs.rows import valued
-from seams_gate._programs.rule import Opaque, Prints, Script, Writes, printed_to
+from seams_gate._programs.rule import Opaque, Prints, Script, Writes, WritesInline
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -70,7 +70,7 @@ def _program_effects(tokens: list[str], variables: dict[str, str]) -> Effects:
         elif token == "=" and tokens[at - 1].isidentifier() and "=" not in tokens[at + 1]:
             variables[tokens[at - 1]] = _text(tokens[at + 1 : at + 30], variables)[:500]
         elif token in (">", ">>") and in_print and depth <= 0:
-            yield printed_to(_text(tokens[at + 1 : at + 30], variables))
+            yield WritesInline(_text(tokens[at + 1 : at + 30], variables))
         elif token in ("system", "|", "|&"):
             feeds_getline = tokens[at + 1] == "getline"
             while feeds_getline and start < at and tokens[start] in ("while", "if", "("):

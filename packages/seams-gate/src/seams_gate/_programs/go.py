@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import re
+
+from seams_gate._programs.intent import script_intent
 from seams_gate._programs.options import Options
-from seams_gate._programs.rows import changes, fixer, installs, reads, subcommands, valued
+from seams_gate._programs.rows import changes, fixer, installs, opaque, reads, subcommands, valued
 from seams_gate._programs.rule import Opaque, Runs, Writes
 
 TYPE_CHECKING = False
@@ -34,12 +37,15 @@ def _test(call: Call) -> Effects:
 
 
 def _run(call: Call) -> Effects:
-    """opaque; wraps a formatter that it fetches, as in `go run mvdan.cc/gofumpt@latest -w .`"""
+    """opaque; wraps a tool that it fetches, as in `go run mvdan.cc/gofumpt@latest -w .`"""
     package, *args = call.args or [""]
-    name = package.partition("@")[0].rpartition("/")[2]
+    *folders, name = re.sub(r"(?:/v\d+)?(?:@.*)?$", "", package).split("/")
     yield Opaque()
-    if name in RULES and not package.startswith("."):
+    is_local = package.startswith((".", "/", "-")) or package.endswith(".go")
+    if name and not is_local and (not folders or "." in folders[0]):
         yield Runs([name, *args], keeps_status=False)
+    else:
+        yield from script_intent(call, args)
 
 
 def _rewrites_packages(call: Call) -> Effects:
@@ -61,9 +67,11 @@ RULES: dict[str, Rule] = {
         {
             "env": _env,
             "fmt fix": _rewrites_packages,
+            "generate": changes(unless="-n"),
             "get": installs("-n"),
             "mod": subcommands({"edit": _edit, "init": changes("go.mod"), "tidy vendor": _tidy}),
             "run tool": _run,
+            "build install list vet doc": opaque,
             "test": _test,
             "version help": reads,
             "work": subcommands({"init use sync vendor": changes(), "edit": _edit}),

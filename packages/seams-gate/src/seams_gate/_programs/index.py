@@ -84,18 +84,30 @@ MODULES = {
         "sqlfluff ssort tarfile toml-sort towncrier twine unittest usort yapf zipfile"
     ),
     "remote": (
-        "adb apropos aws claude docker docker-compose gcloud gsutil helm info kubectl oc podman "
-        "rclone ssh tldr vagrant"
+        "adb apropos argocd aws az bd claude code colima doctl eksctl fly flyctl gcloud gsutil "
+        "helm heroku info jira k3d kind kubectl launchctl limactl mc minikube multipass nvm oc "
+        "ollama pass pm2 rclone redis-cli screen sdk security snap ssh stripe supervisorctl "
+        "systemctl tldr tmux vagrant vault zellij"
     ),
     "seams": "seams",
     "sed": "sed",
     "toolchains": (
         "apk apt apt-get artisan astyle brew buf bundle bundler c++ cargo cc clang clang++ "
-        "clang-format clang-tidy cmake cmake-format composer conan csharpier dart dnf dotnet "
-        "flutter g++ gcc gem google-java-format gradle gradlew indent ktfmt ktlint ld mix mvn "
-        "mvnw nixfmt packer php-cs-fixer phpcbf pint pod rails rector rubocop rustfmt sbt "
+        "clang-format clang-tidy cmake cmake-format composer conan console csharpier dart dnf "
+        "dotnet flutter g++ gcc gem google-java-format gradle gradlew indent ktfmt ktlint ld mix "
+        "mvn mvnw nixfmt packer php-cs-fixer phpcbf pint pod rails rector rubocop rustfmt sbt "
         "scalafmt shfmt standardrb stylua swift swift-format swiftformat swiftlint taplo "
         "terraform terraform-docs terragrunt tflint tofu typos uncrustify vcpkg yamlfmt yum zig"
+    ),
+    "containers": "docker docker-compose nerdctl podman podman-compose",
+    "generators": (
+        "alejandra autoconf automake autoreconf build_runner buildifier bzr controller-gen "
+        "counterfeiter ctags cz doctoc easyjson elm-format exiftool fantomas fixpack flatc "
+        "fluttergen fossil fprettify gazelle gomodifytags goose gotests gql-gen graphql-codegen "
+        "gt hg jazzy jj jpegoptim kubb kustomize lessc migrate mockery msgmerge msgp nixpkgs-fmt "
+        "optipng orval oxipng perltidy pijul pngquant pyproject-fmt relay-compiler sass sl sops "
+        "sourcery sqlboiler standard-version stringer svgo svn swiftgen thrift treefmt typesync "
+        "wire wkhtmltopdf xcodegen xgettext"
     ),
 }
 

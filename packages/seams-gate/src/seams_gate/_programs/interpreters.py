@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from seams_gate._programs.index import module_of
+from seams_gate._programs.intent import script_intent, tool_intent
 from seams_gate._programs.options import Options
 from seams_gate._programs.rows import valued
 from seams_gate._programs.rule import Opaque, Runs, Writes
-from seams_gate._programs.unknown import fixing_flags
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,11 +30,15 @@ def _program(call: Call, language: str, given: list[str], operands: list[str]) -
     if source is not None:
         return inline_effects(language, call._program(source))
     name = script.rpartition("/")[2]
-    if name in ("manage.py", "artisan") or "/.bin/" in script or "vendor/bin/" in script:
+    if (
+        name in ("manage.py", "artisan", "console", "rails")
+        or "/.bin/" in script
+        or "vendor/bin/" in script
+    ):
         return [Opaque(), Runs([name, *arguments])]
     if "node_modules/" in script:
         return [Opaque(), Runs([name.partition(".")[0], *arguments])]
-    return [Opaque("runs a script that the command does not show"), *fixing_flags(arguments)]
+    return [Opaque("runs a script that the command does not show"), *script_intent(call, arguments)]
 
 
 def _python(call: Call) -> Effects:
@@ -51,7 +55,8 @@ def _python(call: Call) -> Effects:
     if options.has("-V --version -h --help"):
         return []
     if module := options.value("-m"):
-        return [Runs([module, *rest])] if _is_tool(module) else [Opaque(), *fixing_flags(rest)]
+        said = tool_intent(call._with(rest), is_known=True)
+        return [Runs([module, *rest])] if _is_tool(module) else [Opaque(), *said]
     return _program(call, "python", options.values("-c"), options.operands + rest)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from seams_gate._programs.index import module_of
+from seams_gate._programs.intent import fixing_flags
 from seams_gate._programs.options import Options
 from seams_gate._programs.rows import (
     changes,
@@ -11,12 +12,12 @@ from seams_gate._programs.rows import (
     installs,
     opaque,
     reads,
+    restores,
     scaffolds,
     subcommands,
     valued,
 )
 from seams_gate._programs.rule import Opaque, Runs, Script, Writes
-from seams_gate._programs.unknown import fixing_flags
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -59,7 +60,11 @@ def _script(call: Call) -> Effects:
 
 def _script_or_program(call: Call) -> Effects:
     """wraps a known tool; a script is opaque"""
-    if call.args and module_of(call.args[0]) in ("javascript_tools", "interpreters"):
+    name = "".join(call.args[:1])
+    # A subcommand marks a tool rather than a script, as in `pnpm typeorm migration:create`.
+    has_subcommand = "".join(call.args[1:2])[:1].isalpha() and not module_of(name)
+    is_tool = module_of(name) in ("javascript_tools", "interpreters", "generators")
+    if is_tool or (has_subcommand and not name.startswith(("test", "lint", "dev", "workspaces"))):
         return [Opaque("may run a package script of that name"), Runs(call.args)]
     return _script(call)
 
@@ -116,7 +121,9 @@ def _bun(call: Call) -> Effects:
 
 _INSTALLS = installs("--check")
 _COMMON: dict[str, Rule] = {
-    "install i in add a ci clean-install install-test it cit link ln import": _INSTALLS,
+    "install i in": restores(),
+    "ci clean-install cit": opaque,
+    "add a install-test it link ln import": _INSTALLS,
     "uninstall un remove rm r unlink update up upgrade dedupe ddp prune shrinkwrap": _INSTALLS,
     "upgrade-interactive patch-commit patch-remove approve-builds unplug": _INSTALLS,
     "set-script": changes("package.json"),
@@ -144,7 +151,8 @@ RULES: dict[str, Rule] = {
     "corepack": subcommands({"use up": changes("package.json")}),
     "deno": subcommands(
         {
-            "add remove install i uninstall": installs(),
+            "add remove uninstall": installs(),
+            "install i": restores(),
             "eval": _inline,
             "fmt": fixer(unless="--check", known="-c --config --ext", runs_code=False),
             "init": scaffolds(),
@@ -159,7 +167,7 @@ RULES: dict[str, Rule] = {
     "yarn": subcommands(
         {
             **_COMMON,
-            "-": installs(),
+            "-": restores(),
             _RUN: _script_or_program,
             "workspace": _workspace,
             "set": changes(),

@@ -3,7 +3,16 @@
 from __future__ import annotations
 
 from seams_gate._programs.options import Options
-from seams_gate._programs.rows import changes, fixer, installs, scaffolds, subcommands
+from seams_gate._programs.rows import (
+    by_its_words,
+    changes,
+    fixer,
+    installs,
+    opaque,
+    scaffolds,
+    subcommands,
+    writer,
+)
 from seams_gate._programs.rule import Opaque, Writes
 
 TYPE_CHECKING = False
@@ -75,18 +84,26 @@ RULES: dict[str, Rule] = {
     "lerna": subcommands({"init create version": _GENERATES, "add bootstrap": installs()}),
     "next": subcommands({"lint": fixer("--fix")}),
     "oxfmt": fixer(unless="--check --list-different", known="-c --config"),
-    "playwright": subcommands({"test": changes(when="-u --update-snapshots")}),
+    "playwright": subcommands(
+        {
+            "test": changes(when="-u --update-snapshots"),
+            "codegen": writer("-o --output", runs_code=True),
+        }
+    ),
     "prettier": fixer("-w --write", known=_PRETTIER),
     "prisma": subcommands(
         {
             "db": subcommands({"pull": changes(unless="--print")}),
             "format": changes(unless="--check"),
+            "generate": opaque,
             "init": _GENERATES,
-            "migrate": subcommands({"dev": _GENERATES}),
+            "migrate": subcommands(
+                {"dev": _GENERATES, "diff": writer("-o --output", runs_code=True)}
+            ),
         }
     ),
     "sort-package-json": fixer(unless="-c --check", default="package.json"),
-    "tailwindcss": subcommands({"init": _GENERATES}),
+    "tailwindcss": by_its_words,
     "tsc": _tsc,
     "vitest": changes(when="-u --update"),
 }

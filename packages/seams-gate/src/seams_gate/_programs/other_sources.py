@@ -49,6 +49,7 @@ _WRITES = {
 _FROM_FS = rf"""|\.(?:rm|cp|rename|truncate|link)\(
     |=\s?(?:\w+|require\(«\d+»\))\.(?:{_JAVASCRIPT_NAMES})\b
     |[{{,]\s?(?:{_JAVASCRIPT_NAMES}|rm|cp|rename|truncate)\b(?=[\w\s,:]{{0,200}}}}\s?(?:=|from))"""
+_ONE_PATH = r"[wW]rite|append|put_contents|mkdirSync|mkdir\(|ensure|output"
 _FIRST_OPERAND = r"\s?(?:«(?P<literal>\d+)»(?=\s?[,);]|$)|(?P<stream>[12],|process\.std))?"
 _OPEN = r"\b(?:f?open(?:Sync)?|File\.new)\b(?=([^;\n{]{0,200}))"
 _COMMAND = r"""(?x)\b(?:exec(?:File)?(?:Sync)?|spawn(?:Sync)?|system|shell_exec|passthru|popen|qx)
@@ -61,6 +62,10 @@ def source_effects(language: str, source: str) -> Effects:
     yield Opaque("runs an inline program that may do more than its text shows")
     code, literals = _without_text(language, source)
 
+    for name, literal in re.findall(r"\bconst (\w+) ?= ?(«\d+»)(?= ?[;\n])", code)[:20]:
+        if len(re.findall(rf"\b{name}\b ?=|[(,] ?{name}\b[\w, ]*\) ?(?:=>|{{)", code)) == 1:
+            code = re.sub(rf"\({name}(?=[,)])", f"({literal}", code)
+
     def literals_in(text: str) -> list[str]:
         return [literals[int(number)] for number in re.findall(r"«(\d+)»", text)]
 
@@ -69,11 +74,18 @@ def source_effects(language: str, source: str) -> Effects:
     for write in re.finditer(f"(?x)(?:{writes}){_FIRST_OPERAND}", code):
         path = literals[int(write["literal"])] if write["literal"] else ""
         is_source = "cop" in write[0] or "cp" in write[0] or "symlink" in write[0]
-        if not write["stream"] and not path.startswith(_STREAMS):
-            yield WritesInline("" if is_source else path)
+        imported = re.fullmatch(rf"(?x)[{{,]\s?({_JAVASCRIPT_NAMES})\s?", write[0])
+        if write["stream"] or path.startswith(_STREAMS) or (imported and f"{imported[1]}(" in code):
+            continue
+        removes = language == "javascript" and bool(re.match(r"\.?(?:rm|unlink)", write[0]))
+        names_all = removes or re.search(_ONE_PATH, write[0])
+        named = "" if is_source else path
+        yield WritesInline(named, *_doubt(named if names_all else "", code), whole_tree=removes)
     for opened in re.finditer(_OPEN, code):
         operands = _own_operands(opened[1])
-        yield from _open_effects(language, operands, literals_in(operands))
+        for path in _opened_to_write(language, operands, literals_in(operands)):
+            is_whole = re.search(r"»\s*[.+]|[.+]\s*«", operands) is None
+            yield WritesInline(path, *_doubt(path if is_whole else "", code))
     if language != "javascript" or "child_process" in source:  # a pattern has `exec` too
         for command in re.finditer(_COMMAND, code):
             first, *others = literals_in(command[1])
@@ -111,15 +123,21 @@ def _own_operands(rest: str) -> str:
     return inside.partition(")")[0]
 
 
-def _open_effects(language: str, operands: str, texts: list[str]) -> Effects:
-    """An `open` whose mode writes: `open(path, "w")`, or Perl's `open(F, ">path")`."""
+def _doubt(path: str, code: str) -> list[str]:
+    """The mark for a place that is not shown, unless this path is all that a call writes."""
+    is_literal = path and "$" not in path and (path.startswith("/") or "chdir" not in code)
+    return [] if is_literal else [UNSHOWN]
+
+
+def _opened_to_write(language: str, operands: str, texts: list[str]) -> list[str]:
+    """The path of `open(path, "w")` or Perl's `open(F, ">path")`; empty text if it is not shown."""
     if any(text.startswith(_STREAMS) for text in texts):
-        return
+        return []
     if language == "perl":
-        if texts and texts[0].lstrip().startswith((">", "+<", "+>")):
-            paths = texts[1:2] or [texts[0].lstrip("+<> ")]
-            yield WritesInline(*(path for path in paths if "$" not in path))
-        return
+        if not texts or not texts[0].lstrip().startswith((">", "+<", "+>")):
+            return []
+        path = texts[1] if texts[1:] else texts[0].lstrip("+<> ")
+        return ["" if "$" in path else path]
     starts_with_path = operands.lstrip().startswith("«")
-    if any(re.fullmatch(_MODE, text) for text in texts[starts_with_path:]):
-        yield WritesInline(*texts[:starts_with_path])
+    writes = any(re.fullmatch(_MODE, text) for text in texts[starts_with_path:])
+    return ["".join(texts[:starts_with_path])] if writes else []

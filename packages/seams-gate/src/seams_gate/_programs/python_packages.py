@@ -8,7 +8,9 @@ from seams_gate._programs.rows import (
     command_in,
     fixer,
     installs,
+    opaque,
     reads,
+    restores,
     scaffolds,
     subcommands,
     valued,
@@ -30,7 +32,7 @@ def _pip_install(call: Call) -> Effects:
     """installs, in `--target` or the environment that the command shows"""
     options = Options(call.args, valued("-t --target --prefix --root --python -p -r -e -c"))
     yield Opaque()
-    if not options.has("--dry-run --help -h"):
+    if not options.has("--dry-run --help -h --require-hashes"):
         folder = call._path.rpartition("/")[0]
         interpreter = options.value("--python -p")
         environment = (interpreter if "/" in interpreter else folder) or call._variable(
@@ -73,7 +75,8 @@ def _version(call: Call) -> Effects:
 _EXPORTS = writer("-o --output --output-file", runs_code=True)
 _PIP = subcommands(
     {
-        "install uninstall sync": _pip_install,
+        "install uninstall": _pip_install,
+        "sync": opaque,
         "download wheel": _pip_download,
         "compile": _EXPORTS,
         "lock": changes("pylock.toml"),
@@ -82,9 +85,8 @@ _PIP = subcommands(
 )
 _VENV = scaffolds("-p --python --prompt")
 _PROJECT: dict[str, Rule] = {
-    "add remove install uninstall sync lock update upgrade": installs(
-        "--check --check-exists --outdated"
-    ),
+    "add remove uninstall lock update upgrade": installs("--check --check-exists --outdated"),
+    "install sync": restores(),
     "init new": scaffolds("--name -p --python --build-backend"),
     "run": _run,
     "version": _version,
@@ -94,9 +96,10 @@ _PROJECT: dict[str, Rule] = {
 }
 
 RULES: dict[str, Rule] = {
-    **dict.fromkeys(
-        ("poetry", "pdm", "pipenv", "rye", "pixi"),
-        subcommands(_PROJECT, directory="-C --directory"),
+    **dict.fromkeys(("rye", "pixi"), subcommands(_PROJECT, directory="-C --directory")),
+    **dict.fromkeys(("pdm", "pipenv"), subcommands({"sync": opaque, **_PROJECT})),
+    "poetry": subcommands(
+        {**_PROJECT, "install sync": restores("poetry.lock")}, directory="-C --directory"
     ),
     **dict.fromkeys(
         ("conda", "mamba", "micromamba"),
@@ -111,7 +114,7 @@ RULES: dict[str, Rule] = {
     "hatch": subcommands({**_PROJECT, "fmt": fixer(unless="--check")}, "-e --env"),
     "pip": _PIP,
     "pip-compile": fixer(unless="-n --dry-run -o --output-file", outputs="-o --output-file"),
-    "pip-sync": installs("-n"),
+    "pip-sync": opaque,
     "pipx": subcommands({"install uninstall upgrade inject": installs(), "run": _run}),
     "uv": subcommands(
         {

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import posixpath
 from collections import Counter
 
 from seams_gate._line.nodes import names
@@ -44,6 +45,10 @@ class Program:
                     self.starred = str(node.module) if alias.name == "*" else self.starred
         stored = Counter(
             n.id for n in self.nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)
+        )
+        stored.update(node.arg for node in self.nodes if isinstance(node, ast.arg))
+        self.changes_directory = any(
+            "chdir" in str(getattr(node, "attr", getattr(node, "id", ""))) for node in self.nodes
         )
         self._assigned = {
             target.id: node.value
@@ -89,10 +94,11 @@ class Program:
             return "".join(self.text_of(value, depth + 1) for value in node.values)
         if isinstance(node, ast.BinOp) and isinstance(node.op, (ast.Add, ast.Div)):
             sides = [self.text_of(side, depth + 1) for side in (node.left, node.right)]
-            return ("/" if isinstance(node.op, ast.Div) else "").join(sides)
-        if isinstance(node, ast.Call) and len(node.args) == 1:
+            return posixpath.join(*sides) if isinstance(node.op, ast.Div) else "".join(sides)
+        if isinstance(node, ast.Call) and node.args:
             function = getattr(node.func, "id", None) or getattr(node.func, "attr", None)
-            return self.text_of(node.args[0], depth + 1) if function == "Path" else UNSHOWN
+            if function == "Path" or self.name_of(node.func) == "os.path.join":
+                return posixpath.join(*(self.text_of(part, depth + 1) for part in node.args))
         return UNSHOWN
 
     def opened(self, call: ast.Call) -> tuple[ast.AST | None, str]:

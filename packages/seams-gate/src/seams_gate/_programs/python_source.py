@@ -26,6 +26,9 @@ _WRITERS = names(
 _SAVING_METHODS = names(
     "savefig to_csv to_excel to_json to_parquet to_pickle write_csv write_parquet"
 )
+_WRITE_SECOND = ("copy", "dump", "unpack_archive", "urlretrieve")
+_MOVES = ("move", "rename", "renames", "replace")
+_HOLE = "_not_shown_"  # stands for what the shell fills in, so that the program still parses
 _OPENERS = ("open", "ZipFile", "TarFile", "GzipFile", "FileIO")
 _SHELLS = ("os.system", "os.popen", "subprocess.")
 _INSPECTORS = ("help", "print", "inspect.", "type", "callable")
@@ -38,7 +41,7 @@ def python_effects(source: str) -> Effects:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            tree = ast.parse(source.translate({0: "_", 1: "_", 2: "_"}).lstrip(" "))
+            tree = ast.parse(source.translate({0: _HOLE, 1: "_", 2: _HOLE}).lstrip(" "))
     except (SyntaxError, ValueError, MemoryError, RecursionError):
         yield Opaque("runs a program that this Python cannot parse")
         return
@@ -55,6 +58,7 @@ def python_effects(source: str) -> Effects:
 def _hands_on_a_writer(program: Program) -> bool:
     """Whether a writer is used without being called by name, as in `map(os.remove, paths)`."""
     only_inspected: set[ast.AST] = set()
+    called = {node.func for node in program.nodes if isinstance(node, ast.Call)}
     for node in program.nodes:
         if isinstance(node, ast.Attribute):
             only_inspected.add(node.value)
@@ -63,7 +67,7 @@ def _hands_on_a_writer(program: Program) -> bool:
     return any(
         _is_writer(program, program.name_of(node)) or _is_path_method(program, node)
         for node in program.nodes
-        if node not in only_inspected or isinstance(node, ast.Call)
+        if node not in called and (node not in only_inspected or isinstance(node, ast.Call))
     )
 
 
@@ -82,7 +86,13 @@ def _call_effects(program: Program, call: ast.Call) -> Effects:
     first = call.args[0] if call.args else keywords.get("args")
     if (written := _written_by(program, call, name)) is not None:
         paths = [program.text_of(node) for node in written]
-        yield WritesInline(*(path for path in paths if UNSHOWN not in path))
+        last = name.rpartition(".")[2]
+        # A link, or a change of directory, lets a path lead somewhere else than it seems to.
+        misleads = "link" in last.replace("unlink", "") or (
+            program.changes_directory and not all(path.startswith("/") for path in paths)
+        )
+        paths = [UNSHOWN if _HOLE in path else path for path in paths] + [UNSHOWN] * misleads
+        yield WritesInline(*paths, whole_tree=last in (*_MOVES, "rmtree"))
     elif name.startswith(_SHELLS) and first:
         command = _command(program, program.value_of(first))
         command.directory = program.text_of(keywords["cwd"]) if "cwd" in keywords else "."
@@ -101,8 +111,10 @@ def _written_by(program: Program, call: ast.Call, name: str) -> list[ast.AST | N
     keywords = {keyword.arg: keyword.value for keyword in call.keywords}
     first = call.args[0] if call.args else None
     if _is_writer(program, name):
-        keeps_first = last.startswith("copy") or last in ("link", "symlink", "urlretrieve")
-        return [*call.args[keeps_first:2]]
+        second = call.args[1] if call.args[1:] else None
+        if last.startswith(_WRITE_SECOND) or name in ("os.link", "os.symlink", "torch.save"):
+            return [second]
+        return [first, second] if last in _MOVES else [first]
     if last in _OPENERS:
         path, mode = program.opened(call)
         writes = set(mode.partition(":")[0]) & set("wax+")
@@ -127,7 +139,7 @@ def _written_by_method(
     program: Program, call: ast.Call, method: ast.Attribute
 ) -> list[ast.AST | None] | None:
     if _is_path_method(program, method):
-        return [method.value]
+        return [*call.args[:1]] if method.attr == "extractall" else [method.value]
     if not call.args:
         return None
     first = call.args[0]

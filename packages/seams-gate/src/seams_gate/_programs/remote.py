@@ -15,7 +15,7 @@ _KNOWN = (
 )
 
 
-def _copies_out(call: Call) -> Effects:
+def copies_out(call: Call) -> Effects:
     """opaque; writes the local destination of `cp`, `sync` and `save`"""
     options = Options(call.args, valued(_KNOWN))
     yield Opaque("acts on a container, a cluster or a service")
@@ -29,9 +29,15 @@ def _copies_out(call: Call) -> Effects:
 
 
 RULES: dict[str, Rule] = {
-    **dict.fromkeys(("docker", "podman", "docker-compose", "kubectl", "oc"), _copies_out),
-    **dict.fromkeys(("aws", "gsutil", "gcloud", "rclone"), _copies_out),
-    **dict.fromkeys(("ssh", "adb", "vagrant", "tldr", "info", "apropos", "claude"), opaque),
+    **dict.fromkeys(("aws", "gsutil", "gcloud", "kubectl", "oc", "rclone"), copies_out),
+    # Their `new`, `create` and `update` make sessions, machines, toolchains and accounts.
+    **dict.fromkeys(
+        """adb apropos argocd az bd claude code colima doctl eksctl fly flyctl heroku info jira
+        k3d kind launchctl limactl mc minikube multipass nvm ollama pass pm2 redis-cli screen
+        sdk security snap ssh stripe supervisorctl systemctl tldr tmux vagrant vault
+        zellij""".split(),
+        opaque,
+    ),
     "helm": subcommands(
         {"create": scaffolds(), "dependency dep": subcommands({"update up build": changes()})}
     ),

@@ -12,6 +12,11 @@ if TYPE_CHECKING:
 
 _ASKS_ONLY = "--help --version"
 _REHEARSES = "--dry-run --dryrun --help -h"
+_CHECKS = "--check --check-exists --outdated --print"
+_LOCKED = (
+    "--frozen-lockfile --immutable --pure-lockfile --frozen --locked --deployment --deploy "
+    "--enforce-lockfile --check-locked --require-hashes"
+)
 
 
 def described(rule: Rule, description: str) -> Rule:
@@ -40,6 +45,13 @@ def reads(call: Call) -> Effects:
 def opaque(call: Call) -> Effects:
     """opaque"""
     return () if call.args == ["--version"] and "/" not in call._path else [Opaque()]
+
+
+def by_its_words(call: Call) -> Effects:
+    """by its words"""
+    from seams_gate._programs.intent import tool_intent
+
+    return [*opaque(call), *tool_intent(call, is_known=True)]
 
 
 def fixer(
@@ -125,6 +137,20 @@ def installs(unless: str = "") -> Rule:
     return described(rule, f"installs{_conditions('', unless)}")
 
 
+def restores(lock_file: str = "") -> Rule:
+    """An install of what the project already lists. Held to the lock file, it is no change.
+
+    `lock_file` is for a tool that never rewrites that file once it is there.
+    """
+
+    def rule(call: Call) -> Effects:
+        is_locked = Options(call.args).has(_LOCKED) or (lock_file and call._exists(lock_file))
+        is_frozen = call._variable("BUNDLE_FROZEN") or call._variable("UV_FROZEN")
+        return [Opaque()] if is_locked or is_frozen in ("1", "true") else installs(_CHECKS)(call)
+
+    return described(rule, "installs unless locked" + f" or `{lock_file}` exists" * bool(lock_file))
+
+
 def scaffolds(known: str = "", *, skip: int = 0, outputs: str = "") -> Rule:
     """A generator that fills the folder named by an option or an operand, or where it runs."""
 
@@ -175,7 +201,7 @@ def command_in(words: list[str], directory: str = ".") -> Runs:
 
 
 def subcommands(
-    table: dict[str, Rule], known: str = "", *, directory: str = "", otherwise: Rule = opaque
+    table: dict[str, Rule], known: str = "", *, directory: str = "", otherwise: Rule = by_its_words
 ) -> Rule:
     """A program whose first operand picks a rule. A key lists names; `-` is no subcommand at all.
 

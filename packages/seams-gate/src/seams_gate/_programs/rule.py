@@ -6,7 +6,6 @@ program only reads. A rule names paths; it never judges them.
 
 from __future__ import annotations
 
-from seams_gate._line.disk import is_device
 from seams_gate._line.state import UNSHOWN
 
 TYPE_CHECKING = False
@@ -122,18 +121,14 @@ class Housekeeping(Writes):
 
 
 class WritesInline(Writes):
-    """An inline program writes. Where is never proven, so these paths are only the known ones."""
+    """An inline program writes these paths. With none, its text does not show where."""
 
     verb = "runs an inline program that writes"
-    unshown = "files, which counts even in scratch"
+    unshown = "a path that is not spelled out"
 
-    def __init__(self, *paths: str) -> None:
-        super().__init__(*paths, UNSHOWN)
-
-
-def printed_to(path: str) -> Writes:
-    """The effect of awk's `print >` or sed's `w`, which may name a standard stream."""
-    return Writes() if is_device(path) else WritesInline(path)
+    def __init__(self, *paths: str, whole_tree: bool = False) -> None:
+        super().__init__(*paths or [UNSHOWN])
+        self.whole_tree = whole_tree
 
 
 class Runs:
@@ -155,6 +150,17 @@ class Runs:
         self.environment = dict(environment or {})
         self.keeps_status = keeps_status
         self.detaches = False
+
+
+class Contained(Runs):
+    """It runs a command in a container, which reaches only these folders of this machine.
+
+    With None the mounts are not shown, and only a tool that works on source code counts.
+    """
+
+    def __init__(self, argv: Sequence[str], mounts: list[str] | None, directory: str = ".") -> None:
+        super().__init__(argv, directory=directory, keeps_status=False)
+        self.mounts = mounts
 
 
 class Script:

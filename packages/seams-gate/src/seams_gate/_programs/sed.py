@@ -6,7 +6,7 @@ import re
 
 from seams_gate._line.state import UNSHOWN
 from seams_gate._programs.options import Options
-from seams_gate._programs.rule import Opaque, Script, Writes, printed_to
+from seams_gate._programs.rule import Opaque, Script, Writes, WritesInline
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -67,7 +67,7 @@ def _script_effects(call: Call, script: str) -> Effects:
             )
             rest, at = script[at : end.start() if end else None].strip(), end.end() if end else at
             if command in "wW":
-                yield printed_to(rest)
+                yield WritesInline(rest)
             elif command == "e":
                 yield Script(rest, keeps_status=False) if rest else Opaque()
 

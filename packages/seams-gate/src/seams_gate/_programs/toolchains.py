@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import re
+
 from seams_gate._line.nodes import names
 from seams_gate._programs.options import Options
 from seams_gate._programs.rows import (
+    by_its_words,
     changes,
     fixer,
     installs,
     opaque,
+    restores,
     scaffolds,
     subcommands,
     valued,
@@ -27,6 +31,11 @@ _WRITING_GOALS = names(
     release:prepare rewrite:run wrapper:wrapper spring-javaformat:apply license:format
     spotlessApply ktlintFormat ktfmtFormat googleJavaFormat rewriteRun init wrapper
     --write-locks scalafmt scalafmtAll"""
+)
+_SAYS_IT_WRITES = (
+    r"[\w.:-]*(?::(?:format|apply|fix|sort|use-[\w-]+)|[a-z](?:Apply|Format|Fix|Baseline))"
+    r"|[\w:]*(?:apiDump|formatKotlin|scalafix(?:All)?|useLatestVersions|versionCatalogUpdate)"
+    r"|--(?:update-locks|write-verification-metadata|auto-correct)"
 )
 
 
@@ -49,11 +58,13 @@ def _build_goals(call: Call) -> Effects:
     yield Opaque("runs a build")
     if {"--dry-run", "-m", "--help", "help"} & set(call.args):
         return
-    for goal in call.args:
+    for previous, goal in zip(["", *call.args], call.args):
         # Gradle puts a project first, and Maven may give a plugin's whole name and version.
         steps = [name for name in goal.split(":") if not name[:1].isdigit()]
         short = ":".join(steps[-2:]).replace("-maven-plugin", "")
-        if short in _WRITING_GOALS or (goal.startswith(":") and steps[-1] in _WRITING_GOALS):
+        is_listed = short in _WRITING_GOALS or (goal[:1] == ":" and steps[-1] in _WRITING_GOALS)
+        looks = previous in ("--tests", "-x") or re.search("(?i)check|verify|validate|test", goal)
+        if is_listed or (not looks and re.fullmatch(_SAYS_IT_WRITES, goal[:200])):
             yield Writes(".", verb=f"{short} changes")
 
 
@@ -66,6 +77,11 @@ def _terraform_fmt(call: Call) -> Effects:
         and "-" not in call.args
     ):
         yield Writes(*options.operands or ["."], verb="rewrites")
+
+
+def _terraform_init(call: Call) -> Effects:
+    """installs, unless `-lockfile=readonly`"""
+    return [Opaque()] if "-lockfile=readonly" in call.args else _INSTALLS(call)
 
 
 def _dotnet_new(call: Call) -> Effects:
@@ -87,10 +103,10 @@ def _composer_config(call: Call) -> Effects:
 
 
 def _artisan(call: Call) -> Effects:
-    """opaque; `make:*`, `key:generate` and `vendor:publish` write"""
+    """`make:*`, `key:generate`, `*:publish` and `*:install` write; else by its words"""
     name = "".join(call.args[:1])
-    generates = name.startswith("make:") or name in ("key:generate", "vendor:publish")
-    return changes(unless="--show")(call) if generates else [Opaque()]
+    generates = name.startswith("make:") or name.endswith(("y:generate", ":publish", ":install"))
+    return changes(unless="--show")(call) if generates else by_its_words(call)
 
 
 def _system_packages(call: Call) -> Effects:
@@ -120,7 +136,7 @@ _CARGO = subcommands(
 _TERRAFORM = subcommands(
     {
         "fmt hclfmt": _terraform_fmt,
-        "init get": _INSTALLS,
+        "init get": _terraform_init,
         "plan": writer("-out -generate-config-out", runs_code=True, gnu=False),
         "providers": subcommands({"lock": _CHANGES}),
     },
@@ -131,7 +147,10 @@ _RUBOCOP = (
     "--auto-gen-config --fix"
 )
 _SWIFT_FORMAT = fixer("-i --in-place", known="--configuration")
-_PACKAGES = subcommands({"add remove get upgrade downgrade": _INSTALLS})
+_TOOL = wrapper(runs_code=True)
+_PACKAGES = subcommands(
+    {"add remove upgrade downgrade": _INSTALLS, "get": restores(), "run": _TOOL}
+)
 
 RULES: dict[str, Rule] = {
     # Rust
@@ -142,7 +161,8 @@ RULES: dict[str, Rule] = {
         ("bundle", "bundler"),
         subcommands(
             {
-                "- install add remove update lock": installs("--print"),
+                "- install": restores(),
+                "add remove update lock": installs("--print"),
                 "init binstubs": _CHANGES,
                 "gem": scaffolds(),
                 "exec": wrapper(runs_code=True),
@@ -162,10 +182,11 @@ RULES: dict[str, Rule] = {
         }
     ),
     # PHP
-    "artisan": _artisan,
+    **dict.fromkeys(("artisan", "console"), _artisan),
     "composer": subcommands(
         {
-            "install i require req remove update u upgrade bump": _INSTALLS,
+            "install i": restores("composer.lock"),
+            "require req remove update u upgrade bump": _INSTALLS,
             "config": _composer_config,
             "create-project": scaffolds(skip=1),
             "exec": wrapper(runs_code=True),
@@ -187,7 +208,7 @@ RULES: dict[str, Rule] = {
     "csharpier": subcommands({"format": fixer(unless="--check --write-stdout")}),
     "dotnet": subcommands(
         {
-            "add remove restore": _INSTALLS,
+            "add remove": _INSTALLS,
             "csharpier": changes(unless="--check"),
             "ef": subcommands({"migrations": subcommands({"add remove": _CHANGES})}),
             "format": changes(unless="--verify-no-changes --check"),
@@ -223,23 +244,26 @@ RULES: dict[str, Rule] = {
         subcommands(
             {
                 "pub": _PACKAGES,
+                "run": _TOOL,
+                "test": changes(when="--update-goldens"),
                 "create": scaffolds(),
                 "format": fixer(unless="-o --output", known="-o --output -l"),
                 "fix": changes(when="--apply"),
             }
         ),
     ),
-    "buf": subcommands({"format": fixer("-w --write"), "generate": _CHANGES}),
+    "buf": subcommands({"format": fixer("-w --write")}),
     "mix": subcommands(
         {
             "format": fixer(unless="--check-formatted --dry-run"),
-            "deps.get deps.update deps.unlock": installs("--check-unused"),
+            "deps.get": restores(),
+            "deps.update deps.unlock": installs("--check-unused"),
             "new phx.new": scaffolds(),
-            "ecto.gen.migration": _CHANGES,
+            "gettext.extract gettext.merge": changes(unless="--check-up-to-date"),
         }
     ),
     "nixfmt": fixer(unless="-c --check", default=""),
-    "pod": subcommands({"install update init": _INSTALLS}),
+    "pod": subcommands({"update init": _INSTALLS, "install": restores()}),
     "shfmt": fixer("-w --write", known="-i -ln", default="", runs_code=False, clusters=False),
     "stylua": fixer(unless="-c --check", default=""),
     "swift": subcommands(

@@ -1,11 +1,12 @@
-"""What can be said of a program that has no rule: it may wrap a known one, or say that it fixes."""
+"""What can be said of a program that has no rule: it may wrap a known one, or say what it does."""
 
 from __future__ import annotations
 
 from seams_gate._line.nodes import names
 from seams_gate._line.state import UNSHOWN
 from seams_gate._programs.index import known_name, module_of
-from seams_gate._programs.rule import Opaque, Runs, Script, Writes
+from seams_gate._programs.intent import is_verb, script_intent, tool_intent
+from seams_gate._programs.rule import Opaque, Runs, Script
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,12 +14,10 @@ if TYPE_CHECKING:
 
     from seams_gate._programs.rule import Call, Effects, Rule
 
-_FIXING = ("--fix", "--write", "--in-place", "--inplace", "--autofix", "--auto-correct")
-_CHECKING = ("--dry-run", "--check", "--diff", "--help")
 # As a first operand, each of these is more often a subcommand than the program of that name.
 _ALSO_SUBCOMMANDS = names(
-    """bundle compress convert env find format install link patch rename run script serve sort
-    split task test time truncate unlink watch zip"""
+    """bundle compress console convert env find format install link migrate patch rename run script
+    serve sort split task test time truncate unlink watch zip"""
 )
 _SELDOM_VALUES = ("files", "git", "sed", "wrappers")
 _SEARCHERS = ("grep", "ack", "locate")
@@ -47,8 +46,10 @@ def unknown_program(call: Call, own_rules: Mapping[str, Rule]) -> Effects:
         yield Runs(call.args[start:], keeps_status=False)
     elif script := _wrapped_script(call.args):
         yield Script(script, keeps_status=False)
-    else:
-        yield from fixing_flags(call.args)
+    elif is_script and "bin/" not in call._path:
+        yield from script_intent(call, call.args)
+    elif not call.name.endswith(_SEARCHERS):
+        yield from tool_intent(call)
 
 
 def _wrapped_script(args: list[str]) -> str:
@@ -57,14 +58,6 @@ def _wrapped_script(args: list[str]) -> str:
     name, space, _ = script.partition(" ")
     is_command = space and name not in _ALSO_SUBCOMMANDS and module_of(name) in _SELDOM_VALUES
     return script if is_command else ""
-
-
-def fixing_flags(args: list[str]) -> Effects:
-    """A write, if the arguments of a script or an unknown program ask for one in plain words."""
-    if any(arg in _FIXING for arg in args) and not any(arg in _CHECKING for arg in args):
-        paths = [arg for arg in args if arg.startswith("/")]
-        has_others = any(not arg.startswith(("-", "/")) for arg in args[1:])
-        yield Writes(*paths, "." if has_others or not paths else "", verb="is told to rewrite")
 
 
 def _wrapped_at(args: list[str], own_rules: Mapping[str, Rule]) -> int | None:
@@ -76,7 +69,9 @@ def _wrapped_at(args: list[str], own_rules: Mapping[str, Rule]) -> int | None:
         is_announced = previous in ("--", "exec", "run", "proxy")
         # After an option, `gzip` or `black` is more likely that option's value.
         may_be_value = previous.startswith("-") and module_of(name) not in _SELDOM_VALUES
-        is_plain = not (has_subcommand or may_be_value or name in _ALSO_SUBCOMMANDS)
+        is_plain = not (
+            has_subcommand or may_be_value or name in _ALSO_SUBCOMMANDS or is_verb(name)
+        )
         is_known = name in own_rules or known_name(name)
         if is_known and (previous == "--" or (args[position + 1 :] and (is_announced or is_plain))):
             return position

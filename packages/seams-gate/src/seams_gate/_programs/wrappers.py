@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from seams_gate._programs.intent import fixing_flags, script_intent
 from seams_gate._programs.options import Options
-from seams_gate._programs.rows import command_in, opaque, subcommands, valued, wrapper
+from seams_gate._programs.rows import by_its_words, command_in, opaque, subcommands, valued, wrapper
 from seams_gate._programs.rule import Opaque, Runs, Script, Writes
-from seams_gate._programs.unknown import fixing_flags
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ def _shell(call: Call) -> Effects:
         script = call._text_of(first)
     if script is None:
         yield Opaque("runs a script that the command does not show")
-        yield from fixing_flags(rest)
+        yield from script_intent(call, rest)
         return
     shell_options = {"-e"} if options.has("-e") or "errexit" in options.values("-o") else set()
     shell_options |= {"-pipefail"} if "pipefail" in options.values("-o") else set()
@@ -119,6 +119,12 @@ def _after_dashes(call: Call) -> Effects:
             return
 
 
+def _nix(call: Call) -> Effects:
+    """wraps the command after `--`, `-c` or `--command`; else by its words"""
+    effects = list(_after_dashes(call))
+    return effects if effects[1:] else by_its_words(call)
+
+
 def _task(call: Call) -> Effects:
     """opaque"""
     yield from opaque(call)
@@ -145,7 +151,8 @@ RULES: dict[str, Rule] = {
     **dict.fromkeys(("hyperfine", "concurrently"), _each_a_script),
     **dict.fromkeys(("sudo", "doas"), _sudo),
     **dict.fromkeys(("asdf", "pyenv", "rbenv", "nodenv", "volta"), _VERSIONS),
-    **dict.fromkeys(("nix", "op", "doppler", "devbox", "aws-vault", "fnm"), _after_dashes),
+    "nix": _nix,
+    **dict.fromkeys(("op", "doppler", "devbox", "aws-vault", "fnm"), _after_dashes),
     **dict.fromkeys(("make", "just", "task", "ninja", "rake", "turbo", "tox", "nox"), _task),
     **dict.fromkeys(("gosu", "su-exec", "taskset", "faketime"), wrapper("-f", skip=1)),
     "arch": wrapper("-arch -d -e"),

@@ -5,3 +5,5 @@ DEPLOY = "a deploy"
 MERGE = "a pull request merge"
 FORCE_PUSH = "a force-push"
 NO_VERIFY = "--no-verify"
+
+HTTP_CLIENTS = ("curl", "wget", "http", "https", "xh")

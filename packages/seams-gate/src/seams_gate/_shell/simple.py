@@ -6,6 +6,7 @@ from seams_gate._line.state import BELOW, NAME, UNSHOWN, State, displayed, is_sh
 from seams_gate._programs.index import BUILTINS, READERS, known_name, module_of, rules_in
 from seams_gate._programs.rule import (
     Call,
+    Contained,
     Housekeeping,
     Links,
     MakesFolder,
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 # Setting one of these makes a harmless program run other code.
 _STEERING = ("PATH", "BASH_ENV", "ENV", "LESSOPEN", "NODE_OPTIONS", "PERL5OPT", "RUBYOPT")
 _STEERING_PREFIXES = ("LD_", "DYLD_", "GIT_CONFIG", "GIT_EX", "GIT_SSH", "GIT_TRACE", "RIPGREP_")
+_EXPECTATIONS = ("SNAPSHOT", "SNAPSHOTS", "SNAPS", "GOLDEN", "GOLDENS", "EXPECT", "INSTA")
 _SYSTEM_FOLDERS = ("/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/opt/homebrew/bin")
 _RUN_BY_PATH = ("gradlew", "mvnw", "seams", "manage.py")
 
@@ -185,6 +187,7 @@ def _list_invocation(argv: list[str], state: State, frame: Frame, walker: Walker
         background=frame.background,
         text=frame.part,
     )
+    invocation._stdin, invocation._state = frame.stdin, state
     walker.invocations.append(invocation)
     return invocation
 
@@ -212,14 +215,32 @@ def _run_program(
             printed = effect.text
         elif isinstance(effect, Succeeds):
             can_fail = False
+        elif isinstance(effect, Contained):
+            from seams_gate._shell.contained import kept_writes
+
+            written, listed = len(walker.writes), len(walker.invocations)
+            _hand_on(effect, inside, frame.under(call.name), walker)
+            walker.writes[written:] = kept_writes(walker.writes[written:], effect, call, invocation)
+            del walker.invocations[listed:]
         else:
             invocation.wraps = invocation.wraps or (
                 effect.keeps_status and (isinstance(effect, Script) or bool(effect.argv))
             )
             _hand_on(effect, inside, frame.under(call.name), walker)
             printed = walker.printed if effect.keeps_status else None
+    if not invocation.wraps and walker.opaque and any(map(_updates, frame.environment.items())):
+        record(
+            Writes(".", verb="updates snapshots in"), call.name, inside, frame, walker, invocation
+        )
     walker.printed = printed
     return state, state if can_fail else None
+
+
+def _updates(variable: tuple[str, str]) -> bool:
+    """Whether a variable such as `UPDATE_SNAPSHOTS=1` has tests rewrite what they expect."""
+    words = set(variable[0].split("_"))
+    is_on = variable[1] not in ("", "0", "no", "false")
+    return is_on and "UPDATE" in words and not words.isdisjoint(_EXPECTATIONS)
 
 
 def _hand_on(effect: Runs | Script, state: State, frame: Frame, walker: Walker) -> None:
@@ -273,6 +294,8 @@ def record(
                 is_housekeeping = isinstance(effect, Housekeeping)
                 part = displayed(frame.part)
                 walker.writes.append(Write(place, reason, part, invocation, is_housekeeping))
+                if effect.verb == Removes.verb:
+                    walker.writes[-1].removed = absolute
 
 
 def _after(effect: Writes, state: State, walker: Walker) -> State:

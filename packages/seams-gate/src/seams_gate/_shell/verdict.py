@@ -7,6 +7,8 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Literal
 
+    from seams_gate._line.state import State
+
 
 class Invocation:
     """One program that a command line starts. A wrapper and what it wraps are one each.
@@ -23,6 +25,8 @@ class Invocation:
     """
 
     __slots__ = (
+        "_state",
+        "_stdin",
         "argv",
         "background",
         "decides_status",
@@ -55,6 +59,13 @@ class Invocation:
         self.decides_status: bool = decides_status
         self.background: bool = background
         self.text: str = text
+        self._stdin: str | None = None
+        self._state: State | None = None
+
+    def _variables(self) -> dict[str, str]:
+        """Its environment, with what the line has exported before it."""
+        exported = self._state.inherited().variables if self._state else {}
+        return {**{name: "".join(value) for name, value in exported.items()}, **self.environment}
 
     @property
     def program(self) -> str:
@@ -66,9 +77,12 @@ class Invocation:
 
 
 class Write:
-    """One change outside scratch. `path` is None when the command does not show where."""
+    """One change outside scratch. `path` is None when the command does not show where.
 
-    __slots__ = ("housekeeping", "invocation", "part", "path", "reason")
+    removed: for a removal, the absolute path as the command spells it, with any glob.
+    """
+
+    __slots__ = ("housekeeping", "invocation", "part", "path", "reason", "removed")
 
     def __init__(
         self,
@@ -83,6 +97,7 @@ class Write:
         self.part = part
         self.invocation = invocation
         self.housekeeping = housekeeping
+        self.removed: str | None = None
 
 
 class Verdict:

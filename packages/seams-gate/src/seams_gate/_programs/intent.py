@@ -1,0 +1,166 @@
+"""What a command says of itself in plain words, for the tools and subcommands that have no rule."""
+
+from __future__ import annotations
+
+import re
+
+from seams_gate._line.nodes import names
+from seams_gate._line.state import is_shown
+from seams_gate._programs.rule import Housekeeping, Writes
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from seams_gate._programs.rule import Call, Effects
+
+_FIXING = names(
+    """--fix --write --in-place --inplace -inplace -in-place --autofix --auto-fix --auto-correct
+    --autocorrect --write-changes --fix-all --apply-fixes --reformat --bless --update-snapshots
+    --update-snapshot --snapshot-update --updateSnapshot --update-goldens --update-golden
+    --update-baseline --generate-baseline --set-baseline --write-baseline --create-baseline
+    --mode=inplace --fix=true --write=true"""
+)
+# A project's own script may mean something else by these, such as applying to a database.
+_FIXING_IN_A_TOOL = names("--apply --replace --overwrite --init --refactor --auto-promote")
+_CHECKING = names(
+    """--dry-run --dryrun --dry --dry_run --check --diff --help -help -h --stdout --verify --list
+    --print --pretend --preview --lint --test --validate --version --no-write --stdin --noop -check
+    -diff -dry-run --list-different --fail-on-change --exit-code --mode=check --mode=diff"""
+)
+_OUTPUTS = names(
+    "-o -O -out -output --o --out --output --dest -dest --destination -destination --save --export"
+)
+_NAMED_OUTPUT = r"--?(?:out(?:put)?|dest|target)[-_]?(?:file|dir|directory|path|folder)|--\S+_out"
+# Where builds and test runs leave what git ignores. The done-check sees it if git does not.
+_BUILD_FOLDERS = names(
+    """dist build _build out bin obj target coverage htmlcov node_modules .cache .next .venv tmp
+    .tmp _site site public storybook-static test-results reports logs .build DerivedData"""
+)
+# These verbs mean a change wherever they stand among the first words: `ef dbcontext scaffold`.
+_CHANGING = names(
+    """generate gen regen regenerate codegen typegen scaffold codemod eject fmt format reformat fix
+    autofix autocorrect tidy bump autoupdate"""
+)
+# These do only as the first word. Later on they mostly act on a service: `stripe customers create`.
+_STARTING = names("init new g extract rename rewrite refactor approve accept promote")
+_PACKAGING = names("add remove install uninstall update upgrade lock vendor pin")
+_PARTS = names(
+    """migration migrations migrate dep deps dependency dependencies package pkg mod lock flake
+    snapshot snapshots baseline component i18n"""
+)
+_PIECES = names("migration component module model controller page plugin feature package")
+_ON_A_PART = names("create new add make init revision update upgrade remove extract diff hash")
+_LOOKING = names("check help list ls show status verify validate test get describe search info")
+_NO_FILE = names(
+    """completion completions shell-completion autocomplete token key keys password secret uuid
+    cluster bash zsh fish"""
+)
+_FORMATTER = r"fmt|format|tidy|pretty|beautif|styl|indent|sort|imports|align|rmolu"
+
+
+def fixing_flags(args: list[str], more: frozenset[str] = frozenset()) -> Effects:
+    """A write, if an option asks for one in plain words."""
+    if not ((_FIXING | more).isdisjoint(_with_values(args)) or only_checks(args)):
+        yield Writes(*_places(args[1:] if args[0][:1] != "/" else args), verb="is told to rewrite")
+
+
+def script_intent(call: Call, args: list[str]) -> Effects:
+    """What a script's options say: it fixes files, or puts its output in one."""
+    yield from fixing_flags(args)
+    if not only_checks(args):
+        yield Writes(*filter(_is_kept, _outputs(call, args)))
+
+
+def tool_intent(call: Call, *, is_known: bool = False) -> Effects:
+    """What a tool's name, verb and options say. Of a known tool, only the plainest verbs count."""
+    args = call.args
+    if only_checks(args):
+        return
+    yield from fixing_flags(args, frozenset() if is_known else _FIXING_IN_A_TOOL)
+    words = _leading_words(args)
+    if outputs := list(_outputs(call, args)):
+        is_build = not _CHANGING.intersection(words)
+        yield Writes(*(path for path in outputs if not is_build or _is_kept(path)))
+    elif words[:1] and words[0] in _LOOKING:
+        return
+    elif verb := _changing_verb(words, is_known):
+        kind = Housekeeping if verb in _PACKAGING else Writes
+        after = [arg for arg in args if arg not in words]
+        yield kind(*_places(after), verb=f"{verb} changes")
+    elif not is_known and _is_named_to_change(call.name, args):
+        yield Writes(*_places(args), verb="changes")
+
+
+def only_checks(args: list[str]) -> bool:
+    return any(
+        word in _CHECKING or word.startswith(("--check-", "--verify-", "--dry-run="))
+        for word in _with_values(args)
+    )
+
+
+def is_verb(word: str) -> bool:
+    return word in _CHANGING or word in _PACKAGING
+
+
+def _with_values(args: list[str]) -> list[str]:
+    """The arguments, and `--mode check` also as `--mode=check`."""
+    return args + [f"{name}={value}" for name, value in zip(args, args[1:]) if name == "--mode"]
+
+
+def _leading_words(args: list[str]) -> list[str]:
+    """The subcommands, split where they are written as `migration:create` or `phx.gen.html`."""
+    words: list[str] = []
+    for previous, word in zip(["", *args], args[:10]):
+        is_value = previous.startswith("-") and "=" not in previous and previous not in ("-v", "-q")
+        if not is_value and re.fullmatch(r"[a-z][a-z0-9:_-]*|\w+\.gen\.[\w.]+", word):
+            first, _, _ = word.partition("-")
+            words += [first] if first in ("gen", "generate") else re.split("[:.]", word)
+    return words[:4]
+
+
+def _changing_verb(words: list[str], is_known: bool) -> str | None:
+    if not words or _NO_FILE.intersection(words[:3]) or _LOOKING.intersection(words[:2]):
+        return None
+    for previous, word in zip(["", *words], words[:3]):
+        if word in _CHANGING or (previous in _PARTS and word in _ON_A_PART):
+            return word
+        if previous == "make" or (previous in _ON_A_PART and word in _PIECES):
+            return previous
+    is_first = words[0] in _STARTING or words[0] in _PACKAGING
+    return words[0] if is_first and (not is_known or words[0] in ("init", "add")) else None
+
+
+def _is_named_to_change(name: str, args: list[str]) -> bool:
+    if name.startswith("create-") or name.endswith("codemod"):
+        return True
+    return bool({"-w", "-i"}.intersection(args) and re.search(_FORMATTER, name))
+
+
+def _outputs(call: Call, args: list[str]) -> Iterator[str]:
+    for word, following in zip(args, [*args[1:], ""]):
+        name, equals, value = word.partition("=")
+        if not name.startswith("-"):
+            continue
+        value = value if equals else following
+        if name.endswith("_out"):  # protoc puts a plugin's options first
+            value = value.rpartition(":")[2]
+        if not value or value[0] == "-" or re.search(r"[=:{, ]", value) or not is_shown(value[0]):
+            continue
+        # `-o json` names a format, and `-o .name` a field.
+        is_path = re.search(r"/|\w\.[A-Za-z]\w*$|^\.$", value)
+        if name in _OUTPUTS or name.endswith(("-out", "-output")):
+            yield from [value] if is_path or call._is_folder(value) else []
+        elif re.fullmatch(_NAMED_OUTPUT, name, re.IGNORECASE) and not value.isdigit():
+            yield value
+
+
+def _is_kept(path: str) -> bool:
+    return path.removeprefix("./").partition("/")[0] not in _BUILD_FOLDERS
+
+
+def _places(args: list[str]) -> list[str]:
+    """The absolute paths among the arguments, and the folder it runs in unless they are all."""
+    paths = [arg for arg in args if arg.startswith("/")]
+    has_others = any(not arg.startswith(("-", "/")) for arg in args)
+    return [*paths, "."] if has_others or not paths else paths
