@@ -9,7 +9,8 @@ __all__ = [
     "abandons_merge",
     "brings_content",
     "git_subcommand",
-    "invocations", "lasting_loss",
+    "invocations",
+    "lasting_loss",
     "outward_action",
     "parses",
 ]
