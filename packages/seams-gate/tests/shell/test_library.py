@@ -157,6 +157,7 @@ def test_options_end_at_two_dashes_or_in_order_at_an_operand():
 
 def test_the_readme_lists_exactly_the_public_names():
     table = (PACKAGE / "README.md").read_text("utf-8").partition("## Public names")[2]
+    table = table.partition("\n## ")[0]
     first_cells = " ".join(re.findall(r"(?m)^\| (`.*?) \|", table))
     assert set(re.findall(r"`(\w+)[(`]", first_cells)) <= set(seams_gate.__all__)
     assert [name for name in seams_gate.__all__ if f"`{name}" not in table] == []
