@@ -86,8 +86,8 @@ def _outcome(
         return PASSED
     import tempfile
 
-    from seams_evidence._reading.failures import read_failures
     from seams_evidence._reading.outcome import Outcome
+    from seams_evidence._reading.read import read_report
     from seams_evidence._verify.dependencies import missing_dependency
 
     with tempfile.NamedTemporaryFile(prefix="seams-output-", buffering=0) as log:
@@ -98,5 +98,5 @@ def _outcome(
             return PASSED
         if missing_dependency(repository, settings, snapshot, log.name):
             return None
-        failures = read_failures(log.name)
+        failures = read_report(log.name, root=repository.root, command=command)
     return ALREADY_FAILING if known_to_fail(repository, settings, match.name, failures) else FAILED

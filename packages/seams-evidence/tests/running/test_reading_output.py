@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from seams_evidence._reading.failures import Failures, junit_reports, read_failures
 from seams_evidence._reading.outcome import Outcome
-from seams_evidence._reading.output import could_not_run, ran_no_tests, telling_lines
+from seams_evidence._reading.output import could_not_run, telling_lines
 from seams_evidence._running.run import run_check
+from seams_evidence.reading import RunReport, junit_reports, read_output, read_report
 from seams_facts.checks import Check
 from seams_testing.programs import program
 
@@ -40,8 +40,13 @@ NAMES = {
 
 
 def failing_tests(*where):
-    failures = read_failures(*where)
-    return failures.names if failures.complete else None
+    report = read_report(*where)
+    return set(report.failures) if report.complete else None
+
+
+def failing(names, **how):
+    causes = dict.fromkeys(names, "same")
+    return RunReport(failed=len(causes), failures=causes, summarised=True, **how)
 
 
 @pytest.fixture
@@ -83,8 +88,8 @@ def test_a_log_that_does_not_name_every_failure_is_unknown(log, output):
 
 
 def test_a_second_failure_of_the_same_name_is_still_new(log):
-    once = read_failures(log("not ok 1 - works\n"))
-    assert read_failures(log("not ok 1 - works\nnot ok 2 - works\n")).beyond(once) == ["works (2)"]
+    once = read_report(log("not ok 1 - works\n"))
+    assert read_report(log("not ok 1 - works\nnot ok 2 - works\n")).beyond(once) == ["works (2)"]
 
 
 def test_jests_closing_repeat_and_a_task_runners_prefix_change_nothing(log):
@@ -101,14 +106,14 @@ def test_jests_closing_repeat_and_a_task_runners_prefix_change_nothing(log):
 @pytest.mark.parametrize(
     ("base", "head", "new"),
     [
-        (Failures(frozenset("a")), Failures(frozenset("a")), []),
-        (Failures(frozenset("a")), Failures(frozenset("b")), ["b"]),
-        (Failures(frozenset("a")), Failures(frozenset("a"), broken=True), None),
-        (Failures(frozenset("a"), broken=True), Failures(frozenset("ab")), None),
-        (Failures(), Failures(frozenset("a")), None),
-        (Failures(frozenset("a"), stopped=True), Failures(frozenset("ab"), stopped=True), ["b"]),
-        (Failures(frozenset("a"), stopped=True), Failures(frozenset("a"), stopped=True), None),
-        (Failures(frozenset("a"), stopped=True), Failures(frozenset("b"), stopped=True), None),
+        (failing("a"), failing("a"), []),
+        (failing("a"), failing("b"), ["b"]),
+        (failing("a"), failing("a", broken=True), None),
+        (failing("a", broken=True), failing("ab"), None),
+        (RunReport(), failing("a"), None),
+        (failing("a", stopped=True), failing("ab", stopped=True), ["b"]),
+        (failing("a", stopped=True), failing("a", stopped=True), None),
+        (failing("a", stopped=True), failing("b", stopped=True), None),
     ],
 )
 def test_new_failures_are_claimed_only_where_they_are_shown(base, head, new):
@@ -195,14 +200,15 @@ def test_what_could_not_run_says_why(log, output, status, cause):
     ],
 )
 def test_a_filter_that_chose_no_test_is_noticed(output, is_empty):
-    assert ran_no_tests(output) is is_empty
+    assert read_output(output).no_test_ran is is_empty
 
 
 def test_a_runner_told_to_stop_early_leaves_the_failures_unknown(project, log):
     test = "import unittest\nclass T(unittest.TestCase):\n def test_a(self): self.fail()"
     root = project({"test_a.py": test})
     outcome = run_check(Check("test", f"{sys.executable} -m unittest -f"), root, root / "log")
-    assert read_failures(outcome.log_path) == Failures(frozenset({"test_a.T.test_a"}), stopped=True)
+    report = read_report(outcome.log_path)
+    assert list(report.failures) == ["test_a.T.test_a"] and report.stopped
     assert failing_tests(log(b"> mocha --bail\n" + (LOGS / "mocha.txt").read_bytes())) is None
 
 
@@ -212,7 +218,7 @@ def test_the_installed_nodes_empty_run_is_noticed(project, reporter, pattern, is
     root = project({"a.test.js": 'require("node:test")("adds", () => {})'})
     command = f"{program('node')} --test --test-reporter={reporter} --test-name-pattern={pattern}"
     assert run_check(Check("test", command), root, root / "log").passed
-    assert ran_no_tests((root / "log").read_text(encoding="utf-8"), command) is is_empty
+    assert read_report(root / "log", command=command).no_test_ran is is_empty
 
 
 @pytest.mark.parametrize(
@@ -227,7 +233,7 @@ def test_the_installed_nodes_empty_run_is_noticed(project, reporter, pattern, is
     ],
 )
 def test_totals_that_fall_short_show_an_early_stop(log, total, stopped):
-    assert read_failures(log(total)).stopped is stopped
+    assert read_report(log(total)).stopped is stopped
 
 
 @pytest.mark.parametrize(

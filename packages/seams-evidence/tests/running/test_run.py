@@ -9,8 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from seams_evidence._reading import log
-from seams_evidence._reading.failures import read_failures
 from seams_evidence._reading.output import could_not_run, telling_lines
+from seams_evidence._reading.read import read_report
 from seams_evidence._running import supervisor
 from seams_evidence._running.run import newest_bash, run_check
 from seams_facts.checks import Check
@@ -131,7 +131,7 @@ def test_memory_and_disk_do_not_grow_with_the_output(tmp_path, monkeypatch):
     command = "echo FAILED a.py::b; head -c 40000000 /dev/zero | tr '\\0' x; echo; echo end; false"
     tracemalloc.start()
     outcome = run_check(Check("loud", command), tmp_path, tmp_path / "log")
-    lines, failures = telling_lines(outcome.log_path), read_failures(outcome.log_path)
+    lines, failures = telling_lines(outcome.log_path), read_report(outcome.log_path)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 5 << 20 and os.path.getsize(outcome.log_path) < 10 << 20

@@ -236,7 +236,8 @@ def test_the_check_named_test_does_not_answer_for_the_shells_test(root, seams):
 
 
 def test_a_filter_that_node_reports_as_a_passing_file_earns_nothing(root, seams):
-    write_files(root, {"run.sh": "set -e; echo '✔ a.test.js (40.1ms)'; grep a src/app.py"})
+    said = "✔ a.test.js (40.1ms)\nℹ tests 1\nℹ pass 1\nℹ fail 0\nℹ skipped 0\nℹ duration_ms 44"
+    write_files(root, {"run.sh": f"set -e; grep -q a src/app.py; echo '{said}'"})
     assert seams("--", "sh run.sh").status == 0
     assert seams("--", "sh run.sh --test-name-pattern=typo").outcomes == {"sh": "could-not-run"}
 
@@ -405,8 +406,8 @@ def run_directly(root, command):
         ("sh check.sh | tail", "exit 1", []),
         ("false && sh check.sh", "exit 0", []),
         ("sh check.sh", "no-such-tool", []),
-        ("sh check.sh typo", "echo 'NO TESTS RAN'; exit 5", []),
-        ("sh check.sh typo", "echo 'ok  shop 0.002s [no tests to run]'", []),
+        ("sh check.sh typo", "echo 'Ran 0 tests in 0.000s'; echo 'NO TESTS RAN'; exit 5", []),
+        ("sh check.sh typo", "echo 'ok  \tshop\t0.002s [no tests to run]'", []),
         ("sh check.sh typo", "echo 'no tests ran in 0s'; echo ERROR: no file; exit 4", []),
     ],
 )

@@ -91,7 +91,7 @@ def test_junit_reports_name_the_failures(compare):
 
 
 def test_same_failures_on_both_sides_are_not_the_heads(compare):
-    failing = "printf 'not ok 1 - %s/a test\\n1..1\\n' \"$PWD\"; false"
+    failing = "printf 'not ok 1 - %s/a test\\n# wrong sum\\n1..1\\n' \"$PWD\"; false"
     done = compare({**GOOD, **settings(test=failing)}, BAD)
     assert (done.status, done.verdicts) == (0, {"test": "already-broken"})
     assert done.checks["test"]["new_failures"] == []

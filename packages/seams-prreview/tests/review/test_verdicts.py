@@ -9,8 +9,8 @@ HUNG = Run("failed", "test reached the time limit", timed_out=True)
 NO_TOOL = Run("could-not-run", "ruff is not installed")
 
 
-def fail(*names, **how):
-    return Run("failed", failures=list(names), **how)
+def fail(*names, cause="same", **how):
+    return Run("failed", failures=list(names), causes=dict.fromkeys(names, cause), **how)
 
 
 @pytest.mark.parametrize(
@@ -27,6 +27,9 @@ def fail(*names, **how):
         ([fail("a"), fail("a")], [PASS, PASS], "fixed", []),
         ([HUNG, HUNG], [PASS, PASS], "fixed", []),
         ([fail("a", "b")], [fail("a")], "already-broken", []),
+        ([fail("a")] * 2, [fail("a", cause="other")] * 2, "broken", ["a"]),
+        ([fail("a")], [fail("a", cause="unknown")], "already-broken", None),
+        ([fail("a"), fail("a", cause="1")], [fail("a", cause="2")] * 2, "already-broken", None),
         ([NAMELESS], [NAMELESS], "already-broken", None),
         ([NAMELESS], [fail("a")], "already-broken", None),
         ([fail("a")], [fail("a", load_error=True)], "already-broken", None),

@@ -4,11 +4,8 @@ from __future__ import annotations
 
 import re
 
-_TEST_FOLDERS = frozenset(("test", "tests", "__tests__", "spec", "specs", "e2e"))
-_TEST_WORDS = frozenset(("test", "tests", "spec", "cy"))
-_SOURCE_ENDINGS = frozenset(
-    "py js jsx mjs cjs ts tsx go rs rb php java kt scala cs c cc cpp swift ex exs dart bats".split()
-)
+from seams_gate.suite_paths import may_hold_tests
+
 _CHECK_SETTINGS = frozenset(
     """
     seams.toml .gitlab-ci.yml makefile gnumakefile justfile mise.toml .mise.toml tox.ini pytest.ini
@@ -47,7 +44,7 @@ _A_SKIP = (
 
 def is_watched(relative: str) -> bool:
     """Whether a file holds tests or sets checks, and so has marks."""
-    return _holds_tests(relative) or _sets_checks(relative)
+    return may_hold_tests(relative) or _sets_checks(relative)
 
 
 def marks_of(relative: str, content: bytes) -> list[int] | None:
@@ -84,16 +81,6 @@ def weakenings(files: dict[str, tuple[list[int], list[int]]]) -> list[str]:
         if settings_changed:
             notes.append(f"edited check settings in {relative}")
     return notes
-
-
-def _holds_tests(relative: str) -> bool:
-    *folders, name = relative.split("/")
-    stem, _, ending = name.rpartition(".")
-    words = stem.lower().replace("_", ".").replace("-", ".").split(".")
-    is_named_so = not _TEST_WORDS.isdisjoint(words) or stem.endswith(("Test", "Tests", "Spec"))
-    # Rust keeps its tests beside the code.
-    is_test = is_named_so or ending == "rs" or not _TEST_FOLDERS.isdisjoint(folders)
-    return ending in _SOURCE_ENDINGS and is_test
 
 
 def _sets_checks(relative: str) -> bool:

@@ -53,5 +53,14 @@ def log_lines(path: str | os.PathLike[str]) -> Iterator[str]:
             rest = line
             while rest and not rest.endswith("\n"):
                 rest = stream.readline(1 << 16)
-            shown = line.rstrip().rpartition("\r")[2]
-            yield shown if shown.isprintable() else _ESCAPES.sub("", shown).rstrip()
+            yield _as_shown(line)
+
+
+def text_lines(text: str) -> Iterator[str]:
+    """As `log_lines`, for output that is already in memory."""
+    return (_as_shown(line[:_LONGEST_LINE]) for line in text.split("\n"))
+
+
+def _as_shown(line: str) -> str:
+    shown = line.rstrip().rpartition("\r")[2]
+    return shown if shown.isprintable() else _ESCAPES.sub("", shown).rstrip()

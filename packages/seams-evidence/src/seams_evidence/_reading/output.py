@@ -6,9 +6,9 @@ import os
 import re
 from collections import deque
 
-from seams_evidence._reading.failures import read_failures
 from seams_evidence._reading.log import NOTE, log_lines
 from seams_evidence._reading.outcome import Outcome
+from seams_evidence._reading.read import read_report
 
 _WIDEST_LINE = 300
 _LINES_AFTER_TROUBLE = 3
@@ -90,19 +90,6 @@ _MACHINE_LACKS = re.compile(
     r"Cannot connect to the Docker daemon|failed to connect to the docker API|^bwrap: "
     r"|browserType\.launch: Executable doesn't exist|No space left on device"
 )
-_NO_TESTS = re.compile(
-    r"^(?:Ran 0 tests|0 examples, 0 failures|  0 passing|[#ℹ] pass 0$|No tests? (?:files )?found"
-    r"|test result: ok\. 0 passed|ok\s.*\[no tests to run\]|\?\s.*\[no test files\]"
-    r"|=* ?\d+ (?:skipped|deselected)(?:, \d+ (?:deselected|warnings?))* in "
-    r"|\s*Tests:? +\d+ skipped(?:, \d+ total| \(\d+\))$)",
-    re.MULTILINE,
-)
-_NODE_PASS = re.compile(r"^ *(?:ok \d+ -|✔) (.*?)(?: \([\d.]+ms\))?$", re.MULTILINE)
-_SOME_TESTS = re.compile(
-    r"\b[1-9]\d* (?:passed|passing|examples?)\b|^Ran [1-9]|^[#ℹ] pass [1-9]"
-    r"|^ok +\t(?!.*\[no tests)",
-    re.MULTILINE,
-)
 
 
 def telling_lines(log_path: str | os.PathLike[str], limit: int = 40) -> list[str]:
@@ -148,7 +135,7 @@ def could_not_run(outcome: Outcome) -> str | None:
     ending = list(deque(filter(None, log_lines(outcome.log_path)), maxlen=40))
     cause = _missing_here(ending, outcome.status) or _missing_interpreters(outcome.log_path)
     # Tests print such words too, so named failures are taken at face value.
-    return None if cause is None or read_failures(outcome.log_path).names else cause
+    return None if cause is None or read_report(outcome.log_path).failures else cause
 
 
 def _missing_interpreters(log_path: str) -> str | None:
@@ -201,13 +188,3 @@ def _with_gaps(chosen: dict[int, str]) -> list[str]:
 
 def _clipped(line: str) -> str:
     return line if len(line) <= _WIDEST_LINE else line[: _WIDEST_LINE - 1] + "…"
-
-
-def ran_no_tests(output: str, command: str = "") -> bool:
-    """Whether a runner passed only because its filter chose nothing."""
-    # From version 22, node counts a file in which it chose no test as one that passed.
-    is_filtered = re.search(r"--test-(?:name|skip)-pattern|^1\.\.0$", f"{command}\n{output}", re.M)
-    passed = _NODE_PASS.findall(output)
-    if is_filtered and passed and all(re.search(r"^\S+\.[cm]?[jt]s$", name) for name in passed):
-        return True
-    return bool(_NO_TESTS.search(output)) and not _SOME_TESTS.search(output)

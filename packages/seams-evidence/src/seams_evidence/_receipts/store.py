@@ -65,7 +65,7 @@ class Receipts:
             data["receipts"] = [*data.get("receipts", []), run._asdict()][-_MOVED_KEPT:]
 
     def baseline(self, check: str) -> tuple[str | None, list[str]] | None:
-        """The merge-base when a check was last run on the base, and the tests that failed."""
+        """The merge-base when a check was last run on the base, and each `test<tab>cause` there."""
         for folder in self.folders():
             stored = _document(folder, "baselines").read().get("checks", {}).get(check)
             if stored:

@@ -5,9 +5,12 @@ from __future__ import annotations
 import contextlib
 from dataclasses import dataclass
 
-from seams_evidence._reading.failures import Failures, junit_reports, read_failures
+from seams_evidence._reading.causes import UNKNOWN_CAUSE
+from seams_evidence._reading.junit import junit_reports
 from seams_evidence._reading.outcome import Outcome
 from seams_evidence._reading.output import could_not_run
+from seams_evidence._reading.read import read_report
+from seams_evidence._reading.report import RunReport
 from seams_evidence._receipts.current import receipts_of
 from seams_evidence._receipts.store import ALREADY_FAILING, FAILED
 from seams_evidence._running.logged import Echo
@@ -44,7 +47,7 @@ class Baseline:
         if run.timed_out:
             return FAILED, ""
         here = _failures(run, place.root)
-        if self.requested and here.names:
+        if self.requested and here.failures:
             try:
                 return self._run_on_base(check, here, snapshot, place.echo)
             except SeamsError as error:
@@ -52,11 +55,11 @@ class Baseline:
         if self.requested:
             return FAILED, "its output names no failing test to look for on the base"
         if known_to_fail(self.repository, self.settings, check.name, here):
-            return ALREADY_FAILING, f"these failed on the base too: {listed(sorted(here.names))}"
-        return FAILED, "--baseline tells whether the base fails too" if here.names else ""
+            return ALREADY_FAILING, f"these failed on the base too: {listed(sorted(here.failures))}"
+        return FAILED, "--baseline tells whether the base fails too" if here.failures else ""
 
     def _run_on_base(
-        self, check: Check, here: Failures, snapshot: Snapshot, echo: Echo
+        self, check: Check, here: RunReport, snapshot: Snapshot, echo: Echo
     ) -> tuple[str, str]:
         fork = merge_base(self.repository, self.settings, snapshot.head)
         commit = self.commit or self._before_the_work(fork, snapshot)
@@ -72,15 +75,24 @@ class Baseline:
             return FAILED, f"it could not run on {commit[:12]}: {cause}"
         if there.complete:
             # A test that fails only there may be failing on the trial checkout itself.
-            self._remember(check.name, fork, there.names & here.names)
+            shared = there.failures.keys() & here.failures.keys()
+            self._remember(check.name, fork, {f"{n}\t{there.failures[n]}" for n in shared})
         new = here.beyond(there)
         if new is None:
-            return FAILED, f"it fails on {commit[:12]} too, but not every failing test is named"
+            unclear = "not every failing test is named with its cause"
+            return FAILED, f"it fails on {commit[:12]} too, but {unclear}"
+        if changed := [name for name in new if name in there.failures]:
+            fresh = [name for name in new if name not in changed]
+            also = f"; new: {listed(fresh)}" if fresh else ""
+            return (
+                FAILED,
+                f"another cause than on {commit[:12]}: {listed(changed)}{also}",
+            )
         if new:
             return FAILED, f"new since {commit[:12]}: {listed(new)}"
-        return ALREADY_FAILING, f"these fail on {commit[:12]} too: {listed(sorted(here.names))}"
+        return ALREADY_FAILING, f"these fail on {commit[:12]} too: {listed(sorted(here.failures))}"
 
-    def _remember(self, name: str, fork: str | None, failing: frozenset[str]) -> None:
+    def _remember(self, name: str, fork: str | None, failing: set[str]) -> None:
         receipts = receipts_of(self.repository)
         with contextlib.suppress(OSError):  # Storing the receipt says so next.
             earlier_fork, earlier = receipts.baseline(name) or (fork, [])
@@ -99,9 +111,9 @@ class Baseline:
         return fork
 
 
-def _failures(run: Outcome, root: str) -> Failures:
-    found = read_failures(run.log_path)
-    if found.complete:
+def _failures(run: Outcome, root: str) -> RunReport:
+    found = read_report(run.log_path, root=root)
+    if found.complete and UNKNOWN_CAUSE not in found.failures.values():
         return found
     reports = junit_reports(root, run.started)
-    return read_failures(run.log_path, reports) if reports else found
+    return read_report(run.log_path, reports, root=root) if reports else found

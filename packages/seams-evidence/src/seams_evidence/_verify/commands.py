@@ -12,6 +12,8 @@ from seams_evidence._verify.narrow import narrow_check
 from seams_evidence._verify.places import place_of
 from seams_evidence._verify.plan import run_setup, verify_checks, with_setup
 from seams_evidence._verify.red import prove_red
+from seams_evidence._verify.related import verify_related
+from seams_evidence._verify.selection import checks_named
 from seams_evidence._verify.verify import Verification
 from seams_facts.checks import discover_checks
 from seams_facts.command_line import json_option, print_json
@@ -36,6 +38,7 @@ class _TakesACommand(click.Command):
 @click.command(cls=_TakesACommand)
 @click.argument("names", nargs=-1, metavar="[CHECK]... [-- COMMAND]")
 @click.option("--fresh", is_flag=True, help="Run checks that have passed on this code already.")
+@click.option("--related", is_flag=True, help="Run only the tests that bear on the changed files.")
 @click.option("--setup", is_flag=True, help="Run the setup steps first, such as `npm ci`.")
 @click.option("--fail-fast", is_flag=True, help="Stop at the first check that does not pass.")
 @click.option("--commit", metavar="REV", help="Check this commit alone, in a trial checkout.")
@@ -57,6 +60,7 @@ def verify(
     context: click.Context,
     names: tuple[str, ...],
     fresh: bool,
+    related: bool,
     setup: bool,
     fail_fast: bool,
     commit: str | None,
@@ -76,6 +80,7 @@ def verify(
     Examples:
       seams verify
       seams verify lint test --fresh
+      seams verify --related
       seams verify --setup --fail-fast
       seams verify --commit HEAD
       seams verify -- pytest tests/test_cart.py
@@ -91,6 +96,8 @@ def verify(
         "--red goes by the work tree, and takes no --commit.": None not in (red, commit),
         "--timeout needs a number of seconds.": timeout is not None and math.isnan(timeout),
         "--setup prepares the work tree, and takes no --commit.": setup and commit is not None,
+        "--related chooses the tests, and takes no command or --commit.": related
+        and (words or commit),
         "--with needs --red.": also and red is None,
     }
     if misuse := next((message for message, wrong in misuses.items() if wrong), None):
@@ -100,7 +107,16 @@ def verify(
     echo = functools.partial(click.echo, err=as_json)
     compare = Baseline(repository, settings, True, _commit(repository, base)) if on_base else None
     commit = _commit(repository, commit)
-    if not words:
+    if related:
+        place, checks = (
+            place_of(repository, settings, echo, None),
+            discover_checks(repository.root, settings),
+        )
+        prepared = run_setup(place, checks, timeout) if setup else None
+        suites = checks_named(names, checks) if names else checks
+        report = verify_related(Verification(place, fresh, compare), suites, timeout)
+        echo(with_setup(report, prepared, checks).table())
+    elif not words:
         report = verify_checks(
             repository,
             settings,

@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import os
-import re
 import shlex
 
 from seams_evidence._receipts.current import receipts_of
@@ -16,19 +15,14 @@ from seams_ledger import SeamsError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from seams_evidence._reading.failures import Failures
     from seams_evidence._reading.outcome import Outcome
+    from seams_evidence._reading.report import RunReport
     from seams_evidence._receipts.store import Receipt
     from seams_facts.repository import Repository
     from seams_facts.settings import Settings
     from seams_facts.snapshots import Snapshot
 
 NO_TEST_SELECTED = "it selected no test"
-_LONGEST_EMPTY_RUN_BYTES = 1 << 20
-_EMPTY_RUN = (
-    r"^(?:=+ )?no tests ran in |^No test(?: file)?s found|^(?:=+ )?\d+ deselected in "
-    r"|^NO TESTS RAN$"
-)
 
 
 def narrow_id(repository: Repository, command: str, cwd: str) -> str:
@@ -56,24 +50,22 @@ def moved_code(
 
 def says_nothing(outcome: Outcome, command: str, narrow: bool) -> str | None:
     """Why a run is no verdict on the code, such as a missing tool or a mistyped test name."""
-    from seams_evidence._reading.log import log_lines
-    from seams_evidence._reading.output import could_not_run, ran_no_tests
+    from seams_evidence._reading.output import could_not_run
+    from seams_evidence._reading.read import read_report
 
-    if narrow and os.path.getsize(outcome.log_path) < _LONGEST_EMPTY_RUN_BYTES:
-        lines = list(filter(None, log_lines(outcome.log_path)))
-        if outcome.passed:
-            is_empty = ran_no_tests("\n".join(lines), command)
-        else:
-            is_empty = any(re.search(_EMPTY_RUN, line) for line in lines[-3:])
-        if is_empty:
-            return NO_TEST_SELECTED
+    if narrow and read_report(outcome.log_path, command=command).no_test_ran:
+        return NO_TEST_SELECTED
     return could_not_run(outcome)
 
 
-def known_to_fail(repository: Repository, settings: Settings, name: str, here: Failures) -> bool:
-    """Whether an earlier `--baseline` saw all of these tests fail before this work."""
+def known_to_fail(repository: Repository, settings: Settings, name: str, here: RunReport) -> bool:
+    """Whether an earlier `--baseline` saw all of these tests fail so before this work."""
+    from seams_evidence._reading.report import RunReport
+
     fork, failing = receipts_of(repository).baseline(name) or (None, [])
-    return here.complete and here.names <= set(failing) and fork == merge_base(repository, settings)
+    causes = dict(entry.rsplit("\t", 1) for entry in failing if "\t" in entry)
+    base = RunReport(failed=len(causes), failures=causes, summarised=True)
+    return here.beyond(base) == [] and fork == merge_base(repository, settings)
 
 
 def store(repository: Repository, receipt: Receipt) -> str | None:

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Sequence
 
-from seams_evidence._reading.failures import read_failures
+from seams_evidence._reading.read import read_report
 from seams_evidence._receipts.store import PASSED
 from seams_evidence._running.trial import TrialCheckout, trial_checkout
 from seams_evidence._verify.earning import says_nothing
@@ -16,14 +15,9 @@ from seams_facts.checks import Check
 from seams_facts.git import tree_entries
 from seams_facts.snapshots import Snapshot, changed_between, take_snapshot
 from seams_gate.shell import invocations
+from seams_gate.suite_paths import is_test_path
 from seams_gate.text import listed
 from seams_ledger import WrongUseError
-
-# Tests, and the fixtures and snapshots that they need.
-_TEST_PATH = re.compile(
-    r"(?:^|/)(?:tests?|specs?|e2e|testdata|testing|__(?:tests|snapshots|mocks|fixtures)__)/"
-    r"|(?:^|[/._-])(?:tests?|spec|conftest|cy)[._-][^/]*$|[a-z](?:Tests?|Spec)\.\w+$|\.Tests?/"
-)
 
 
 def prove_red(
@@ -53,7 +47,7 @@ def _try_on_base(trial: TrialCheckout, check: Check, red: Red, changed: list[str
     """Why the base's code cannot be said to fail the check, or None when it can."""
     trial.carry_over(red.tests)
     run = trial.run(check, f" on {red.base[:12]} with this work's tests")
-    red.failing_on_base = sorted(read_failures(run.log_path).names)
+    red.failing_on_base = sorted(read_report(run.log_path, root=trial.root).failures)
     if cause := says_nothing(run, check.command, narrow=True):
         move = trial.missing_files(run.log_path) or "Name what it needs with --with."
         return f"it could not run on the base ({cause}). {move}"
@@ -79,7 +73,7 @@ def _tests_among(
     def from_root(word: str) -> str:
         return os.path.relpath(os.path.realpath(word), root)
 
-    tests = {path for path in changed if _TEST_PATH.search(path)}
+    tests = {path for path in changed if is_test_path(path)}
     for word in also:
         under = [path for path in changed if (path + "/").startswith(from_root(word) + "/")]
         if not under:

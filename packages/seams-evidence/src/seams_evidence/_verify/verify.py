@@ -9,9 +9,9 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from seams_evidence._reading.failures import read_failures
 from seams_evidence._reading.outcome import Outcome
 from seams_evidence._reading.output import could_not_run, first_trouble
+from seams_evidence._reading.read import read_report
 from seams_evidence._receipts.carried import remember_inputs
 from seams_evidence._receipts.current import evidence_for_checks, receipts_of
 from seams_evidence._receipts.runs import Run
@@ -145,7 +145,7 @@ class Verification:
         result.outcome, said = self._baseline.outcome_and_reason(
             check, outcome, self._snapshot, self.place
         )
-        result.failing_tests = sorted(read_failures(outcome.log_path).names)
+        result.failing_tests = sorted(read_report(outcome.log_path).failures)
         if not result.failing_tests:
             cause = "" if outcome.timed_out else as_data(first_trouble(outcome.log_path), 160)
         else:
@@ -189,7 +189,7 @@ class Verification:
         elif result.log and receipt.outcome != PASSED:
             self.echo(f"== {as_data(check.name)}, from the run under way")
             result.lines = show_log(result.log, self.echo)
-            result.failing_tests = sorted(read_failures(result.log).names)
+            result.failing_tests = sorted(read_report(result.log).failures)
             result.detail = (
                 f"failing: {listed(result.failing_tests)}" if result.failing_tests else ""
             )

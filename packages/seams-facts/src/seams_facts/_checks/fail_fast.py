@@ -9,9 +9,8 @@ from seams_facts._checks.check import Check
 from seams_facts._checks.tools import tool_of
 from seams_facts._checks.trace import trace
 from seams_facts._checks.tree import Tree, UnresolvedError, joined
+from seams_facts.stopping import FAILS_FAST
 
-# Most runners do not say that they stopped early. The command does, and npm and make echo theirs.
-FAILS_FAST = re.compile(r" (?:--bail|--fail-fast|--?failfast)\b|unittest\b.* -f\b")
 _SETTINGS_OF = {
     "mocha": (".mocharc*", "package.json"),
     "vitest": ("vitest.config.*", "vite.config.*"),

@@ -23,7 +23,7 @@ from seams_evidence.reading import (
     Outcome,
     could_not_run,
     junit_reports,
-    read_failures,
+    read_report,
     telling_lines,
 )
 from seams_evidence.running import run_check
@@ -221,13 +221,18 @@ class Side:
             return replace(run, reason=f"{check.name} reached the time limit", timed_out=True)
         if reason := could_not_run(outcome):
             return replace(run, status="could-not-run", reason=reason)
-        found = read_failures(outcome.log_path, junit_reports(self.checkout.path, outcome.started))
-        if not found.names and self._lacked_network(check, outcome):
+        reports = junit_reports(self.checkout.path, outcome.started)
+        found = read_report(outcome.log_path, reports, root=self.checkout.path)
+        if not found.failures and self._lacked_network(check, outcome):
             reason = "it needs the network, which the sandbox gives only with --with-network"
             return replace(run, status="could-not-run", reason=reason)
-        # Some runners name a test by its absolute path, which differs between the sides.
-        names = sorted(name.replace(f"{self.checkout.path}/", "") for name in found.names)
-        return replace(run, failures=names, load_error=found.broken, stopped_early=found.stopped)
+        return replace(
+            run,
+            failures=sorted(found.failures),
+            causes=dict(found.failures),
+            load_error=found.broken or found.failed > len(found.failures),
+            stopped_early=bool(found.failures) and not (found.complete or found.broken),
+        )
 
     def _lacked_network(self, check: Check, outcome: Outcome) -> bool:
         offline = self._conditions.sandboxed and not self._conditions.network

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from seams_evidence.reading import Failures
+from seams_evidence.reading import UNKNOWN_CAUSE, RunReport
 from seams_prreview._evidence.results import Run, Verdict
 
 
@@ -48,10 +48,13 @@ def _judge_failure(base: Sequence[Run], head: Sequence[Run]) -> Judgment:
         return Judgment("new", own, "the head adds this check and fails it")
     if all(run.status == "passed" for run in base):
         return Judgment("broken", own, head[-1].reason)
+    if own and any(name in base[0].failures for name in own):
+        return Judgment("broken", own, "the baseline fails too, but not for these causes")
     if own:
         return Judgment("broken", own, "the baseline fails too, but not these tests")
     if own is None:
-        note = "no test names to compare, so whether the head adds a failure is unknown"
+        lacking = "causes" if base[0].failures and head[0].failures else "test names"
+        note = f"no {lacking} to compare, so whether the head adds a failure is unknown"
         return Judgment("already-broken", None, note)
     return Judgment("already-broken", [])
 
@@ -77,17 +80,33 @@ def _wavers(runs: Sequence[Run]) -> bool:
 
 def _only_the_heads(base: Sequence[Run], head: Sequence[Run]) -> list[str] | None:
     """The tests that failed in every run of the head and in none of the baseline, if known."""
-    found = [_beyond(run, other) for run in head for other in base or [Run("passed")]]
+    # A message that differs between one side's own runs cannot show who caused what.
+    unsteady = {
+        name
+        for runs in (base, head)
+        for run in runs
+        for name, cause in run.causes.items()
+        if runs[0].causes.get(name, cause) != cause
+    }
+    found = [_beyond(run, other, unsteady) for run in head for other in base or [Run("passed")]]
     known = [set(names) for names in found if names is not None]
     return sorted(set.intersection(*known)) if len(known) == len(found) else None
 
 
-def _beyond(head: Run, base: Run) -> list[str] | None:
+def _beyond(head: Run, base: Run, unsteady: set[str]) -> list[str] | None:
     if head.status == "passed":
         return []
     if base.status == "passed":
         return head.failures or None
-    ours, theirs = (
-        Failures(frozenset(run.failures), run.load_error, run.stopped_early) for run in (head, base)
+    return _as_report(head, unsteady).beyond(_as_report(base, unsteady))
+
+
+def _as_report(run: Run, unsteady: set[str]) -> RunReport:
+    causes = {name: cause for name, cause in run.causes.items() if name not in unsteady}
+    return RunReport(
+        failed=len(run.failures),
+        failures={name: causes.get(name, UNKNOWN_CAUSE) for name in run.failures},
+        summarised=True,
+        broken=run.load_error,
+        stopped=run.stopped_early,
     )
-    return ours.beyond(theirs)

@@ -19,6 +19,7 @@ class Run:
     """One run of one check on one side.
 
     `failures` are the tests that it names. They are not all after a load error or an early stop.
+    `causes` holds a hash of why each one failed.
     """
 
     status: Status
@@ -30,6 +31,7 @@ class Run:
     log: str = ""
     timed_out: bool = False
     alone: bool = False
+    causes: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,47 @@
+"""The test runners that a command comes to, through its scripts, recipes and tasks."""
+
+from __future__ import annotations
+
+import contextlib
+import shlex
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from seams_facts._checks.check import Check
+from seams_facts._checks.tools import runs_tests, tool_of
+from seams_facts._checks.trace import Call, trace
+from seams_facts._checks.tree import Tree
+
+
+class RunnerCall(NamedTuple):
+    """`wrapper` holds the words before `argv`, such as `uv run`. `via` names the tasks above."""
+
+    tool: str
+    wrapper: tuple[str, ...]
+    argv: tuple[str, ...]
+    directory: str
+    env: Mapping[str, str]
+    via: tuple[str, ...]
+
+
+def runner_calls(check: Check, root: str) -> list[RunnerCall]:
+    return [
+        RunnerCall(
+            tool_of(call) or "",
+            _wrapper(call),
+            tuple(call.invocation.argv),
+            call.directory,
+            call.env,
+            call.via,
+        )
+        for call in trace(check, Tree(root)).programs
+        if runs_tests(call) and call.directory is not None
+    ]
+
+
+def _wrapper(call: Call) -> tuple[str, ...]:
+    with contextlib.suppress(ValueError):
+        words = shlex.split(call.invocation.text)
+        before = words[: words.index(call.invocation.argv[0])]
+        return tuple(word for word in before if word.partition("=")[0] not in call.env)
+    return ()
