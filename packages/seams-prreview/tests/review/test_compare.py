@@ -273,7 +273,7 @@ def test_no_checks_says_so(compare):
 def test_unknown_commit(pr, tmp_path):
     done = pr("compare", "-C", make_repository(tmp_path / "project", GOOD), "HEAD", "nope")
     assert (done.status, done.err.count("\n")) == (2, 1)
-    assert "nope is not a commit" in done.err
+    assert "no commit 'nope'" in done.err
 
 
 @pytest.mark.parametrize("flag", ["--depth=2", "--filter=blob:none", "--sparse"])
