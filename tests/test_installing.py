@@ -171,7 +171,7 @@ def test_the_wheel_cannot_clash_with_a_package_installed_beside_it(wheel):
 def test_a_readmes_one_command_installs_its_package(machine, shared_builder, package, tmp_path):
     readme = (ROOT / "packages" / package / "README.md").read_text("utf-8")
     (command,) = re.findall(r'(?m)^pip install "git\+.*', readme)
-    is_alone = package in ("seams-gate", "seams-ledger")
+    is_alone = package in ("seams-brand", "seams-gate", "seams-ledger")
     builder = {} if is_alone else shared_builder
     python = machine.pip_in_new_environment(tmp_path, command, **builder) / "python"
     imported = machine.run(python, "-Ic", IMPORT_ALL, package.replace("-", "_"))

@@ -42,7 +42,7 @@ def files_named_in(path):
     for name in re.findall(r"(?:\$\{\w+\})?[\w./-]*\.md\b", path.read_text()):
         expanded = name.replace("${CLAUDE_SKILL_DIR}", str(folder))
         expanded = expanded.replace("${CLAUDE_PLUGIN_ROOT}", str(PLUGIN))
-        is_bare = re.fullmatch(r"[a-z-]+\.md", name) and name not in ("spec.md", "draft.md")
+        is_bare = re.fullmatch(r"[a-z-]+\.md", name) and name not in ("spec.md", "draft.md", "pitch.md")
         if is_bare or "references/" in name:
             places = (folder / expanded, folder / "references" / expanded)
             yield name, [place.resolve() for place in places]
@@ -73,7 +73,7 @@ def test_the_listing_is_at_most_800_tokens(bundle, home):
 def test_the_notices_list_exactly_the_vendored_libraries(bundle):
     pinned = re.findall(r"^([\w.]+)==", (ROOT / "scripts/vendored.txt").read_text(), re.MULTILINE)
     notices = (bundle / "THIRD_PARTY_NOTICES.md").read_text()
-    assert set(re.findall(r"^\| ([a-z.]+) \|", notices, re.MULTILINE)) == set(pinned)
+    assert set(re.findall(r"^\| ([a-z._]+) \|", notices, re.MULTILINE)) == set(pinned)
 
 
 @each([*SKILLS, *AGENTS])
@@ -175,11 +175,11 @@ def test_the_settings_template_is_valid(seams, tmp_path):
     assert [check["name"] for check in json.loads(done.stdout)["checks"]] == ["test", "typecheck"]
 
 
-def test_claude_gets_each_skill_with_its_paths_filled_in_but_cannot_start_the_mentor(claude):
+def test_claude_gets_each_skill_with_its_paths_filled_in_but_none_that_the_user_must_type(claude):
     names = [path.parent.name for path in SKILLS if path.parent.name != "pr-review"]
     result = claude(turns=["Look around."], steps=[[skill(f"seams:{n}") for n in names], "Done."])
     assert [call.input["skill"] for call in result.tool_results if call.is_error] == [
-        "seams:mentor"
+        f"seams:{name}" for name in ("brand", "mentor", "pitch", "research")
     ]
     assert "/skills/implement/references/review.md" in result.seen()
     assert "${CLAUDE_" not in result.seen()

@@ -20,6 +20,7 @@ from seams_plugin.session.hook import gate_context
 _MODULE_OF = {
     **dict.fromkeys(("findings", "review", "stage", "verify"), "seams_evidence.commands"),
     **dict.fromkeys(("init", "progress", "status", "ticket", "worktree"), "seams_work.commands"),
+    "brand": "seams_brand.commands",
     "checks": "seams_facts.commands",
     "doctor": "seams_plugin.doctor",
     "explain": "seams_gate.commands",

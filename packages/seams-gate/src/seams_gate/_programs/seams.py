@@ -20,6 +20,7 @@ _ROWS = {
     "acts outside the checkout": "pr post,pr prepare,pr reply,mentor set",
     "housekeeping": "pr open,worktree add,worktree clean,worktree integrate,worktree report",
     ".claude/seams.toml": "init",
+    "brand": "brand",
     ".scratch": "progress note,progress set,ticket claim,ticket close",
     ".claude/seams-findings.jsonl": "findings add,findings harden,findings reject",
 }
@@ -38,7 +39,7 @@ def _seams(call: Call) -> Effects:
         directory = joined(directory, step)
     # After another option, `--help` may be that option's value.
     helps = [given for given, _ in options.given if given != "-C"][:1] in (["--help"], ["-h"])
-    does = _DOES.get(name)
+    does = "reads" if name == "brand" and "--check" in call.args else _DOES.get(name)
     if helps or does == "reads" or (does is None and name in ("", *_GROUPS)):
         return
     if does in (None, "acts outside the checkout"):
