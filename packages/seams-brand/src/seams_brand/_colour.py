@@ -44,10 +44,10 @@ def scale(colour: str) -> dict[int, str]:
     """Eleven steps of one hue. The colour itself is the step nearest to it in lightness."""
     own_lightness, chroma, hue = Color(colour).convert("oklch").coords(nans=False)
     own_step = min(_STEPS, key=lambda step: abs(_STEPS[step][0] - own_lightness))
-    # Without the limits, a pale tint would turn garish in the middle of its scale.
-    strongest = min(chroma / _STEPS[own_step][1], chroma * 2.5, max(chroma, 0.17))
+    # Without a limit, a pale tint would turn garish in the middle of its scale.
+    limit = min(chroma * 2.5, max(chroma, 0.17))
     steps = {
-        step: to_hex(Color("oklch", [light, strongest * share, hue]))
+        step: to_hex(Color("oklch", [light, min(chroma * share / _STEPS[own_step][1], limit), hue]))
         for step, (light, share) in _STEPS.items()
     }
     return {**steps, own_step: colour}
