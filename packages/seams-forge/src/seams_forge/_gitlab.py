@@ -17,7 +17,7 @@ from seams_forge._errors import ForgeError, NoAnswerError, RefusedError
 from seams_forge._interface import Pace
 from seams_forge._markers import digest, keys_in, marked
 from seams_forge._waiting import Patience
-from seams_forge.markdown import code_span, permalink
+from seams_forge.markdown import code_span, inert, permalink
 from seams_forge.model import (
     CiResult,
     CiState,
@@ -122,7 +122,7 @@ class GitLab:
 
     def reply(self, pull: PullRequest, thread: Thread, body: str, key: str) -> Write:
         listing = f"discussions/{thread.id}/notes"
-        return Write((key,), partial(self._note, pull, listing, marked(_inert(body), key)))
+        return Write((key,), partial(self._note, pull, listing, marked(inert(body), key)))
 
     def resolve(self, pull: PullRequest, thread: Thread, key: str) -> Write:
         def send() -> str:
@@ -158,7 +158,7 @@ class GitLab:
     def propose(self, proposal: Proposal, key: str) -> Write:
         request = {
             "title": f"Draft: {proposal.title}" if proposal.is_draft else proposal.title,
-            "description": _inert(proposal.body),
+            "description": inert(proposal.body),
             "source_branch": proposal.branch,
             "target_branch": proposal.base_branch,
             "target_project_id": self._get_once(_project(proposal.project))["id"],
@@ -217,7 +217,7 @@ class GitLab:
         return f"{pull.url}#note_{made.get('notes', [made])[0]['id']}"
 
     def _comment(self, pull: PullRequest, comment: InlineComment, key: str) -> str:
-        body = marked(_inert(comment.body), key)
+        body = marked(inert(comment.body), key)
         lines = {"old_line": comment.old_line, "new_line": comment.new_line}
         position = {
             **self._diff_refs(pull),
@@ -253,7 +253,7 @@ class GitLab:
         return self._remembered[key]
 
     def _summarise(self, pull: PullRequest, review: Submission) -> str:
-        body = marked(_inert(review.body), *review.keys)
+        body = marked(inert(review.body), *review.keys)
         if review.event != "request-changes":
             return self._note(pull, "notes", body)
         reviewers = [user["username"] for user in self.client.get(_path(pull))["reviewers"]]
@@ -280,17 +280,6 @@ def _project(project: Project) -> str:
 
 def _path(pull: PullRequest | Target) -> str:
     return f"{_project(pull.project)}/merge_requests/{pull.number}"
-
-
-def _inert(text: str) -> str:
-    """GitLab obeys a line such as `/merge`, in some versions even inside a code block.
-
-    It does so only at the very start of a line, and Markdown that is indented by one space
-    throughout reads the same, code and suggestions included.
-    """
-    # The first line is escaped instead, since a space before it could be trimmed.
-    text = re.sub(r"\A/", r"\\/", text.replace("\r", ""))
-    return re.sub(r"(?m)^(?=.)", " ", text) if re.search(r"(?m)^/\w", text) else text
 
 
 def _note(pull: PullRequest, note: Any) -> Note:

@@ -58,6 +58,17 @@ def prose(text: str, may_mention: Container[str] = ()) -> str:
     return "\n".join(lines)
 
 
+def inert(text: str) -> str:
+    """GitLab obeys a line such as `/merge`, in some versions even inside a code block.
+
+    It does so only at the very start of a line, and Markdown that is indented by one space
+    throughout reads the same, code and suggestions included.
+    """
+    # The first line is escaped instead, since a space before it could be trimmed.
+    text = re.sub(r"\A/", r"\\/", text.replace("\r", ""))
+    return re.sub(r"(?m)^(?=.)", " ", text) if re.search(r"(?m)^/\w", text) else text
+
+
 def code_span(text: str) -> str:
     line = " ".join(visible(text).split())
     ticks = "`" * (_longest_run(line) + 1)

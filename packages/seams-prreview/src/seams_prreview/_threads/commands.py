@@ -13,13 +13,13 @@ import click
 from seams_facts.command_line import json_option
 from seams_facts.repository import current_repository, find_repository
 from seams_forge import forge_for, resolve_target, unmarked
+from seams_forge.branches import current_pull
 from seams_forge.delivery import sole_writer
 from seams_forge.markdown import visible
 from seams_forge.model import PullRequest, Thread
 from seams_gate.text import as_data
 from seams_ledger import WrongUseError
 from seams_prreview._model_files import read_limited
-from seams_prreview._threads.branch import current_pull
 from seams_prreview._threads.opening import open_or_reuse
 from seams_prreview._threads.replies import Answerer, parse_replies
 

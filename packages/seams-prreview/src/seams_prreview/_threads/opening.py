@@ -7,10 +7,10 @@ from pathlib import Path
 
 from seams_facts.settings import load_settings
 from seams_forge import Forge, forge_for
+from seams_forge.branches import Branch, current_branch
 from seams_forge.delivery import Delivery, Sent, sole_writer
 from seams_forge.model import Proposal
 from seams_ledger import SeamsError, WrongUseError
-from seams_prreview._threads.branch import Branch, current_branch
 
 _LONGEST_TITLE = 240
 _LONGEST_BODY = 65_536

@@ -7,9 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from seams_facts.git import git_text, resolve_commit
-from seams_forge import default_project, forge_for, git_config, remote_project
+from seams_forge._hosts import forge_for
+from seams_forge._remotes import default_project, git_config, remote_project
 from seams_forge.model import Project, PullRequest, Target
 from seams_ledger import SeamsError, WrongUseError
+
+__all__ = ["Branch", "current_branch", "current_pull"]
 
 
 @dataclass(frozen=True)
@@ -52,13 +55,18 @@ def current_branch(clone: Path) -> Branch:
     return Branch(local, tracked if is_renamed else local, head, remote, source, project)
 
 
-def current_pull(clone: Path) -> PullRequest:
-    branch = current_branch(clone)
+def pulls_of(clone: Path, branch: Branch) -> list[PullRequest]:
+    """The pull request that the branch was checked out from, or else its open ones."""
     forge = forge_for(branch.project)
     tracked = git_config(clone, f"branch.{branch.local_name}.merge")
     if checked_out := re.fullmatch(r"refs/(?:pull|merge-requests)/(\d+)/head", tracked):
-        return forge.pin(Target(branch.project, int(checked_out[1])))
-    pulls = forge.pulls_from(branch.project, branch.source, branch.name)
+        return [forge.pin(Target(branch.project, int(checked_out[1])))]
+    return forge.pulls_from(branch.project, branch.source, branch.name)
+
+
+def current_pull(clone: Path) -> PullRequest:
+    branch = current_branch(clone)
+    pulls = pulls_of(clone, branch)
     if len(pulls) != 1:
         found = ", ".join(pull.label for pull in pulls) or "none"
         raise SeamsError(
