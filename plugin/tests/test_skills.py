@@ -42,7 +42,11 @@ def files_named_in(path):
     for name in re.findall(r"(?:\$\{\w+\})?[\w./-]*\.md\b", path.read_text()):
         expanded = name.replace("${CLAUDE_SKILL_DIR}", str(folder))
         expanded = expanded.replace("${CLAUDE_PLUGIN_ROOT}", str(PLUGIN))
-        is_bare = re.fullmatch(r"[a-z-]+\.md", name) and name not in ("spec.md", "draft.md", "pitch.md")
+        is_bare = re.fullmatch(r"[a-z-]+\.md", name) and name not in (
+            "spec.md",
+            "draft.md",
+            "pitch.md",
+        )
         if is_bare or "references/" in name:
             places = (folder / expanded, folder / "references" / expanded)
             yield name, [place.resolve() for place in places]

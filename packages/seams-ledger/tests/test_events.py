@@ -53,8 +53,8 @@ def test_a_kill_between_the_log_and_its_index_doubles_nothing(tmp_path, writes_b
 
     def die_midway():
         steps = [events.write_atomic] * writes_before_the_kill
-        steps.append(lambda *_: os.kill(os.getpid(), signal.SIGKILL))
-        events.write_atomic = lambda *arguments: steps.pop(0)(*arguments)
+        steps.append(lambda *_, **__: os.kill(os.getpid(), signal.SIGKILL))
+        events.write_atomic = lambda path, content: steps.pop(0)(path, content=content)
         enter(log, "01", "closed")
 
     assert os.waitpid(in_child(die_midway), 0)[1] == signal.SIGKILL

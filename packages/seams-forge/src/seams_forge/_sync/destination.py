@@ -48,7 +48,7 @@ class ForgeDestination:
                 self._tracker,
                 partial(self._issues.find, feature.key),
                 partial(issue_body, feature),
-                partial(self._tracker.create_issue, issue_title(feature)),
+                partial(self._issues.create, issue_title(feature)),
             )
         )
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
+from typing import Any
 
 from seams_forge._errors import NoAnswerError
 from seams_forge._journal import Journal
@@ -87,14 +88,25 @@ class IssueFinder:
                 return post
         return None
 
+    def create(self, title: str, body: str) -> Post:
+        """It is noted at once, in case a listing is slow to show it."""
+        post = self._tracker.create_issue(title, body)
+        with self._document as record:
+            _note(record, post)
+        return post
+
     def _list_new_issues(self) -> None:
         posts = self._tracker.issues(self._document.read().get("since"))
         with self._document as record:
             for post in posts:
-                if key := feature_key_in(post.body):
-                    paths = record.setdefault("issues", {}).setdefault(key, [])
-                    paths += [] if post.path in paths else [post.path]
+                _note(record, post)
             if posts:
                 newest = datetime.fromisoformat(posts[-1].created.replace("Z", "+00:00"))
                 since = (newest - _OVERLAP - (newest.utcoffset() or timedelta())).isoformat()
                 record["since"] = max(record.get("since", ""), f"{since[:19]}Z")
+
+
+def _note(record: dict[str, Any], post: Post) -> None:
+    if key := feature_key_in(post.body):
+        paths = {post.path, *record.setdefault("issues", {}).get(key, [])}
+        record["issues"][key] = sorted(paths, key=lambda path: (len(path), path))
