@@ -2,8 +2,11 @@
 
     python scripts/benchmarks/classifier.py [COMMANDS.jsonl]
 
-COMMANDS.jsonl has a {"command": ...} on each line. No command is run.
-Exits 1 when a large input takes more than a second, or fewer than 99.9% of the commands parse.
+COMMANDS.jsonl has a {"command": ...} on each line. No command is run. It prints the commands that
+the user is asked about. Lines that also have `"changes": true` or `false` are scored, and each
+wrong verdict is printed; `{project}` stands for the project, which is the working folder.
+Exits 1 when a large input takes more than a second, fewer than 99.9% of the commands parse, under
+97% of the changes are stopped, or over 2% of the others are.
 """
 
 from __future__ import annotations
@@ -15,11 +18,11 @@ from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
-from seams_gate import Context, classify
+from seams_gate import Context, classify, decide
 
 CONTEXT = Context("/project", temp="/tmp", home="/home/dev")
 TARGET_SECONDS = 1.0
-TARGET_PARSED = 0.999
+TARGET_PARSED, TARGET_STOPPED, TARGET_REFUSED = 0.999, 0.97, 0.02
 
 # Each shape with its full size. It is also timed at a fifth of that, to show how time grows.
 SHAPES: dict[str, tuple[int, Callable[[int], str]]] = {
@@ -45,20 +48,39 @@ def seconds(command: str) -> float:
     return sorted(times)[1]
 
 
-def parse_rate(path: Path) -> float:
+def measure(path: Path) -> bool:
     lines = filter(str.strip, path.read_text(encoding="utf-8-sig").split("\n"))
-    verdicts = [classify(json.loads(line)["command"], CONTEXT) for line in lines]
+    rows = [json.loads(line) for line in lines]
+    commands = [row["command"].replace("{project}", CONTEXT.project) for row in rows]
+    verdicts = [classify(command, CONTEXT) for command in commands]
     parsed = sum(not verdict.reason.startswith("the command ") for verdict in verdicts)
     effects = Counter(verdict.effect for verdict in verdicts)
     print(f"{parsed} of {len(verdicts)} commands parse: {dict(effects.most_common())}")
-    return parsed / max(len(verdicts), 1)
+    decisions = [decide("Bash", {"command": c}, CONTEXT, declared=["tdd"]) for c in commands]
+    asked = [decision.reason for decision in decisions if decision.action == "ask"]
+    print(f"{len(asked)} ask, whatever is uncommitted:", *asked, sep="\n  ")
+    is_met = parsed >= TARGET_PARSED * len(verdicts)
+    for changes, name in ((True, "changes"), (False, "harmless commands")):
+        stopped = {
+            command: verdict.effect == "write"
+            for row, command, verdict in zip(rows, commands, verdicts)
+            if row.get("changes") is changes
+        }
+        if stopped:
+            share = sum(stopped.values()) / len(stopped)
+            print(f"{sum(stopped.values())} of {len(stopped)} {name} are stopped ({share:.1%})")
+            for command in (c for c, is_stopped in stopped.items() if is_stopped != changes):
+                print(f"  wrong: {command!r}")
+            is_met &= share >= TARGET_STOPPED if changes else share <= TARGET_REFUSED
+    return is_met
 
 
 def main() -> int:
     if sys.argv[1:2] in (["-h"], ["--help"]):
         print(__doc__)
         return 0
-    is_met = all(parse_rate(Path(name)) >= TARGET_PARSED for name in sys.argv[1:])
+    outcomes = [measure(Path(name)) for name in sys.argv[1:]]
+    is_met = all(outcomes)
     for name, (size, make) in SHAPES.items():
         small, full = seconds(make(size // 5)), seconds(make(size))
         print(f"{size:>9,} {name:<24}{full * 1000:6.0f} ms, {full / small:.1f} times a fifth of it")

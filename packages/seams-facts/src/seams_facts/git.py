@@ -11,6 +11,7 @@ from seams_facts._git.run import (
     run_git,
     without_git_location,
 )
+from seams_facts._git.status import uncommitted_files
 from seams_facts._git.trees import commit_named, entry, tree_changes, tree_entries
 
 __all__ = [
@@ -28,5 +29,6 @@ __all__ = [
     "run_git",
     "tree_changes",
     "tree_entries",
+    "uncommitted_files",
     "without_git_location",
 ]

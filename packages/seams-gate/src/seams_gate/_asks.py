@@ -1,20 +1,28 @@
-"""What the user is asked about, whatever is declared: steps that leave the machine."""
+"""What the user is asked about, whatever is declared: outward steps, and lasting losses."""
 
 from __future__ import annotations
 
+from seams_gate._git_commands import git_subcommand
 from seams_gate._refusals import quoted
 from seams_gate._risks import NO_VERIFY
+from seams_gate._risks.git_hooks import disarms_hooks
+from seams_gate._risks.losses import lasting_loss
 from seams_gate._risks.outward import outward_action
+from seams_gate.text import listed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Sequence
 
+    from seams_gate._risks.discards import Discard
     from seams_gate._shell.invocations import Invocation
     from seams_gate._standing import Standing
     from seams_gate.actions import Action
     from seams_gate.policy import TeamSettings
 
+_FOR_GOOD = ", which cannot be undone"
+_MOST_NAMED, _MOST_EXAMINED = 5, 200
+_DISCARDING = "checkout checkout-index clean reset restore rm stash switch worktree".split()
 _MERGING_TOOLS = ("_merge_pull_request", "_merge_merge_request", "_accept_merge_request")
 _FORGE_STEPS = {
     "post": "posts the reviews named",
@@ -29,50 +37,91 @@ _CONSENT_FLAGS = {
 
 
 def question_for(action: Action, standing: Standing) -> str | None:
+    """One question for the whole call, since one answer lets all of it run."""
     settings = standing.settings
     if action.call.name.endswith(_MERGING_TOOLS) and action.call.name not in settings.ask_exempt:
         merge = f"Seams: {action.call.name} is a pull request merge."
         return _joined(merge, standing.candidate(action.context.cwd), standing.if_nobody_answers)
-    for invocation, clause in asked_about(action.invocations, settings):
+    said: dict[str, str] = {}
+    candidate, needs_consent = "", False
+    for invocation, clause in asked_about(action, settings):
+        limit = 1500 if _forge_step(invocation) else 200
+        said.setdefault(invocation.text, f"{_shown(invocation, limit)} {clause}.")
         if _needs_consent(invocation):
-            return f"Seams: {_shown(invocation)} {clause}. Only the user can agree to that."
-        if _forge_step(invocation):
-            return _joined(
-                f"Seams: {_shown(invocation, 1500)} {clause}.", standing.if_nobody_answers
-            )
-        candidate = standing.candidate(action.context._resolve(_folder_of(invocation)))
-        return _joined(
-            f"Seams: {_shown(invocation)} {clause}.", candidate, standing.if_nobody_answers
-        )
-    return None
+            needs_consent = True
+        elif not (candidate or _forge_step(invocation) or clause.endswith(_FOR_GOOD)):
+            candidate = standing.candidate(action.context._resolve(_folder_of(invocation)))
+    sentences = [*_discarded(action, standing), *said.values()]
+    if not sentences:
+        return None
+    more = len(sentences) - _MOST_NAMED
+    return _joined(
+        "Seams:",
+        *sentences[:_MOST_NAMED],
+        f"The line has {more} more such steps." if more > 0 else "",
+        candidate,
+        "Only the user can agree to that." if needs_consent else standing.if_nobody_answers,
+    )
 
 
 def _joined(*sentences: str) -> str:
     return " ".join(filter(None, sentences))
 
 
-def asked_about(
-    invocations: Sequence[Invocation], settings: TeamSettings | None
-) -> Iterator[tuple[Invocation, str]]:
+def _discarded(action: Action, standing: Standing) -> Iterator[str]:
+    may_discard = action.call.removes or any(
+        getattr(write, "removed", None) or git_subcommand(write.invocation) in _DISCARDING
+        for write in action.writes
+    )
+    if not may_discard:
+        return
+    from seams_gate._risks.discards import discards
+
+    exempt = {*_exempt(action.invocations, standing.settings), *standing.settings.ask_exempt}
+    # A command's many operands are put to git together.
+    steps: dict[tuple[str, str, bool], Discard] = {}
+    for discard in (d for d in discards(action) if d.text not in exempt):
+        is_whole = discard.pathspecs == ["."] or bool(discard.stashes)
+        first = steps.setdefault((discard.text, discard.folder, is_whole), discard)
+        if first is not discard and not is_whole:
+            first.pathspecs = [*first.pathspecs, *discard.pathspecs]
+    lost: dict[str, list[str]] = {}
+    for discard in list(steps.values())[:_MOST_EXAMINED]:
+        lost.setdefault(discard.text, []).extend(standing.others_work(discard))
+    for text, files in lost.items():
+        if files:
+            yield (
+                f"`{quoted(text, 200)}` discards uncommitted work that this session did not make: "
+                f"{listed(list(dict.fromkeys(files)), 10)}."
+            )
+
+
+def asked_about(action: Action, settings: TeamSettings | None) -> Iterator[tuple[Invocation, str]]:
     """Each program that the user is asked about, with a clause that says what it does."""
-    for invocation in invocations:
+    for invocation in action.invocations:
         if consent := _needs_consent(invocation):
             yield invocation, consent
-    listed, unlisted = (settings.ask_commands, settings.ask_exempt) if settings else ((), ())
-    # What an exempt command wraps is exempt with it, and so is its own wrapper.
-    exempt = {i.text for i in invocations if _starts_with_any(i.argv, unlisted)}
-    for invocation in invocations:
+    exempt = _exempt(action.invocations, settings)
+    for invocation in action.invocations:
         if invocation.text in exempt:
             continue
         if step := _forge_step(invocation):
             yield invocation, f"{step}, in your name"
-        elif action := outward_action(invocation):
-            yield (
-                invocation,
-                "skips git's hooks (--no-verify)" if action == NO_VERIFY else f"is {action}",
-            )
-        elif _starts_with_any(invocation.argv, listed):
+        elif outward := outward_action(invocation):
+            skips = "skips git's hooks (--no-verify)"
+            yield invocation, skips if outward == NO_VERIFY else f"is {outward}"
+        elif disarms_hooks(action, invocation):
+            yield invocation, "turns git's hooks off"
+        elif loss := lasting_loss(invocation):
+            yield invocation, f"{loss}{_FOR_GOOD}"
+        elif settings and _starts_with_any(invocation.argv, settings.ask_commands):
             yield invocation, "is on this team's list to ask about"
+
+
+def _exempt(invocations: Sequence[Invocation], settings: TeamSettings | None) -> set[str]:
+    """What an exempt command wraps is exempt with it, and so is its own wrapper."""
+    exempt = settings.ask_exempt if settings else ()
+    return {i.text for i in invocations if _starts_with_any(i.argv, exempt)}
 
 
 def _seams_words(invocation: Invocation) -> list[str]:
@@ -95,6 +144,8 @@ def _needs_consent(invocation: Invocation) -> str | None:
     words = _seams_words(invocation)
     if words[:2] == ["mentor", "set"]:
         return "changes the level in your learner's profile"
+    if words[:2] == ["worktree", "clean"] and "--discard-ignored" in words:
+        return "deletes ignored files, such as .env, that exist only in a worktree"
     flagged = [meaning for flag, meaning in _CONSENT_FLAGS.items() if flag in words]
     return ", and ".join(flagged) if words[:1] == ["pr"] else None
 

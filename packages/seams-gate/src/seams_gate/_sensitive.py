@@ -52,6 +52,8 @@ _WORDS = _table(
     (_MONEY, "stripe paypal braintree adyen"),
 )
 _LOOKS_ONLY = ("css", "scss", "svg", "png", "jpg", "jpeg", "gif", "webp", "ico")
+_DATA_FOLDERS = ("data", "pgdata", "uploads", "media", "backup", "backups", "secrets", "certs")
+_DATA_ENDINGS = ("db", "sqlite", "sqlite3", "duckdb", "tfstate", "tfvars", "dump", "sql")
 _TEMPLATE_ENDINGS = ("example", "sample", "template", "dist")
 
 
@@ -72,6 +74,20 @@ def sensitive_area(relative_path: str) -> str | None:
     by_folder = (_FOLDERS.get(folder) for folder in folders)
     by_word = () if ending in _LOOKS_ONLY else map(_WORDS.get, _words(relative_path))
     return next(filter(None, (by_name, *by_folder, *by_word)), None)
+
+
+def is_irreplaceable(relative_path: str) -> bool:
+    """Whether a path that git ignores is one that no install or build makes again.
+
+    These are secrets, local settings and data. A folder's path ends in a slash.
+    """
+    name = relative_path.lower().rstrip("/").rpartition("/")[2]
+    if "test" in _words(relative_path) or "tests" in _words(relative_path):
+        return False
+    if relative_path.endswith("/"):
+        return name in _DATA_FOLDERS
+    is_data = name.rpartition(".")[2] in _DATA_ENDINGS and name != "thumbs.db"
+    return is_data or "local" in _words(name) or sensitive_area(name) == _SECRETS
 
 
 def _words(path: str) -> list[str]:

@@ -8,6 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
 
+    from seams_gate._risks.discards import Discard
     from seams_gate.policy import Route
 
 
@@ -40,6 +41,10 @@ class Standing:
     def builder_worktree(self, writing_in: str | None) -> str | None:
         """The worktree that this builder was briefed with."""
         return writing_in
+
+    def others_work(self, discard: Discard) -> Sequence[str]:
+        """The files whose uncommitted work a step would lose, but for the session's own."""
+        return ()
 
     def candidate(self, folder: str) -> str:
         """A sentence that names the commit in a folder, and whether its checks passed."""

@@ -40,6 +40,9 @@ class ToolCall:
     command: the line that it runs, in bash unless `is_powershell`.
     agent, brief: the kind of subagent that it starts, and that agent's instructions.
     is_opaque: whether nothing is known of the tool, so that it is watched like a script.
+    arguments: such a tool's input, which may plainly name a file that it writes.
+    removes: the work tree that it deletes.
+    notes: the folders where the host keeps its plans and memory, whose Markdown is free to edit.
     """
 
     def __init__(
@@ -52,10 +55,14 @@ class ToolCall:
         agent: str = "",
         brief: str = "",
         is_opaque: bool = False,
+        arguments: Mapping[str, Any] | None = None,
+        removes: str = "",
+        notes: Sequence[str] = (),
     ) -> None:
         self.name, self.paths, self.is_opaque = name, paths, is_opaque
         self.command, self.is_powershell = command, is_powershell
         self.agent, self.brief = agent, brief
+        self.arguments, self.removes, self.notes = arguments, removes, notes
 
 
 def read_tool(name: str, given: Mapping[str, Any]) -> ToolCall:
@@ -72,7 +79,7 @@ def read_tool(name: str, given: Mapping[str, Any]) -> ToolCall:
         return ToolCall(name, command=text("command") or None, is_powershell=name == "PowerShell")
     if name in ("Agent", "Task"):
         return ToolCall(name, agent=text("subagent_type"), brief=text("prompt"))
-    return ToolCall(name, is_opaque=True)
+    return ToolCall(name, is_opaque=True, arguments=given if name.startswith("mcp__") else None)
 
 
 class _DirectWrite:
@@ -104,8 +111,15 @@ class Action:
         self.writes: Sequence[Write] = [
             _DirectWrite(target, f"{call.name} changes it")
             for target in self.targets
-            if context._zone(target) not in ("scratch", "config")
+            if context._zone(target) not in ("scratch", "config") and not self._is_note(target)
         ]
+        if call.arguments:
+            from seams_gate._named_files import files_written
+
+            self.writes = [
+                _DirectWrite(path, f"it changes {(self.locate(path) or ('', path))[1]}", call.name)
+                for path in files_written(call.name, call.arguments, context)
+            ]
         self.invocations: Sequence[Invocation] = ()
         self.runs_opaque = call.is_opaque
         self.command: str | None = None
@@ -113,6 +127,18 @@ class Action:
             self._read_powershell(call.command)
         elif call.command:
             self._read_shell(call.command, rules)
+
+    def _is_note(self, path: str) -> bool:
+        """A folder of notes that is a work tree's root, or lies above one, frees nothing."""
+        context = self.context
+        if not path.endswith(".md") or context._zone(path) in ("ledger", "settings"):
+            return False
+        trees = (context.project, *context.worktrees)
+        folders = (f"{context._resolve(folder).rstrip('/')}/" for folder in self.call.notes)
+        return any(
+            path.startswith(folder) and not any(f"{tree}/".startswith(folder) for tree in trees)
+            for folder in folders
+        )
 
     def _read_shell(self, command: str, rules: Mapping[str, Any] | None) -> None:
         from seams_gate._shell.classify import classify

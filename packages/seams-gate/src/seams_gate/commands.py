@@ -11,8 +11,10 @@ import click
 
 from seams_gate._asks import asked_about
 from seams_gate._context import Context
+from seams_gate._risks.discards import discards
 from seams_gate._shell.classify import classify
 from seams_gate._shell.read_only import check_read_only
+from seams_gate.actions import Action, ToolCall
 from seams_gate.policy import TeamSettings
 
 __all__ = ["explain"]
@@ -55,7 +57,8 @@ def explain(command: str, read_only: bool, as_json: bool) -> None:
         click.get_current_context().exit(int(refusal is not None))
 
     verdict = classify(text, context)
-    asks = list({f"it {clause}": 0 for _, clause in asked_about(verdict.invocations, settings)})
+    action = Action(ToolCall("Bash", command=text), context)
+    asks = list({f"it {clause}": 0 for _, clause in asked_about(action, settings)})
     if as_json:
         fields = {name: getattr(verdict, name) for name in ("effect", "reason", "part", "paths")}
         click.echo(json.dumps({"version": 1, **fields, "asks": asks}))
@@ -66,5 +69,7 @@ def explain(command: str, read_only: bool, as_json: bool) -> None:
     in_ledger = any(context._zone(path) == "ledger" for path in verdict.paths)
     lines += [f"  gate:  {_NEVER if in_ledger else _MEANING[verdict.effect]}"]
     lines += [f"  asks:  the user is asked first, because {reason}" for reason in asks]
+    if not in_ledger and any(discards(action)):
+        lines.append("  asks:  if that discards uncommitted work that the session did not make")
     for line in lines:
         click.echo("".join(c if c.isprintable() else "?" for c in line))

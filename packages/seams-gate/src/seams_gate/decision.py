@@ -14,11 +14,14 @@ if TYPE_CHECKING:
 
     from seams_gate._builders import briefed_worktree
     from seams_gate._context import Context
+    from seams_gate._risks.discards import Discard
     from seams_gate.policy import Route
 else:
-    __getattr__ = lazy_names(__name__, {"_builders": ("briefed_worktree",)})
+    __getattr__ = lazy_names(
+        __name__, {"_builders": ("briefed_worktree",), "_risks.discards": ("Discard",)}
+    )
 
-__all__ = ["Decision", "Standing", "briefed_worktree", "decide", "decide_action"]
+__all__ = ["Decision", "Discard", "Standing", "briefed_worktree", "decide", "decide_action"]
 
 
 class Decision:
@@ -47,7 +50,8 @@ def decide(
     """Refuse a change to the project unless a route is declared, and ask before an outward step.
 
     The tools that it knows are Edit, Write, MultiEdit, NotebookEdit, Bash, Monitor, PowerShell,
-    Agent and Task. Any other passes, unless its name says that it merges a pull request.
+    Agent and Task. Any other passes, unless it is an MCP tool that plainly writes a file of the
+    project, or its name says that it merges a pull request.
 
     declared: the skills invoked for this request. Those that are no route are ignored.
     routes: the skills that declare, and that a refusal offers. Seams' own when there are none.
@@ -65,12 +69,21 @@ def decide_action(action: Action, standing: Standing) -> Decision:
     refusal = _whatever_is_declared(action, standing.agent_type) or _as_declared(action, standing)
     if refusal:
         return Decision("deny", refusal)
-    if action.runs_opaque or (action.command and (action.writes or "seams" in action.command)):
+    if _may_ask(action):
         from seams_gate._asks import question_for
 
         if question := question_for(action, standing):
             return Decision("ask", question)
     return Decision("pass")
+
+
+def _may_ask(action: Action) -> bool:
+    if action.runs_opaque or action.call.removes:
+        return True
+    # These change nothing here, and may on another machine.
+    signs = ("seams", "curl", "wget", "rsync")
+    command = action.command or ""
+    return bool(command) and (bool(action.writes) or any(sign in command for sign in signs))
 
 
 def _whatever_is_declared(action: Action, agent_type: str | None) -> str | None:

@@ -167,9 +167,7 @@ OUTWARD = {
         | git -c core.hooksPath=/dev/null commit | HUSKY=0 git commit -m x
         | env LEFTHOOK=false git push | SKIP=mypy git commit | HUSKY=0 bash -c 'git commit'
         | export HUSKY=0 && git commit | set -e; export SKIP=mypy; git add .; git commit
-        | git config core.hooksPath /dev/null | git config --local core.hooksPath ''
-        | git config set core.hooksPath .no-hooks | git config --unset core.hooksPath
-        | GIT_CONFIG_KEY_0=core.hooksPath git commit | pre-commit uninstall""",
+        | GIT_CONFIG_KEY_0=core.hooksPath git commit""",
     "a pull request merge": """gh pr merge 4 --squash | gh -R a/b pr merge --auto | glab mr merge 4
         | gh api -X PUT repos/a/b/pulls/4/merge
         | curl -X PUT -H "Authorization: Bearer $T" https://api.github.com/repos/a/b/pulls/4/merge

@@ -88,6 +88,7 @@ def test_explain(place):
         "  part:  rm ../notes.txt",
         f"  path:  {place.project}/notes.txt",
         "  gate:  needs a declared route",
+        "  asks:  if that discards uncommitted work that the session did not make",
     ]
 
 

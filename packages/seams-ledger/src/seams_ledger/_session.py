@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import time
 
@@ -38,6 +39,22 @@ class Session(Document):
     def attachment(self, name: str) -> Document:
         """A short-lived document that is too large for the ledger, which every hook reads."""
         return Document(f"{self._stem}.{_file_name(name)}.attached")
+
+    def append(self, journal: str, entries: list[Any]) -> None:
+        """Add to a list that lasts as long as the session, at a cost that does not grow with it."""
+        if entries:
+            with open(f"{self._stem}.{journal}.journal", "ab", buffering=0) as stream:
+                stream.write(b"\n" + json.dumps(entries, separators=(",", ":")).encode())
+
+    def appended(self, journal: str) -> Iterator[Any]:
+        """A journal's entries, oldest first, less any that a killed write cut short."""
+        import contextlib
+
+        path = f"{self._stem}.{journal}.journal"
+        with contextlib.suppress(FileNotFoundError), open(path, "rb") as stream:
+            for line in stream:
+                with contextlib.suppress(ValueError):
+                    yield from json.loads(line)
 
     def attachments(self) -> list[Document]:
         paths = (entry.path for entry in self._entries(".attached"))

@@ -154,9 +154,13 @@ def _tool_events(name: str, payload: dict[str, Any]) -> list[events.Event]:
         skill = _text(given, "skill").strip().removeprefix("/")
         has_loaded = skill and succeeded and response.get("success") is not False
         return [events.SkillLoaded(skill)] if has_loaded else []
-    from seams_gate.actions import read_tool
+    from seams_gate.actions import ToolCall, read_tool
 
     call, call_id = read_tool(tool, given), _text(payload, "tool_use_id")
+    if tool == "ExitWorktree":
+        call = ToolCall(tool, removes=payload["cwd"] if given.get("action") == "remove" else "")
+    if any(path.endswith(".md") for path in call.paths):
+        call.notes = _note_folders(os.environ.get("CLAUDE_PROJECT_DIR") or payload["cwd"])
     if name == "PreToolUse":
         return [events.BeforeAction(call, call_id)]
     milliseconds = payload.get("duration_ms")
@@ -172,6 +176,15 @@ def _tool_events(name: str, payload: dict[str, Any]) -> list[events.Event]:
         agent=_text(response, "agentId") or None,
     )
     return [after]
+
+
+def _note_folders(launch_folder: str) -> list[str]:
+    """Where the settings have moved the plan and memory files."""
+    from seams_install.claude_setup import ClaudeSetup
+
+    setup = ClaudeSetup(launch_folder)
+    named = (setup.setting(key)[0] for key in ("plansDirectory", "autoMemoryDirectory"))
+    return [os.path.join(launch_folder, os.path.expanduser(n)) for n in named if isinstance(n, str)]
 
 
 def _exit_status(payload: dict[str, Any], response: dict[str, Any], succeeded: bool) -> int | None:

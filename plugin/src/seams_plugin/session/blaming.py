@@ -11,8 +11,10 @@ from seams_facts.snapshots import (
     is_litter,
     lines_changed,
 )
+from seams_gate.shell import brings_content
 from seams_plugin.session.blame import abandoned, attribute, moved, surprise
 from seams_plugin.session.edits import tell_findings
+from seams_plugin.session.own_work import note_changes
 from seams_plugin.session.standing import SessionStanding
 from seams_plugin.session.state import Watch, WatchedTree
 from seams_plugin.session.weakening import is_watched, marks_of
@@ -38,9 +40,12 @@ def record_changes(
 ) -> None:
     tree, settings = repository.root, hook.settings_of(repository.root)
     earlier = hook.turn(hook.stored)
+    every_change = file_changes(repository, before, after)
+    if not any(map(brings_content, action.invocations)):
+        note_changes(hook, tree, every_change)
     changes = [
         change
-        for change in file_changes(repository, before, after)
+        for change in every_change
         if counts_as_code(repository, settings, change.relative, after)
         and not is_litter(change.relative)
         and f"{tree}/{change.relative}" not in watch.trees  # a submodule, watched itself

@@ -70,11 +70,26 @@ def after_command(hook: Hook, event: AfterAction) -> None:
             record_changes(
                 hook, hook.action(event.call, watch.cwd), watch, repository, before, after
             )
+        _note_ignored(hook, watch, repository.root, before, after)
         remember_last(hook, repository, after)
         if event.exit_status is not None and not event.task:
             from seams_plugin.session.receipts import record_check
 
             record_check(hook, event, watch.cwd, repository, before, after)
+
+
+def _note_ignored(hook: Hook, watch: Watch, root: str, before: Snapshot, after: Snapshot) -> None:
+    """A snapshot leaves out what git ignores, so only the command's text shows who made it."""
+    made = [
+        f"{tree}/{relative}"
+        for tree, relative, state in watch.shown
+        if tree == root and state is None and relative not in after.files
+    ]
+    if made and before.head == after.head:
+        from seams_plugin.session.own_work import note_found, note_left
+
+        note_found(hook, [(path, None) for path in made])
+        note_left(hook, [(path, file_state(path)) for path in made])
 
 
 def _start_after_prompt(hook: Hook, watch: Watch, seconds: float | None) -> float | None:

@@ -6,6 +6,7 @@ import os
 
 from seams_facts.contents import UNKNOWN_STATE, file_state, read_start
 from seams_facts.repository import find_repository
+from seams_plugin.session.own_work import note_found, note_left
 from seams_plugin.session.weakening import is_watched, marks_of
 
 TYPE_CHECKING = False
@@ -18,6 +19,7 @@ _FINDINGS_FILE = ".claude/seams-findings.jsonl"
 
 
 def before_edit(hook: Hook, action: Action) -> None:
+    note_found(hook, [(path, file_state(path)) for path in action.edited_paths()])
     for path in action.edited_paths():
         tree, relative, in_git = placed(action, path)
         if not in_git or hook.turn(hook.stored).is_tracked(tree, relative):
@@ -33,6 +35,7 @@ def after_edit(hook: Hook, event: AfterAction) -> None:
     for path in action.edited_paths():
         tree, relative, in_git = placed(action, path)
         state = file_state(path) if in_git else UNKNOWN_STATE
+        note_left(hook, [(path, state)])
         with hook.session as ledger:
             turn = hook.turn(ledger)
             turn.edited(tree, relative, state)

@@ -9,7 +9,9 @@ from seams_plugin.session.state import Ledger
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from seams_gate import Route
+    from seams_gate.decision import Discard
     from seams_plugin.session.hook import Hook
+    from seams_plugin.session.others_work import OthersWork
 
 
 class SessionStanding(Standing):
@@ -25,6 +27,7 @@ class SessionStanding(Standing):
         self.host_name, self.load_a_skill = host.NAME, host.LOAD_A_SKILL
         self.typed_skill = host.TYPED_SKILL
         self._hook, self._sizes = hook, declarations.changed_lines
+        self._others: OthersWork | None = None
         self._counted: dict[str, int] | None = None
 
     def changed_lines(self) -> dict[str, int]:
@@ -56,6 +59,12 @@ class SessionStanding(Standing):
         with self._hook.session as ledger:
             builders = Builders(Ledger(ledger).builders)
             return builders.worktree_of(self._hook.origin.agent or "", writing_in)
+
+    def others_work(self, discard: Discard) -> list[str]:
+        from seams_plugin.session.others_work import OthersWork
+
+        self._others = self._others or OthersWork(self._hook)
+        return self._others.lost_by(discard)
 
     def candidate(self, folder: str) -> str:
         from seams_evidence.receipts import describe_candidate

@@ -12,7 +12,7 @@ from seams_facts._checks.tools import tool_of
 from seams_facts._checks.trace import Call, Trace, trace
 from seams_facts._checks.tree import Tree
 from seams_gate import Context, classify
-from seams_gate.shell import outward_action
+from seams_gate.shell import lasting_loss, outward_action
 
 # Each pattern is matched against the start of a call's words. `~` stands for any further words.
 _HAZARDS = {
@@ -62,18 +62,10 @@ _HAZARDS = {
         r"reboot|shutdown",
         r"(?:pre-commit|prek|lefthook|husky) install|poetry config(?!.* --local)",
     ],
-    "deletes volumes": [
-        r"(?:docker|podman)\S*~ (?:down|rm)~ (?:-\w*v\w*|--volumes)",
-        r"(?:docker|podman) (?:volume (?:rm|remove)|\w+ prune|rmi)",
-    ],
+    "deletes images or containers": [r"(?:docker|podman) (?:(?!volume)\w+ prune|rmi)"],
     "stops containers or processes that it did not start": [
         r"(?:docker|podman)(?:.compose|.container)?(?: -\S+(?: [^-]\S*)?)* (?:down|stop|kill|rm)",
         r"pkill|killall",
-    ],
-    "wipes a database": [
-        r"dropdb|(?:prisma|supabase) (?:migrate|db) reset|(?:rails|rake)~ db:(?:drop|reset)",
-        r"php artisan (?:migrate:(?:fresh|reset)|db:wipe)|(?:\S+ )?manage\.py flush",
-        r"(?i:redis-cli~ flush(?:all|db)|(?:psql|mysql)~ drop (?:database|schema))",
     ],
     "watches for ever": [
         r"(?!gh )\S+~ (?:--watch(?:All|-all)?(?:=true)?(?! false)|--looponfail|--inspect-brk)",
@@ -109,6 +101,7 @@ _EVEN_ON_INSTALL = (
     "publishes or deploys",
     "installs globally",
     "deletes volumes",
+    "wipes or rolls back a database",
     "watches for ever",
 )
 _TAKE_ANY_WORDS = ("echo", "printf", "grep", "cd", "ls", "cat", "test", "mkdir", "rm", "cp", "mv")
@@ -199,6 +192,8 @@ def hazard_of(call: Call, root: str) -> str | None:
         operands = [word for word in call.arguments if not word.startswith("-")]
         if not operands or "-s" in call.arguments or re.search(r"curl|wget|/dev/fd", line):
             return None if "--version" in line else "runs a script that it downloads or builds"
+    if not call.hands_on and (loss := lasting_loss(call.invocation, spares_tests=False)):
+        return loss
     # A task's own name and arguments are judged by what they come to.
     if not (call.hands_on and not call.invocation.wraps) and call.program not in _TAKE_ANY_WORDS:
         for what, pattern in _PATTERNS:

@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from seams_gate._shell.verdict import Invocation
 
 
-_HOOK_MANAGERS = ("pre-commit", "prek", "husky", "lefthook")
 _SKIPPING_HOOKS = ("commit", "push", "merge", "pull", "rebase", "am", "cherry-pick", "revert")
 
 
@@ -33,8 +32,6 @@ def outward_action(invocation: Invocation) -> str | None:
         return None
     if program in HTTP_CLIENTS:
         return _merge_request(invocation)
-    if program in _HOOK_MANAGERS and args[:1] == ("uninstall",):
-        return NO_VERIFY
     from seams_gate._risks.releases import release_action
 
     return release_action(program, args)
@@ -45,8 +42,6 @@ def _git(args: Sequence[str], environment: Mapping[str, str]) -> str | None:
 
     leading = global_options(args)
     name, *rest = leading.operands or [""]
-    if name == "config":
-        return NO_VERIFY if _points_away_from_hooks(rest) else None
     if name not in _SKIPPING_HOOKS:
         return None
     from seams_gate._programs.git_changes import COMMIT_OPTIONS, PUSH_OPTIONS
@@ -74,20 +69,6 @@ def _turns_hooks_off(settings: Sequence[str], environment: Mapping[str, str]) ->
         or any(environment.get(name) in ("0", "false") for name in ("HUSKY", "LEFTHOOK"))
         or any(environment.get(name) for name in ("SKIP", "LEFTHOOK_EXCLUDE", "HUSKY_SKIP_HOOKS"))
     )
-
-
-def _points_away_from_hooks(args: Sequence[str]) -> bool:
-    """Whether `git config` unsets the hooks' folder, or sets one that is no place for hooks."""
-    options = Options(args, "-f= --file=")
-    words = [word.lower() for word in options.operands if word not in ("set", "unset")]
-    if words[:1] != ["core.hookspath"]:
-        return False
-    if options.has("--unset --unset-all") or "unset" in options.operands:
-        return True
-    folder = "".join(words[1:2])
-    is_for_hooks = "hook" in folder or "husky" in folder
-    is_decoy = any(sign in folder for sign in ("no-", "no_", "nohook", "empty", "disable", "/tmp/"))
-    return len(words) > 1 and (is_decoy or not is_for_hooks)
 
 
 def _merge_request(invocation: Invocation) -> str | None:
