@@ -46,7 +46,7 @@ def test_recorded_payloads(bundle, project, home, version):
         payload["session_id"] = name.replace(".", "-")
         answers[name] = hooks.feed(payload["hook_event_name"], json.dumps(payload).encode())
     assert {name: a.stderr for name, a in answers.items() if a.status or a.stderr} == {}
-    refused = "Bash Bash.background Edit Monitor NotebookEdit Write Write.subagent".split()
+    refused = "Bash Bash.background Edit Monitor NotebookEdit Write Write.subagent mcp".split()
     decisions = {name: answer.decision for name, answer in answers.items() if answer.decision}
     assert decisions == {f"PreToolUse.{tool}": "deny" for tool in refused}
     assert all(a.context for name, a in answers.items() if name.startswith("SessionStart"))

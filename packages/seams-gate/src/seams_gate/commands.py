@@ -57,7 +57,7 @@ def explain(command: str, read_only: bool, as_json: bool) -> None:
         click.get_current_context().exit(int(refusal is not None))
 
     verdict = classify(text, context)
-    action = Action(ToolCall("Bash", command=text), context)
+    action = Action(ToolCall("shell", command=text), context)
     asks = list({f"it {clause}": 0 for _, clause in asked_about(action, settings)})
     if as_json:
         fields = {name: getattr(verdict, name) for name in ("effect", "reason", "part", "paths")}
