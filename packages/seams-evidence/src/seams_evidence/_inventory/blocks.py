@@ -5,6 +5,9 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from pygments.lexers import get_lexer_by_name
+from pygments.token import Comment, String
+
 from seams_evidence._inventory.entry import DeclaredTest, hashed
 
 
@@ -132,9 +135,6 @@ def _normalised(code: str) -> str:
 
 def _without_comments(text: str, lexer: str) -> tuple[str, str]:
     """The code with its comments blank, and that again with its strings filled in."""
-    from pygments.lexers import get_lexer_by_name
-    from pygments.token import Comment, String
-
     code, shape = [], []
     for _, kind, token in get_lexer_by_name(lexer).get_tokens_unprocessed(text):
         is_comment = kind in Comment and kind not in Comment.Preproc
