@@ -5,7 +5,7 @@ import threading
 
 from seams_testing.host import agent, bash, skill, write
 from seams_testing.repos import commit, git
-from seams_testing.work import CLEAN_REVIEWS, PLANNED_PROJECT, ticket_file, ticket_text
+from seams_testing.work import PLANNED_PROJECT, ticket_file, ticket_text
 
 
 def start_builders(request):
@@ -52,7 +52,7 @@ def test_a_run_with_a_failing_ticket_survives_a_clear(claude, project):
             bash("seams verify"),
             announcing(coupons_are_in, "Coupons are in."),
             bash("seams worktree integrate shop/02"),
-            bash(f"{CLEAN_REVIEWS} && seams ticket close shop/01"),
+            bash("seams ticket close shop/01"),
             bash("seams worktree clean"),
             bash("git add .scratch && git commit -m 'Close the coupons ticket'"),
             "Refunds failed, and their work is kept.",

@@ -3,7 +3,6 @@
 from seams_testing.host import bash, skill, write
 from seams_testing.repos import commit, git, write_files
 from seams_testing.work import (
-    CLEAN_REVIEWS,
     PLANNED_PROJECT,
     progress_text,
     ticket_file,
@@ -85,7 +84,7 @@ def test_a_ticket_closes_on_evidence_or_on_a_recorded_reason(claude, project):
             close,
             [change("fine"), bash("sh suite.sh"), change("better")],
             close,
-            [bash("sh suite.sh"), bash(CLEAN_REVIEWS)],
+            bash("sh suite.sh"),
             close,
             bash("seams ticket close shop/02"),
             bash("seams ticket close shop/02 --override 'The user dropped refunds'"),

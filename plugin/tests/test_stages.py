@@ -3,15 +3,15 @@
 import json
 
 from seams_evidence._stages.release_records import RELEASE_ROWS
-from seams_testing.host import bash, skill, write
+from seams_testing.host import agent, bash, skill, write
 from seams_testing.programs import program
 from seams_testing.repos import commit, git
 
 CHECKS = '[[checks]]\nname = "test"\ncommand = "grep -q GREETING src/app.py"\n'
-REVIEWS = " && ".join(
-    f"seams review record --axis {axis} --verdict clean"
-    for axis in ("standards", "spec", "correctness")
-)
+REVIEWERS = {
+    "Review the login.": ["Verdict: clean (standards, spec, correctness)"],
+    "Axes: security": ["It looks fine.", "Verdict: clean (security)"],
+}
 
 
 def record(stage, options=""):
@@ -27,8 +27,10 @@ def test_the_stage_follows_the_evidence_and_falls_with_an_edit(claude, project):
         "route": skill("seams:implement"),
         "write": write(project / "src/auth/login.py"),
         "commit": bash("git add src && git commit -qm Login && seams verify"),
-        "reviewed": bash(f"{REVIEWS} && seams stage"),
-        "secured": bash("seams review record --axis security --verdict clean && seams stage"),
+        "review": agent("Review the login.", "seams:reviewer"),
+        "reviewed": bash("seams review record --axis security --verdict clean && seams stage"),
+        "secure": agent("Axes: security", "seams:reviewer"),
+        "secured": bash("seams stage"),
         "too early": bash(ready),
         "merged": bash(f"git switch -q main && git merge -q login && {ready}"),
         "shipped": bash(f"{record('deployed', '--environment live')} && {record('operated')}"),
@@ -38,8 +40,15 @@ def test_the_stage_follows_the_evidence_and_falls_with_an_edit(claude, project):
         "stale": bash("seams stage"),
         "verify": bash("seams verify"),
     }
-    result = claude(turns=["Build and ship the login."], steps=[*steps.values(), "Done."])
-    said = {name: each.text for name, each in zip(steps, result.tool_results)}
+    result = claude(
+        turns=["Build and ship the login."], steps=[*steps.values(), "Done."], subagents=REVIEWERS
+    )
+    main = [each for each in result.tool_results if each.lane == "main"]
+    said = {name: each.text for name, each in zip(steps, main)}
+    assert "Diff: `git diff " in result.seen("Review the login.")
+    assert "Give your whole report again" in result.seen("Axes: security")
+    assert "self-reported" in said["reviewed"]
+    assert "standards is missing" not in said["reviewed"]
     assert "review security is missing" in said["reviewed"]
     assert "Stage: built" in said["secured"]
     assert "not yet integrated" in said["too early"]

@@ -10,10 +10,6 @@ SETTINGS = """\
 name = "suite"
 command = "sh suite.sh"
 """
-CLEAN_REVIEWS = " && ".join(
-    f"seams review record --axis {axis} --verdict clean"
-    for axis in ("standards", "spec", "correctness")
-)
 
 
 def progress_text(status="active", stage="designed", step="Go on", updated="2026-03-14", ticket=""):

@@ -208,7 +208,7 @@ def test_closing_names_each_thing_that_is_lacking(seams, planned):
 
     git(planned, "switch", "--quiet", "--create", "shop")
     seams("ticket", "claim", "01")
-    commit(planned, {"src/coupons.txt": "BROKEN\n"})
+    commit(planned, {"src/coupons.txt": "BROKEN\n" * 101})
     said = refusal()
     assert 'criterion "Coupons works" is unticked' in said
     assert "check suite is missing" in said

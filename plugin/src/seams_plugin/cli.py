@@ -14,7 +14,13 @@ from seams_facts.repository import find_repository
 from seams_facts.settings import Settings, load_settings
 from seams_gate import Context
 from seams_ledger.files import state_folder
-from seams_plugin.hosts import DEFAULT_HOST, HOSTS, export_data_folder, export_sandbox_temp
+from seams_plugin.hosts import (
+    DEFAULT_HOST,
+    HOSTS,
+    export_agent,
+    export_data_folder,
+    export_sandbox_temp,
+)
 from seams_plugin.session.hook import gate_context
 
 _MODULE_OF = {
@@ -79,4 +85,5 @@ def seams() -> None:
 def main() -> int:
     export_sandbox_temp()
     export_data_folder()
+    export_agent()
     return run_command_line(seams, "seams")

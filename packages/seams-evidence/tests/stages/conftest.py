@@ -15,8 +15,8 @@ from seams_testing.stages import run_in
 
 @pytest.fixture(scope="session")
 def template(tmp_path_factory):
-    """A repository with one check, on a branch that is one commit ahead of main."""
-    settings = '[[checks]]\nname = "test"\ncommand = "sh test.sh"\n'
+    """A strict repository with one check, on a branch that is one commit ahead of main."""
+    settings = '[gate]\nstrict = true\n[[checks]]\nname = "test"\ncommand = "sh test.sh"\n'
     files = {".claude/seams.toml": settings, "test.sh": "grep total cart.py\n", "tax.py": ""}
     folder = make_repository(tmp_path_factory.mktemp("shop"), files)
     git(folder, "switch", "-c", "work")

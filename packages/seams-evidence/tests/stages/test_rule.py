@@ -6,6 +6,7 @@ from seams_evidence._findings.history import split_location
 from seams_evidence._receipts.store import Evidence, Receipt
 from seams_evidence._stages.release_records import ReleaseRecord
 from seams_evidence._stages.review_records import Review
+from seams_evidence._stages.review_rule import Reviewing
 from seams_evidence._stages.rule import Observed, assess
 from seams_gate.policy import USUAL_AXES, Policy
 
@@ -17,6 +18,15 @@ def evidence(*outcomes, narrow="", running=()):
 
 def review(axis, verdict="clean", *findings):
     return Review(axis, "now", verdict, list(findings), "why")
+
+
+def claimed(axis, verdict="clean", *findings):
+    return replace(review(axis, verdict, *findings), self_reported=True)
+
+
+def changed(**changes):
+    reviewing = {key: changes.pop(key) for key in vars(BUILT.reviewing) if key in changes}
+    return replace(BUILT, reviewing=replace(BUILT.reviewing, **reviewing), **changes)
 
 
 def record(stage, *environments, withdrawn=""):
@@ -32,7 +42,7 @@ BUILT = Observed(
     evidence("passed"),
     checks=["test"],
     all_checks=["test"],
-    reviews=CLEAN,
+    reviewing=Reviewing(current=CLEAN, lines=101),
     base_branch="main",
 )
 NARROW_FAILURE = Receipt("test", "now", "failed", 1, 2.0, 1, narrow="one test")
@@ -47,25 +57,36 @@ UNBUILT = [
     ({"evidence": evidence("failed")}, "check test failed: exit status 1"),
     ({"evidence": evidence("failed"), "checks": []}, "check test failed"),
     ({"evidence": evidence(), "checks": [], "all_checks": []}, "declares no check"),
-    ({"reviews": CLEAN[1:]}, "review standards is missing"),
-    ({"reviews": CLEAN[1:], "stale_axes": {"standards"}}, "review standards is stale"),
-    ({"reviews": [*CLEAN, review("security", "findings", "leak")]}, "open: leak"),
-    ({"reviews": [*CLEAN, review("spec", "findings", "gap"), *WAIVED]}, "open: gap"),
-    ({"sensitive": ["auth.py"]}, "security is missing: none is recorded, and auth.py is sensitive"),
-    ({"sensitive": ["a"], "reviews": [*CLEAN, review("security", "waived")]}, "cannot be waived"),
+    ({"current": CLEAN[1:]}, "review standards is missing"),
+    ({"current": CLEAN[1:], "stale": CLEAN[:1]}, "review standards is stale"),
+    ({"current": [*CLEAN, review("security", "findings", "leak")]}, "open: leak"),
+    ({"current": [*CLEAN, review("spec", "findings", "gap"), *WAIVED]}, "open: gap"),
     (
-        {"policy": Policy(team_reviews=["spec"]), "reviews": WAIVED},
+        {"sensitive": "auth.py is sensitive"},
+        "security is missing: none is recorded, and auth.py is sensitive",
+    ),
+    ({"sensitive": "a", "current": [*CLEAN, review("security", "waived")]}, "cannot be waived"),
+    (
+        {"policy": Policy(team_reviews=["spec"]), "current": WAIVED},
         "the team's settings require it",
     ),
+    ({"current": [*CLEAN[1:], claimed("standards")]}, "101 lines outside tests"),
+    ({"current": [*CLEAN, claimed("security")], "sensitive": "a"}, "security is missing"),
+    ({"current": [*CLEAN, review("spec", "findings", "gap"), claimed("spec")]}, "open: gap"),
+    ({"current": [*CLEAN, claimed("spec", "findings", "gap"), claimed("spec")]}, "open: gap"),
+    ({"current": [review("spec", "findings", "gap")], "lines": 1}, "open: gap"),
+    ({"current": CLEAN[1:], "lines": 1, "policy": Policy(strict=True)}, 'on "Axes: standards".'),
+    ({"current": [], "lines": 1, "policy": Policy(team_reviews=["spec"])}, "spec is missing"),
+    ({"current": [*CLEAN[1:], review("security")], "lines": 1, "sensitive": "a"}, "standards"),
     ({"policy": Policy(team_reviews=["second"])}, "seams review second"),
-    ({"policy": Policy(second_passes=2), "reviews": [*CLEAN, review("second")]}, "1 of 2 passes"),
-    ({"reviews": [*CLEAN, review("second", "findings", "race"), review("second")]}, "open: race"),
+    ({"policy": Policy(second_passes=2), "current": [*CLEAN, review("second")]}, "1 of 2 passes"),
+    ({"current": [*CLEAN, review("second", "findings", "race"), review("second")]}, "open: race"),
 ]
 
 
 @pytest.mark.parametrize(("changes", "lack"), UNBUILT)
 def test_one_gap_keeps_even_released_code_from_being_built(changes, lack):
-    assessment = assess(replace(BUILT, on_base=True, releases=DEPLOYED, **changes))
+    assessment = assess(changed(on_base=True, releases=DEPLOYED, **changes))
     assert (assessment.stage, assessment.next, assessment.reached("built")) == (
         None,
         "built",
@@ -82,19 +103,21 @@ def test_one_gap_keeps_even_released_code_from_being_built(changes, lack):
         {"evidence": evidence("already-failing")},
         {"evidence": evidence("passed", narrow="x"), "checks": [], "all_checks": []},
         {"evidence": evidence("already-failing", narrow="x"), "checks": [], "all_checks": []},
-        {"reviews": WAIVED},
-        {"reviews": [], "policy": Policy(team_reviews=[])},
-        {"reviews": [review("spec", "findings", "gap"), *CLEAN]},
-        {"reviews": [*CLEAN, review("security")], "sensitive": ["auth.py"]},
+        {"current": WAIVED},
+        {"current": [], "lines": 100},
+        {"current": [claimed("spec", "findings", "gap"), *CLEAN]},
+        {"current": [], "policy": Policy(team_reviews=[])},
+        {"current": [review("spec", "findings", "gap"), *CLEAN]},
+        {"current": [*CLEAN, review("security")], "sensitive": "auth.py"},
         {
-            "reviews": [*CLEAN, review("second"), review("second")],
+            "current": [*CLEAN, review("second"), review("second")],
             "policy": Policy(second_passes=2),
         },
         {"all_checks": ["test", "another part's"]},
     ],
 )
 def test_built(changes):
-    assessment = assess(replace(BUILT, **changes))
+    assessment = assess(changed(**changes))
     assert assessment.stage == "built"
     assert [row.kind for row in assessment.lacks] == ["base"]
 
@@ -127,7 +150,7 @@ def test_built(changes):
     ],
 )
 def test_the_stages_of_a_release(changes, stage, lacks):
-    assessment = assess(replace(BUILT, on_base=True, **changes))
+    assessment = assess(changed(on_base=True, **changes))
     assert (assessment.stage, [row.title for row in assessment.lacks]) == (stage, lacks)
 
 

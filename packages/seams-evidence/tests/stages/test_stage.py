@@ -29,7 +29,7 @@ def test_files_that_were_left_out_on_purpose_do_not_block_until_they_change(
     assert "`seams verify --commit HEAD`" in seams("stage").out
     assert seams("verify", "--commit", "HEAD").status == 0
     head = git(root, "rev-parse", "HEAD")[:12]
-    assert f"`seams review record --axis spec --commit {head}`" in seams("stage").out
+    assert f" {head} -- " in seams("review", "brief").out
     for axis in ("standards", "spec", "correctness"):
         record(axis, "--verdict", "clean", "--commit", head)
     assert standing() == BUILT
@@ -144,6 +144,7 @@ def test_a_rejection_closes_an_open_finding_also_after_the_merge(
     git(root, "merge", "work")
     assert standing()[0] == "integrated"
     assert "its findings were rejected" in seams("stage").out
+    assert "| rejected | No test (because: test.sh covers it) |" in seams("stage", "--markdown").out
 
 
 def test_a_review_follows_the_code_into_another_work_tree(root, tmp_path, seams, prove):

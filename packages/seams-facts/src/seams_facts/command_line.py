@@ -13,7 +13,15 @@ import click
 
 from seams_ledger import SeamsError
 
-__all__ = ["emit", "json_option", "print_json", "run_command_line", "say", "with_directory_option"]
+__all__ = [
+    "emit",
+    "json_option",
+    "print_json",
+    "run_by_agent",
+    "run_command_line",
+    "say",
+    "with_directory_option",
+]
 
 _INTERRUPTED = 130
 
@@ -94,6 +102,11 @@ def emit(as_json: bool, fields: Mapping[str, object], lines: Iterable[str]) -> N
         print_json(**fields)
     else:
         click.echo("\n".join(lines))
+
+
+def run_by_agent() -> bool:
+    """Whether a coding agent started this command, and not a person. The plugin says so."""
+    return bool(os.environ.get("SEAMS_AGENT"))
 
 
 def say(text: str) -> None:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 __all__ = [
     "BUILDER",
     "READ_ONLY_AGENTS",
+    "REVIEWER",
     "SECOND",
     "SECURITY",
     "USUAL_AXES",
@@ -25,7 +26,8 @@ __all__ = [
     "seams_routes",
 ]
 
-READ_ONLY_AGENTS = ("seams:scout", "seams:reviewer")
+REVIEWER = "seams:reviewer"
+READ_ONLY_AGENTS = ("seams:scout", REVIEWER)
 BUILDER = "seams:builder"
 USUAL_AXES = ("standards", "spec", "correctness")
 SECURITY = "security"
@@ -38,7 +40,7 @@ _UPSTREAM = "mattpocock-skills:"
 # again the routes that have just lapsed.
 _OUR_ROUTES = frozenset(
     """
-    trivial fix grill to-spec to-tickets implement release incident foundations
+    trivial fix change grill to-spec to-tickets implement release incident foundations
     verification-before-completion using-git-worktrees finishing-a-development-branch
     receiving-code-review
     """.split()
@@ -104,21 +106,26 @@ def is_verification(skill: str) -> bool:
 class Policy:
     """The one answer to "how much process applies", for the gate, the hooks and the stages.
 
+    strict: whether each request needs its own declaration, and every change its reviews.
     routes: skills that declare, beside Seams' own and Matt Pocock's.
     max_lines, max_files: how much a trivial request may change.
     team_reviews: the reviews that a team requires, or None when it does not say.
     second_passes: how often a second model must review.
     """
 
+    small_lines = 100  # outside tests; a change of this size or less needs no review
+
     def __init__(
         self,
         *,
+        strict: bool = False,
         routes: Sequence[str] = (),
         max_lines: int = 30,
         max_files: int = 3,
         team_reviews: Sequence[str] | None = None,
         second_passes: int = 0,
     ) -> None:
+        self.strict = strict
         self.routes, self.max_lines, self.max_files = routes, max_lines, max_files
         self.team_reviews, self.second_passes = team_reviews, second_passes
 
@@ -135,10 +142,23 @@ class Policy:
         lines, files = sum(changed_lines.values()), len(changed_lines)
         return lines <= self.max_lines and files <= self.max_files
 
-    def required_reviews(self, is_sensitive: bool) -> list[str]:
-        required = list(USUAL_AXES if self.team_reviews is None else self.team_reviews)
+    def outlasts_request(self, skill: str) -> bool:
+        """Whether a declaration holds until its work is finished."""
+        return not self.strict and not self.is_limited([skill])
+
+    def required_reviews(self, is_sensitive: bool, lines: int) -> list[str]:
+        """The axes that a change of so many lines outside tests must be reviewed on."""
+        is_light = lines <= self.small_lines and not is_sensitive and not self.strict
+        usual = () if is_light else USUAL_AXES
+        required = list(usual if self.team_reviews is None else self.team_reviews)
         required += [SECURITY] if is_sensitive else []
-        return [*required, SECOND] if self.second_passes else required
+        return list(dict.fromkeys([*required, SECOND] if self.second_passes else required))
+
+    def reviewers_for(self, axes: Sequence[str]) -> list[list[str]]:
+        """The axes that each reviewer takes."""
+        together = [] if self.strict else [axis for axis in axes if axis in USUAL_AXES]
+        alone = [[axis] for axis in axes if axis not in together]
+        return [together, *alone] if together else alone
 
     def may_waive(self, axis: str, is_sensitive: bool) -> bool:
         return not is_sensitive and axis not in (self.team_reviews or ())

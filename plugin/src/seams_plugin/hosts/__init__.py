@@ -32,6 +32,12 @@ def export_sandbox_temp() -> None:
     os.environ["SEAMS_SANDBOX_TEMP"] = temp
 
 
+def export_agent() -> None:
+    """Tell the packages that an agent runs this command, where its host shows that."""
+    if os.environ.get("CLAUDECODE"):
+        os.environ["SEAMS_AGENT"] = "1"
+
+
 def export_data_folder() -> None:
     """Tell seams-prreview where to install pygit2. The one folder serves every host."""
     folder = os.environ.get("CLAUDE_PLUGIN_DATA", "")

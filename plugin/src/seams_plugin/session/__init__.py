@@ -21,6 +21,7 @@ _HANDLERS: dict[type, tuple[str, str]] = {
     events.BeforeAction: ("before_action", "before_action"),
     events.AfterAction: ("after_action", "after_action"),
     events.AgentStarted: ("subagents", "agent_started"),
+    events.AgentEnded: ("subagents", "agent_ended"),
     events.Waiting: ("pauses", "waiting"),
     events.Interrupted: ("pauses", "interrupted"),
     events.Ended: ("pauses", "ended"),

@@ -11,6 +11,10 @@ if TYPE_CHECKING:
 
 
 def after_action(hook: Hook, event: AfterAction) -> None:
+    if event.call.command and "record" in event.call.command:
+        from seams_plugin.session.reviewers import after_typed_review
+
+        after_typed_review(hook, event.call.command)
     if event.call.paths:
         if event.succeeded:
             from seams_plugin.session.edits import after_edit

@@ -14,7 +14,7 @@ _CANNOT_ASK = "{} cannot ask the user, so this is refused. Tell them: they can r
 
 def before_action(hook: Hook, event: BeforeAction) -> None:
     from seams_gate.decision import decide_action
-    from seams_gate.policy import BUILDER
+    from seams_gate.policy import BUILDER, REVIEWER
     from seams_plugin.session.standing import SessionStanding
 
     action, answer = hook.action(event.call), hook.answer
@@ -26,6 +26,10 @@ def before_action(hook: Hook, event: BeforeAction) -> None:
         answer.decision, answer.reason = decision.action, decision.reason
     if answer.decision == "deny":
         return
+    if action.command and "record" in action.command:
+        from seams_plugin.session.reviewers import before_typed_review
+
+        before_typed_review(hook, action)
     if action.targets:
         from seams_plugin.session.edits import before_edit
 
@@ -38,6 +42,10 @@ def before_action(hook: Hook, event: BeforeAction) -> None:
         from seams_plugin.session.subagents import note_builder
 
         note_builder(hook, action)
+    elif event.call.agent == REVIEWER:
+        from seams_plugin.session.reviewers import note_task
+
+        note_task(hook, action)
 
 
 def before_read(hook: Hook, event: BeforeRead) -> None:

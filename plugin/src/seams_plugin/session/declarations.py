@@ -60,6 +60,10 @@ class Declarations(Stored):
     def changed_lines(self) -> dict[str, int]:
         return self._request.sizes
 
+    @property
+    def reviews_pull_request(self) -> bool:
+        return self._request.reviewing
+
     def count_lines(self, path: str, lines: int | None) -> None:
         """Add to a file's count. None says that its changes were undone."""
         sizes = self.changed_lines

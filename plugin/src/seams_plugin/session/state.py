@@ -24,11 +24,12 @@ class Stored:
 
 
 class Ledger(Stored):
-    """A session's ledger. Its three parts belong to `Declarations`, `Turn` and `Builders`."""
+    """A session's ledger. Each dictionary belongs to the module of its name."""
 
     declarations: dict[str, Any]
     turn: dict[str, Any]
     builders: dict[str, Any]
+    reviewers: dict[str, Any]
     cleared: bool  # whether the session began by clearing another
     last_prompted: float  # when the user was last asked for a permission
 

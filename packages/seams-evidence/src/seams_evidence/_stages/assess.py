@@ -8,7 +8,7 @@ from seams_evidence._findings.text import as_quoted
 from seams_evidence._receipts.current import evidence_for_checks
 from seams_evidence._stages.change import Change, find_candidate
 from seams_evidence._stages.release_records import Releases
-from seams_evidence._stages.reviews import current_reviews
+from seams_evidence._stages.reviews import reviewing_of
 from seams_evidence._stages.rule import Assessment, Observed, assess
 from seams_evidence._verify.selection import checks_for_change, is_called_for
 from seams_evidence._verify.unchecked import find_unchecked, is_suite, testable
@@ -33,14 +33,14 @@ def assessment_to_show(observed: Observed) -> Assessment:
         replace(row, name=as_data(row.name), detail=as_quoted(row.detail, _WIDEST_DETAIL))
         for row in assessment.rows
     ]
-    return replace(assessment, rows=rows)
+    not_checked = [as_quoted(phrase, _WIDEST_DETAIL) for phrase in assessment.not_checked]
+    return replace(assessment, rows=rows, not_checked=not_checked)
 
 
 def observe(change: Change) -> Observed:
     repository, settings, snapshot = change.repository, change.settings, change.snapshot
     checks = discover_checks(repository.root, settings)
     called_for = _called_for(change, checks)
-    current, stale = current_reviews(change)
     code, uncommitted = change.code_since(change.start), change.uncommitted()
     return Observed(
         commit=snapshot.head,
@@ -55,10 +55,7 @@ def observe(change: Change) -> Observed:
         suites=[check.name for check in checks if check.kind == "check" and is_suite(check)],
         needs_tests=any(map(is_suite, checks)) and bool(testable(code)),
         unchecked=find_unchecked(checks, called_for, code),
-        reviews=[review for review in current if not review.document],
-        stale_axes=frozenset(review.axis for review in stale if not review.document),
-        policy=settings.policy,
-        sensitive=[path for path in code if settings.is_sensitive(path)],
+        reviewing=reviewing_of(change),
         base_branch=change.base_name,
         base_is_here=bool(change.base_tips),
         on_base=change.is_on_base(),

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from seams_evidence._receipts.current import receipts_of
+from seams_evidence._stages.marks import read_marks
 from seams_evidence._stages.review_records import Reviews
 from seams_facts.git import (
     base_branch,
@@ -66,6 +67,10 @@ class Change:
 
     def paths_since(self, commit: str | None) -> list[str]:
         return changed_between(self.repository, Snapshot(commit, None, {}), self.snapshot)
+
+    def commits(self) -> int:
+        span = f"{self.start}..{self.snapshot.head}" if self.start else self.snapshot.head
+        return int(git_text(self.repository.root, "rev-list", "--count", span, "--")) if span else 0
 
     def is_on_base(self) -> bool:
         """Whether the base branch, here or on origin, has HEAD's code, by any kind of merge."""
@@ -151,7 +156,8 @@ def _likely_start(change: Change, head: str) -> str | None:
         return fork
     reviews = Reviews(repository.common_dir).all()
     reviewed_from = {each.base for each in reviews if each.subject == change.fingerprint}
-    for signs in (filter(None, reviewed_from), tips):
+    claimed_at = [marks.start for marks in read_marks(repository.root) if not marks.done]
+    for signs in (filter(None, reviewed_from), filter(None, [*claimed_at, *tips])):
         forks = filter(None, (_shared_ancestor(repository, head, sign) for sign in signs))
         sizes = {each: len(change.code_since(each)) for each in forks}
         if any(sizes.values()):

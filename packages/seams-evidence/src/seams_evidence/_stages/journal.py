@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from typing import Any
 
 from seams_evidence._receipts.store import Receipts
@@ -26,3 +27,10 @@ class Journal:
     def append(self, record: dict[str, Any]) -> None:
         with Document(os.path.join(self._beside.writable_folder(), self._file)) as data:
             data["records"] = [*data.get("records", []), record][-self._kept :]
+
+    def amend(self, is_meant: Callable[[dict[str, Any]], bool], **fields: object) -> None:
+        for file in (os.path.join(folder, self._file) for folder in self._beside.folders()):
+            if any(map(is_meant, Document(file).read().get("records", []))):
+                with Document(file) as data:
+                    for record in filter(is_meant, data["records"]):
+                        record.update(fields)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
+from seams_evidence._stages.rows import Row
 from seams_evidence._stages.rule import Assessment
 
 _NOT_BUILT = "not built yet"
@@ -19,8 +20,21 @@ def stage_text(assessment: Assessment) -> str:
         lines.append(f"  {row.title:<{width}}  {state}{row.detail}")
     if assessment.next:
         lines.append(f"To be {assessment.next}:")
-        lines += [f"  - {row}" for row in assessment.lacks]
-    return "\n".join(lines)
+        lines += [f"  - {row}" for row in _lacks_together(assessment)]
+    return "\n".join([*lines, not_checked_line(assessment)])
+
+
+def _lacks_together(assessment: Assessment) -> list[Row]:
+    """Axes that one reviewer takes are one line."""
+    names: dict[Row, list[str]] = {}
+    for row in assessment.lacks:
+        key = replace(row, name="") if row.kind == "review" else row
+        names.setdefault(key, []).append(row.name)
+    return [replace(row, name=", ".join(each)) for row, each in names.items()]
+
+
+def not_checked_line(assessment: Assessment) -> str:
+    return f"Not checked: {'; '.join(assessment.not_checked) or 'nothing that Seams knows of'}."
 
 
 def stage_json(assessment: Assessment) -> dict[str, object]:
@@ -42,6 +56,8 @@ def evidence_table(assessment: Assessment) -> str:
         ),
         "",
         "These are local receipts, not a replacement for CI.",
+        "",
+        _cell(not_checked_line(assessment)),
     ]
     return "\n".join(lines)
 

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import asdict
 
 import click
 
 from seams_evidence._findings.inputs import known_name, one_line
 from seams_evidence._findings.text import as_quoted
+from seams_evidence._stages.assignments import begin_review
+from seams_evidence._stages.brief import known_axes
 from seams_evidence._stages.change import Change
 from seams_evidence._stages.options import base_option, commit_option, current_change
 from seams_evidence._stages.review_records import VERDICTS, Review
@@ -15,19 +18,47 @@ from seams_evidence._stages.reviews import current_reviews, store_review
 from seams_evidence._stages.second.reviewer import find_reviewer
 from seams_evidence._stages.second.run import run_pass
 from seams_evidence._stages.second.subject import diff_subject, document_subject
-from seams_facts.command_line import emit, json_option, print_json, say
-from seams_facts.settings import SECOND, SECURITY, USUAL_AXES
+from seams_facts.command_line import emit, json_option, print_json, run_by_agent, say
+from seams_facts.settings import SECOND
 from seams_gate.text import as_data
 
 
 @click.group()
 def review() -> None:
-    """Record reviews against the code that they judged.
+    """List, brief and record the reviews of a change.
 
     \b
     Example:
-      seams review record --axis correctness --verdict clean
+      seams review list
     """
+
+
+@review.command()
+@click.option("--axis", "axes", multiple=True, help="What to review it for. Repeatable.")
+@commit_option
+@base_option
+@json_option
+def brief(axes: tuple[str, ...], commit: str | None, base: str | None, as_json: bool) -> None:
+    """Show what a reviewer is told: the diff, committed or not, and what to hold it against.
+
+    A seams:reviewer agent gets this by itself as it starts.
+
+    \b
+    Example:
+      seams review brief --axis security
+    """
+    change = current_change(commit, base)
+    named = [_axis_named(change, axis) for axis in axes]
+    assignment, text = begin_review(
+        change.repository, change.settings, named, commit=commit, base=base, cwd=os.getcwd()
+    )
+    code = {"fingerprint": assignment.fingerprint, "start": assignment.start}
+    emit(as_json, {**code, "brief": text}, [text])
+
+
+def _axis_named(change: Change, axis: str) -> str:
+    how_to_add = ", or add it to [reviews] required in .claude/seams.toml"
+    return known_name(axis, known_axes(change), "axis", how_to_add)
 
 
 @review.command()
@@ -47,7 +78,9 @@ def record(
     base: str | None,
     as_json: bool,
 ) -> None:
-    """Store a review's verdict and open findings. An edit to the code makes it stale.
+    """Store your own review of the code, or waive one. An edit to the code makes it stale.
+
+    A verdict that an agent enters is shown as self-reported, and counts as no review.
 
     \b
     Example:
@@ -61,12 +94,11 @@ def record(
     if axis.lower() == SECOND:
         raise click.UsageError("Only `seams review second` records a second model's review.")
     change = current_change(commit, base)
-    team_axes = [each for each in change.settings.reviews_required or () if each != SECOND]
-    axes = dict.fromkeys([*USUAL_AXES, SECURITY, *team_axes])
-    axis = known_name(axis, axes, "axis", ", or add it to [reviews] required in .claude/seams.toml")
+    axis = _axis_named(change, axis)
     lines = [one_line(finding, "A --finding") for finding in findings]
     note = one_line(reason, "--reason") if reason else ""
-    store_review(change, Review(axis, change.fingerprint, verdict, lines, note))
+    typed = Review(axis, change.fingerprint, verdict, lines, note, self_reported=run_by_agent())
+    store_review(change, typed)
     stored = [each for each in current_reviews(change)[0] if each.axis == axis][-1]
     emit(as_json, {"review": asdict(stored)}, [f"Recorded {_described(stored)}"])
 
@@ -171,5 +203,7 @@ def _described(stored: Review) -> str:
     if verdict == "findings" and not stored.findings:
         verdict = "its findings were rejected"
     note = f" ({as_data(stored.note)})" if stored.note else ""
+    if stored.self_reported and stored.verdict != "waived":
+        note += " (self-reported: it meets no required review and closes no finding)"
     findings = "".join(f"\n  - {as_quoted(line, 500)}" for line in stored.findings)
     return f"{as_data(stored.axis)} review of {subject}: {verdict}{note}{findings}"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from seams_evidence._receipts.evidence import Gap, evidence_gaps
 from seams_evidence._receipts.store import Evidence, Receipt
@@ -13,44 +13,14 @@ from seams_evidence._stages.release_records import (
     latest_record,
     reason_not_applicable,
 )
-from seams_evidence._stages.review_records import Review
+from seams_evidence._stages.review_rule import Reviewing, not_reviewed, review_rows
+from seams_evidence._stages.rows import Row, some_are
 from seams_evidence._verify.unchecked import Unchecked
-from seams_gate.policy import SECOND, SECURITY, Policy
 from seams_gate.text import listed
 
 STAGES = ("built", "integrated", "release-ready", "deployed", "operated")
-_BLOCKING = ("missing", "stale", "failed")
 _LINTERS = ("ruff", "flake8", "pylint", "black", "mypy", "eslint", "prettier", "tsc", "rubocop")
 _FAILS_ON_BASE = "it fails on the merge-base too"
-
-
-@dataclass(frozen=True)
-class Row:
-    """One thing that a stage needs, how it stands, and the move that would supply it.
-
-    kind: commit, check, tests, unsupported, review, base or release.
-    state: missing, stale or failed, which block the stage; or met, waived, already-failing,
-        unchecked or left-to-ci, which do not.
-    """
-
-    stage: str
-    kind: str
-    name: str
-    state: str
-    detail: str
-    move: str = ""
-
-    @property
-    def blocks(self) -> bool:
-        return self.state in _BLOCKING
-
-    @property
-    def title(self) -> str:
-        return "other steps" if self.kind == "unsupported" else f"{self.kind} {self.name}".strip()
-
-    def __str__(self) -> str:
-        state = "failed" if self.state == "failed" else f"is {self.state}"
-        return f"{self.title} {state}: {self.detail.rstrip('.')}. {self.move}".strip()
 
 
 @dataclass(frozen=True)
@@ -63,8 +33,6 @@ class Observed:
     checks: the names of those that the change calls for. A release needs `all_checks`.
     suites: those of `all_checks` that run tests.
     needs_tests: whether code changed in a project that has tests, runnable here or not.
-    reviews: those of this code, less their rejected findings; `stale_axes` have only older ones.
-    sensitive: the sensitive paths in the change.
     """
 
     commit: str | None
@@ -79,10 +47,7 @@ class Observed:
     suites: list[str] = field(default_factory=list)
     needs_tests: bool = False
     unchecked: Unchecked = field(default_factory=Unchecked)
-    reviews: list[Review] = field(default_factory=list)
-    stale_axes: frozenset[str] = frozenset()
-    policy: Policy = field(default_factory=Policy)
-    sensitive: list[str] = field(default_factory=list)
+    reviewing: Reviewing = field(default_factory=Reviewing)
     base_branch: str | None = None
     base_is_here: bool = True
     on_base: bool = False
@@ -103,6 +68,8 @@ class Assessment:
     rows: list[Row]
     commit: str | None
     fingerprint: str
+    start: str | None
+    not_checked: list[str]
 
     @property
     def lacks(self) -> list[Row]:
@@ -114,21 +81,23 @@ class Assessment:
 
 def assess(observed: Observed) -> Assessment:
     needs = (_built, _integrated, _release_ready, _deployed, _operated)
-    reached = None
+    reached = following = None
     rows: list[Row] = []
     for stage, rows_of in zip(STAGES, needs):
         rows += rows_of(observed)
         if any(row.blocks for row in rows):
-            return Assessment(reached, stage, rows, observed.commit, observed.evidence.fingerprint)
+            following = stage
+            break
         reached = stage
-    return Assessment(reached, None, rows, observed.commit, observed.evidence.fingerprint)
+    code = (observed.commit, observed.evidence.fingerprint, observed.start)
+    return Assessment(reached, following, rows, *code, _not_checked(observed, rows))
 
 
 def _built(observed: Observed) -> Iterator[Row]:
     if observed.commit is None:
         yield Row("built", "commit", "", "missing", "there is none yet", "Commit the work.")
     elif observed.uncommitted:
-        detail = f"{_some(observed.uncommitted)} not committed"
+        detail = f"{some_are(observed.uncommitted)} not committed"
         move = observed.ignoring or (
             "Commit what belongs to the work. To leave the rest out, untouched, "
             "run `seams verify --commit HEAD`."
@@ -136,11 +105,11 @@ def _built(observed: Observed) -> Iterator[Row]:
         yield Row("built", "commit", "", "missing", detail, move)
     else:
         since = f", for the change since {observed.start[:12]}" if observed.start else ""
-        apart = f"; uncommitted {_some(observed.left_out)} left out" if observed.left_out else ""
+        apart = f"; uncommitted {some_are(observed.left_out)} left out" if observed.left_out else ""
         yield Row("built", "commit", "", "met", observed.commit[:12] + since + apart)
     yield from _check_rows(observed)
     yield from _unchecked_rows(observed)
-    yield from _review_rows(observed)
+    yield from review_rows(observed.reviewing, observed.command("review second"))
 
 
 def _check_rows(observed: Observed) -> Iterator[Row]:
@@ -211,53 +180,24 @@ def _failure(gap: Gap) -> str:
     return detail + (", and the code changed as it ran" if gap.state == "failed-moving" else "")
 
 
-def _review_rows(observed: Observed) -> Iterator[Row]:
-    required = observed.policy.required_reviews(bool(observed.sensitive))
-    # A review that nobody required still counts, so that its findings cannot be overlooked.
-    for axis in dict.fromkeys(required + [review.axis for review in observed.reviews]):
-        reviews = [review for review in observed.reviews if review.axis == axis]
-        done = [review for review in reviews if review.verdict != "waived"]
-        # Every pass of a second model counts, or one could ask until the answer was clean.
-        counted = done if axis == SECOND else done[-1:]
-        if findings := list(dict.fromkeys(line for each in counted for line in each.findings)):
-            move = "Fix each and review again, or quote it to `seams findings reject`."
-            yield Row("built", "review", axis, "failed", f"open: {'; '.join(findings)}", move)
-        elif axis == SECOND:
-            yield _second_row(observed, done)
-        elif done:
-            yield Row("built", "review", axis, "met", _clean(counted))
-        elif reviews and observed.policy.may_waive(axis, bool(observed.sensitive)):
-            yield Row("built", "review", axis, "waived", reviews[-1].note)
-        elif axis in required:
-            yield _absent_review(observed, axis, was_waived=bool(reviews))
-
-
-def _second_row(observed: Observed, passes: list[Review]) -> Row:
-    wanted = max(observed.policy.second_passes, 1)
-    move = f"Run {observed.command('review second')}."
-    if not passes:
-        return replace(_absent_review(observed, SECOND, was_waived=False), move=move)
-    if len(passes) < wanted:
-        return Row("built", "review", SECOND, "missing", f"{len(passes)} of {wanted} passes", move)
-    count = "1 pass" if len(passes) == 1 else f"{len(passes)} passes"
-    return Row("built", "review", SECOND, "met", f"{_clean(passes)} ({count}, {passes[-1].note})")
-
-
-def _clean(reviews: list[Review]) -> str:
-    rejected = any(review.verdict == "findings" for review in reviews)
-    return "its findings were rejected, with reasons" if rejected else "clean"
-
-
-def _absent_review(observed: Observed, axis: str, was_waived: bool) -> Row:
-    stale = axis in observed.stale_axes
-    detail = "the code changed since the review" if stale else "none is recorded"
-    if was_waived:
-        detail = "it cannot be waived"
-        detail += "" if observed.sensitive else ", as the team's settings require it"
-    if observed.sensitive and (was_waived or axis == SECURITY):
-        detail += f", and {_some(observed.sensitive)} sensitive"
-    move = f"Review it, then run {observed.command('review record --axis ' + shlex.quote(axis))}."
-    return Row("built", "review", axis, "stale" if stale else "missing", detail, move)
+def _not_checked(observed: Observed, rows: list[Row]) -> list[str]:
+    """What the stage does not speak for."""
+    shown = {row.name for row in rows if row.kind == "check"}
+    phrases = [
+        *observed.unchecked.phrases(),
+        *(
+            f"{row.title} ({row.state})"
+            for row in rows
+            if row.state in ("missing", "stale") and row.kind in ("check", "review")
+        ),
+    ]
+    if uncalled := [name for name in observed.all_checks if name not in shown]:
+        phrases.append(f"{listed(uncalled)} (untouched by the change)")
+    if names := observed.unchecked.left_to_ci:
+        phrases.append(f"{listed(names)} (left to CI)")
+    if observed.left_out:
+        phrases.append(f"{listed(observed.left_out)} (uncommitted, and left out)")
+    return [*phrases, *not_reviewed(observed.reviewing)]
 
 
 def _integrated(observed: Observed) -> Iterator[Row]:
@@ -308,8 +248,3 @@ def _record_rows(observed: Observed, stage: str, environment: str | None = None)
         for name, proof in record.rows.items():
             state = "met" if reason_not_applicable(proof) is None else "waived"
             yield Row(stage, "release", name + where, state, proof)
-
-
-def _some(paths: list[str]) -> str:
-    """A few of the paths, and the verb that agrees with them."""
-    return f"{listed(paths, 3)} {'is' if len(paths) == 1 else 'are'}"

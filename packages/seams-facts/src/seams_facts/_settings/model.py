@@ -58,6 +58,7 @@ class Settings(TeamSettings):
         self.reviews_required: list[str] | None = reviews.get("required")
         self.second_passes: int = reviews.get("second_passes", 0)
         self.policy = Policy(
+            strict=values.get("gate", {}).get("strict", False),
             routes=self.routes,
             team_reviews=self.reviews_required,
             second_passes=self.second_passes,

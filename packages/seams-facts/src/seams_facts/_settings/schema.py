@@ -139,6 +139,7 @@ SCHEMA: dict[str, Any] = {
             "needs_services": _switch,
         }
     ],
+    "gate": {"strict": _switch},
     "trivial": {"max_lines": _count, "max_files": _count},
     "ask": {"commands": _list_of(_command_start), "exempt": _list_of(_command_start)},
     "worktree": {"setup": _text, "teardown": _text},

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 # Every subcommand, under what it does. Any other key is the path that it writes.
 _ROWS = {
     "reads": "checks,doctor,explain,status,stage,stage record,review list,review record,"
+    "review brief,"
     "mentor show,progress show,ticket show,ticket list,ticket next,worktree list,"
     "findings list,findings classes,findings check,pr draft,pr summary,pr threads",
     "runs code": "verify,pr checks,pr compare,pr try,review second",

@@ -10,20 +10,15 @@ from pathlib import Path
 from seams_evidence._findings.history import Entry
 from seams_evidence._findings.report import entry_line
 from seams_evidence._stages.change import Change
+from seams_evidence._stages.measure import is_lock_file, start_tree
 from seams_evidence._stages.reviews import document_hash
 from seams_evidence._stages.second.answer import SCHEMA
-from seams_facts.git import git_text, run_git
+from seams_facts.git import run_git
 from seams_gate.text import as_data
 from seams_ledger import SeamsError, WrongUseError
 
 MAX_BYTES = 400_000
 MAX_FILES = 1000
-
-# By whole name, since `bin/take-lock` and a workflow called `issue-lock.yaml` are code.
-_LOCK_FILES = (
-    "*.lock", "package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "packages.lock.json",
-    "gradle.lockfile", "pylock.toml", "Package.resolved", "go.sum",
-)  # fmt: skip
 
 _DIFF_TASK = """\
 Review the diff below before it lands. Look for wrong results, unhandled failures, lost data, \
@@ -72,7 +67,7 @@ def diff_subject(change: Change, base_is_given: bool) -> Subject:
         raise _too_large(f"The change has more than {MAX_FILES} files")
     title = f"the diff since {change.start[:12]}" if change.start else "all of the code"
     diff = _diff(change, paths)
-    locks = [path for path in paths if any(map(Path(path).match, _LOCK_FILES))]
+    locks = [path for path in paths if is_lock_file(path)]
     if len(diff) > MAX_BYTES and 0 < len(locks) < len(paths):
         # One new dependency can bring more text than all the code, and it cannot be split off.
         title += f", without {as_data(', '.join(locks))}"
@@ -85,7 +80,7 @@ def diff_subject(change: Change, base_is_given: bool) -> Subject:
 
 def _diff(change: Change, paths: list[str]) -> bytes:
     root, of_work_tree = change.repository.root, change.of_work_tree
-    start = change.start or git_text(root, "hash-object", "-t", "tree", os.devnull)
+    start = start_tree(change)
     options = ("-p", "-U10", "-M", "--no-color", "--no-ext-diff", "--no-textconv")
     ends = (
         ("diff-index", start) if of_work_tree else ("diff-tree", start, f"{change.snapshot.head}")
