@@ -2,7 +2,8 @@
 
 import re
 
-from seams_testing.forge_server import Answer, Forge
+from seams_testing.forge_repos import Note
+from seams_testing.forge_server import Answer, Forge, timestamp
 from seams_testing.repos import git
 
 _REPO = r"repos/([^/]+/[^/]+)"
@@ -34,6 +35,12 @@ class GitHub(Forge):
         ("GET", _REPO + r"/compare/(\w+)\.\.\.(\w+)", "compare"),
         ("GET", _REPO + r"/git/ref/heads/(.+)", "get_branch"),
         ("GET", _REPO + r"/issues/(\d+)", "get_issue"),
+        ("PATCH", _REPO + r"/issues/(\d+)", "edit_issue"),
+        ("GET", _REPO + "/issues", "list_issues"),
+        ("POST", _REPO + "/issues", "create_issue"),
+        ("GET", _REPO + r"/issues/(\d+)/comments", "list_comments"),
+        ("POST", _REPO + r"/issues/(\d+)/comments", "create_comment"),
+        ("PATCH", _REPO + r"/issues/comments/(\d+)", "edit_comment"),
         ("GET", _REPO + "/pulls", "list_pulls"),
         ("POST", _REPO + "/pulls", "create_pull"),
         ("GET", _PULL, "get_pull"),
@@ -83,8 +90,81 @@ class GitHub(Forge):
         repository = self.find_repository(path)
         if pull := repository.pulls.get(int(number)):
             return {"html_url": pull.url, "title": pull.title, "body": None, "pull_request": {}}
-        title, body = self.found(repository.issues.get(int(number)))
-        return {"html_url": f"{repository.url}/issues/{number}", "title": title, "body": body}
+        issue = self.found(repository.issues.get(int(number)))
+        return {
+            **self._written(repository, issue, f"{repository.url}/issues/{number}"),
+            "number": int(number),
+            "title": issue.title,
+            "state": issue.state,
+            "created_at": timestamp(issue.created),
+        }
+
+    def _written(self, repository, post, url):
+        return {
+            "id": post.id,
+            "html_url": url,
+            "body": post.body,
+            "user": _user(post.author),
+            "author_association": "MEMBER" if post.author in repository.rights else "NONE",
+            "created_at": timestamp(post.id),
+        }
+
+    def list_issues(self, request, path):
+        """Pull requests are among them. Unless asked, only open ones come, newest first."""
+        repository, asked = self.find_repository(path), request.query
+        items = [
+            self.get_issue(request, path, number)
+            for number in sorted([*repository.issues, *repository.pulls])
+        ]
+        items = [
+            item
+            for item in items
+            if asked.get("state", "open") in ("all", item.get("state", "open"))
+            and item.get("created_at", "9") >= asked.get("since", "")
+        ]
+        self.page(request, items if asked.get("direction") == "asc" else items[::-1])
+
+    def _accept_text(self, request, path, author=None):
+        repository = self.find_repository(path)
+        if path != repository.path:
+            moved = request.path.replace(path, repository.path)
+            raise Answer(301, {}, {"Location": f"{self.prefix}{moved}"})
+        if author not in (None, self.viewer) and repository.rights.get(self.viewer) != "write":
+            raise Answer(403, {"message": "Must have push access"})
+        if len(request.body["body"]) > _MOST_CHARACTERS or len(request.body.get("title", "")) > 256:
+            _refuse("Body is too long (maximum is 65536 characters)")
+        self.count_content()
+        return request.body["body"]
+
+    def create_issue(self, request, path):
+        body = self._accept_text(request, path)
+        number = self.find_repository(path).issue(request.body["title"], body, self.viewer)
+        raise Answer(201, self.get_issue(request, path, number))
+
+    def edit_issue(self, request, path, number):
+        assert request.body.keys() == {"body"}, "Seams may change nothing else of an issue"
+        issue = self.found(self.find_repository(path).issues.get(int(number)))
+        issue.body = self._accept_text(request, path, issue.author)
+        return self.get_issue(request, path, number)
+
+    def _issue_comment(self, pull, note):
+        return self._written(pull.repository, note, f"{pull.url}#issuecomment-{note.id}")
+
+    def list_comments(self, request, path, number):
+        pull = self.find_pull(path, number)
+        self.page(request, [self._issue_comment(pull, note) for note in pull.comments])
+
+    def create_comment(self, request, path, number):
+        pull = self.find_pull(path, number)
+        pull.comments.append(Note(next(self.ids), self.viewer, self._accept_text(request, path)))
+        raise Answer(201, self._issue_comment(pull, pull.comments[-1]))
+
+    def edit_comment(self, request, path, id_):
+        pulls = self.find_repository(path).pulls.values()
+        notes = {note.id: (pull, note) for pull in pulls for note in pull.comments}
+        pull, note = self.found(notes.get(int(id_)))
+        note.body = self._accept_text(request, path, note.author)
+        return self._issue_comment(pull, note)
 
     def _ci(self, path, commit, is_status):
         """A name with a slash is reported as a commit status, any other as a check run."""

@@ -3,7 +3,7 @@
 import re
 import time
 
-from seams_testing.forge_server import Answer, Forge
+from seams_testing.forge_server import Answer, Forge, timestamp
 
 _PROJECT = r"projects/([^/]+)"
 _REQUEST = _PROJECT + r"/merge_requests/(\d+)"
@@ -28,6 +28,12 @@ class GitLab(Forge):
         ("GET", _PROJECT, "get_project"),
         ("GET", _PROJECT + "/members/all", "list_members"),
         ("GET", _PROJECT + "/repository/branches/([^/]+)", "get_branch"),
+        ("GET", _PROJECT + "/issues", "list_project_issues"),
+        ("POST", _PROJECT + "/issues", "create_issue"),
+        ("GET", _PROJECT + r"/issues/(\d+)", "get_issue"),
+        ("PUT", _PROJECT + r"/issues/(\d+)", "edit_issue"),
+        ("GET", _REQUEST + "/notes", "list_notes"),
+        ("PUT", _REQUEST + r"/notes/(\d+)", "edit_note"),
         ("GET", _PROJECT + "/merge_requests", "list_requests"),
         ("POST", _PROJECT + "/merge_requests", "create_request"),
         ("GET", _REQUEST, "get_request"),
@@ -134,12 +140,67 @@ class GitLab(Forge):
     def list_issues(self, _, path, number, which):
         pull = self.find_pull(path, number)
         pattern = r"(?i)(?:fixes|closes) #(\d+)" if which == "closes" else r"#(\d+)"
-        issues, url = pull.repository.issues, pull.repository.url
+        issues = pull.repository.issues
         return [
-            {"web_url": f"{url}/-/issues/{n}", "title": issues[n][0], "description": issues[n][1]}
+            self.get_issue(None, path, n)
             for n in map(int, re.findall(pattern, pull.description or ""))
             if n in issues
         ]
+
+    def get_issue(self, _, path, number):
+        repository = self.find_repository(path)
+        issue = self.found(repository.issues.get(int(number)))
+        return {
+            "id": issue.id,
+            "iid": int(number),
+            "web_url": f"{repository.url}/-/issues/{number}",
+            "title": issue.title,
+            "description": issue.body,
+            "author": {"username": issue.author},
+            "created_at": timestamp(issue.created).replace("Z", ".000Z"),
+        }
+
+    def list_project_issues(self, request, path):
+        """Closed ones too. Unless asked, newest first."""
+        items = [
+            self.get_issue(request, path, number)
+            for number, issue in self.find_repository(path).issues.items()
+            if timestamp(issue.created) >= request.query.get("created_after", "")
+        ]
+        self.page(request, items if request.query.get("sort") == "asc" else items[::-1])
+
+    def create_issue(self, request, path):
+        repository, asked = self.find_repository(path), request.body
+        if len(asked["title"]) > 255:
+            raise Answer(400, {"message": {"title": ["is too long (maximum is 255 characters)"]}})
+        body = self._obey(repository, asked["description"])
+        number = repository.issue(asked["title"], body, self.viewer)
+        raise Answer(201, self.get_issue(request, path, number))
+
+    def edit_issue(self, request, path, number):
+        assert request.body.keys() == {"description"}, "Seams may change nothing else of an issue"
+        repository = self.find_repository(path)
+        issue = self.found(repository.issues.get(int(number)))
+        if issue.author != self.viewer and self.viewer not in repository.rights:
+            raise Answer(403, {"message": "403 Forbidden"})
+        issue.body = self._obey(repository, request.body["description"])
+        return self.get_issue(request, path, number)
+
+    def _notes(self, pull):
+        return {note.id: (thread, note) for thread in pull.threads for note in thread.notes}
+
+    def list_notes(self, request, path, number):
+        pull = self.find_pull(path, number)
+        notes = [self._note(pull, *pair) for _, pair in sorted(self._notes(pull).items())]
+        self.page(request, notes if request.query.get("sort") == "asc" else notes[::-1])
+
+    def edit_note(self, request, path, number, id_):
+        pull = self.find_pull(path, number)
+        thread, note = self.found(self._notes(pull).get(int(id_)))
+        if note.author != self.viewer and pull.repository.rights.get(self.viewer) != "admin":
+            raise Answer(403, {"message": "403 Forbidden"})
+        note.body = self._obey(pull, request.body["body"])
+        return self._note(pull, thread, note)
 
     def list_commits(self, request, path, number):
         self.page(request, [{"id": oid} for oid in reversed(self.find_pull(path, number).commits)])

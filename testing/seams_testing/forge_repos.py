@@ -17,6 +17,16 @@ class Note:
 
 
 @dataclass
+class Issue:
+    id: int
+    title: str
+    body: str
+    author: str
+    created: float
+    state: str = "open"
+
+
+@dataclass
 class Thread:
     """Without a path it is about the whole pull request. On GitLab every note is in one."""
 
@@ -45,8 +55,9 @@ class Repository:
     def __init__(self, forge, path, files):
         self.forge, self.path, self.id = forge, path, next(forge.ids)
         self.url = f"{forge.url}/{path}"
+        self.quick_actions = []  # those that GitLab ran in an issue
         self.rights = {forge.viewer: "write", "dana": "write"}
-        self.pulls, self.issues = {}, {}
+        self.pulls, self.issues, self._last_number = {}, {}, 0
         self.work = make_repository(forge.folder / "work" / path, files)
         self.bare = forge.folder / "git" / f"{path}.git"
         git(self.work, "clone", "--quiet", "--bare", "--shared", "--template=", ".", self.bare)
@@ -81,9 +92,11 @@ class Repository:
             git(self.bare, "update-ref", ref, made)
         return made
 
-    def issue(self, title, body):
+    def issue(self, title, body, author="dana"):
         number = self._next_number()
-        self.issues[number] = (title, body)
+        self.issues[number] = Issue(
+            next(self.forge.ids), title, body, author, self.forge.clock.now()
+        )
         return number
 
     def pull(self, files, **details):
@@ -100,7 +113,8 @@ class Repository:
         return pull
 
     def _next_number(self):
-        return len(self.pulls) + len(self.issues) + 1
+        self._last_number += 1
+        return self._last_number
 
 
 @dataclass
@@ -121,6 +135,7 @@ class Pull:
     ci: dict = field(default_factory=dict)
     reviews: list = field(default_factory=list)
     threads: list = field(default_factory=list)
+    comments: list = field(default_factory=list)  # on GitLab they are threads
     # GitLab's alone
     versions: list = field(default_factory=list)
     approvers: list = field(default_factory=list)

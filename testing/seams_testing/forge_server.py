@@ -4,6 +4,7 @@ import itertools
 import json
 import re
 import threading
+import time
 import traceback
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler
@@ -14,6 +15,10 @@ from seams_testing.forge_clock import Clock
 from seams_testing.forge_repos import Repository
 
 TOKEN = "made-up-token"
+
+
+def timestamp(seconds):
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
 
 
 class Answer(Exception):
@@ -88,7 +93,7 @@ class Forge:
         self.requests.append((request.method, name))
         self.catch_up()
         for fault in self.faults:
-            if fault.method == request.method and re.search(fault.pattern, name):
+            if fault.method in (request.method, "*") and re.search(fault.pattern, name):
                 if self.clock.now() < fault.until:
                     return self._spoil(fault, request)
                 fault.skip -= 1

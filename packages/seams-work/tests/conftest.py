@@ -5,10 +5,13 @@ import pytest
 
 from seams_evidence._stages.review_commands import review
 from seams_evidence._verify.commands import verify
+from seams_testing.forge_fixtures import forge, hub, lab, quick_reads, start_forge
 from seams_testing.repos import make_repository
 from seams_testing.stages import run_in
 from seams_testing.work import PLANNED_PROJECT
 from seams_work import commands
+
+__all__ = ["forge", "hub", "lab", "quick_reads", "start_forge"]
 
 _OWN = [commands.init, commands.progress, commands.status, commands.ticket, commands.worktree]
 

@@ -26,12 +26,18 @@ from seams_plugin.session.hook import gate_context
 _MODULE_OF = {
     **dict.fromkeys(("findings", "review", "stage", "verify"), "seams_evidence.commands"),
     **dict.fromkeys(("init", "progress", "status", "ticket", "worktree"), "seams_work.commands"),
+    **dict.fromkeys(("events", "sync"), "seams_work.event_commands"),
     "brand": "seams_brand.commands",
     "checks": "seams_facts.commands",
     "doctor": "seams_plugin.doctor",
     "explain": "seams_gate.commands",
     "mentor": "seams_plugin.mentor",
     "pr": "seams_prreview",
+}
+# The commands that can move the work on, and whether they can move its stage.
+_MOVES_STAGE = {
+    **dict.fromkeys(("review", "stage", "ticket", "verify", "worktree"), True),
+    "progress": False,
 }
 
 
@@ -80,6 +86,15 @@ def seams() -> None:
     Example:
       seams status
     """
+
+
+@seams.result_callback()
+def _record_events(status: object) -> object:
+    name = click.get_current_context().invoked_subcommand
+    if name in _MOVES_STAGE:
+        lifecycle = importlib.import_module("seams_work.lifecycle")
+        lifecycle.record_events(with_stage=_MOVES_STAGE[name])
+    return status
 
 
 def main() -> int:

@@ -146,12 +146,16 @@ def _needs_consent(invocation: Invocation) -> str | None:
         return "changes the level in your learner's profile"
     if words[:2] == ["worktree", "clean"] and "--discard-ignored" in words:
         return "deletes ignored files, such as .env, that exist only in a worktree"
+    if words[:1] == ["sync"] and "--yes" in words:
+        return "lets Seams send this repository's specs, tickets and evidence in your name"
     flagged = [meaning for flag, meaning in _CONSENT_FLAGS.items() if flag in words]
     return ", and ".join(flagged) if words[:1] == ["pr"] else None
 
 
 def _forge_step(invocation: Invocation) -> str | None:
     words = _seams_words(invocation)
+    if words[:1] == ["sync"] and "--dry-run" not in words:
+        return "delivers the pending events"
     return _FORGE_STEPS.get(words[1]) if words[:1] == ["pr"] and words[1:] else None
 
 

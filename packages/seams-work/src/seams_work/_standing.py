@@ -6,6 +6,7 @@ from seams_evidence.stages import assess_stage
 from seams_facts.repository import Repository
 from seams_facts.settings import load_settings
 from seams_work._command_support import titled
+from seams_work.lifecycle import waiting
 
 _ABOUT_CHECKS = ("check", "tests", "unsupported")
 _STATES = {"met": "passed", "missing": "not run", "left-to-ci": "left to CI"}
@@ -25,4 +26,6 @@ def standing(repository: Repository) -> tuple[dict[str, object], list[str]]:
         stage += f" To be {assessment.next} it lacks: {lacking}. `seams stage` says more."
     keys = ("kind", "name", "state", "detail")
     checks = [{key: getattr(row, key) for key in keys} for row in rows]
-    return {"stage": assessment.stage, "checks": checks}, [*lines, stage]
+    pending, waiting_lines = waiting(repository, assessment)
+    data = {"stage": assessment.stage, "checks": checks, "events_pending": pending}
+    return {**data}, [*lines, stage, *waiting_lines]

@@ -65,10 +65,12 @@ class Releases:
     def __init__(self, common_dir: str) -> None:
         self._journal = Journal(common_dir, "releases", _KEPT)
 
-    def of(self, fingerprint: str) -> list[ReleaseRecord]:
+    def all(self) -> list[ReleaseRecord]:
         """Oldest first."""
-        stored = self._journal.read()
-        return [ReleaseRecord(**each) for each in stored if each["fingerprint"] == fingerprint]
+        return [ReleaseRecord(**each) for each in self._journal.read()]
+
+    def of(self, fingerprint: str) -> list[ReleaseRecord]:
+        return [record for record in self.all() if record.fingerprint == fingerprint]
 
     def add(self, record: ReleaseRecord) -> None:
         self._journal.append(asdict(record))

@@ -69,6 +69,8 @@ class Settings(TeamSettings):
             self.policy.max_files,
         )
         self.finding_classes: list[str] = values.get("findings", {}).get("classes", [])
+        self.sync_enabled: bool = values.get("sync", {}).get("enabled", False)
+        self.sync_command: str = values.get("sync", {}).get("command", "")
         self._globs: dict[str, list[str]] = values.get("paths", {})
         self._patterns: dict[str, list[tuple[str, bool]]] = compiled.get("patterns", {})
         self._compiled: dict[str, list[tuple[re.Pattern[str], bool]]] = {}

@@ -16,9 +16,9 @@ _ROWS = {
     "reads": "checks,doctor,explain,status,stage,stage record,review list,review record,"
     "review brief,"
     "mentor show,progress show,ticket show,ticket list,ticket next,worktree list,"
-    "findings list,findings classes,findings check,pr draft,pr summary,pr threads",
+    "events list,findings list,findings classes,findings check,pr draft,pr summary,pr threads",
     "runs code": "verify,pr checks,pr compare,pr try,review second",
-    "acts outside the checkout": "pr post,pr prepare,pr reply,mentor set",
+    "acts outside the checkout": "pr post,pr prepare,pr reply,mentor set,events skip,sync",
     "housekeeping": "pr open,worktree add,worktree clean,worktree integrate,worktree report",
     ".claude/seams.toml": "init",
     "brand": "brand",
