@@ -11,7 +11,14 @@ from seams_testing.programs import ROOT
 from seams_testing.repos import make_repository
 
 # They store what they are given and have nothing to report.
-ONLY_STORE = {"mentor set", "progress note", "progress set", "ticket claim", "worktree report"}
+ONLY_STORE = {
+    "events skip",
+    "mentor set",
+    "progress note",
+    "progress set",
+    "ticket claim",
+    "worktree report",
+}
 NEED_NO_REPOSITORY = {"checks", "doctor", "explain", "mentor set", "mentor show", "status"}
 
 

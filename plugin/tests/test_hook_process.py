@@ -202,6 +202,7 @@ def test_explain_judges_as_the_hook_does(hooks, project, home):
         ("npm publish", False),
         ("git push -f", True),
         ("seams pr post 4", True),
+        ("seams sync", True),
         ("seams mentor set sql guided", True),
         ("make test", False),
     ],
