@@ -83,8 +83,16 @@ def test_nothing_in_the_project_is_imported(hooks, project):
 def test_no_command_of_the_repository_is_run(hooks, project):
     write_files(project, {"monitor": "#!/bin/sh\ntouch ran\n"})
     (project / "monitor").chmod(0o755)
-    git(project, "config", "core.fsmonitor", "./monitor")
+    for key in ("core.fsmonitor", "filter.own.clean", "filter.a=b.process", "hook.own.command"):
+        git(project, "config", key, "./monitor")
+    git(project, "config", "filter.own.required", "true")
+    git(project, "config", "hook.own.event", "post-index-change")
+    attributes = "*.py filter=own\n*.md filter=a=b\n"
+    write_files(project, {".gitattributes": attributes, "README.md": "# Bpp\n"})
+    write_files(project, {"src/app.py": "GREETING = 'hola'\n"})
+    hooks.send("SessionStart", source="startup")
     hooks.skill("seams:implement")
+    assert "src/app.py" in hooks.before("Bash", {"command": "git reset --hard"}).reason
     hooks.bash("python3 -c 'import os; os.system(\"echo 1 > src/a.py\")'")
     assert "src/a.py" in hooks.stop().context
     assert not (project / "ran").exists()

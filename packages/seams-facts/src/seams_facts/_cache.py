@@ -35,12 +35,22 @@ class Cache:
         except (OSError, SeamsError):
             pass
 
+    def folder(self) -> str:
+        """A place for what is too large to be JSON."""
+        folder = self._document().path.removesuffix(".json")
+        os.makedirs(folder, exist_ok=True)
+        return folder
+
     def _owner(self) -> list[object]:
         # Another installation may work the same thing out by other rules.
         return [self._subject, os.stat(__file__).st_ctime_ns]
 
     def _document(self) -> Document:
-        # hashlib is too slow to import here, and a collision is only a miss.
-        digest = int.from_bytes(os.fsencode(self._subject), "big") % (2**61 - 1)
         folder = os.path.join(private_folder(state_folder()), "cache")
-        return Document(os.path.join(folder, f"{self._kind}-{digest:x}.json"))
+        return Document(os.path.join(folder, f"{self._kind}-{digest(self._subject)}.json"))
+
+
+def digest(text: str) -> str:
+    """A short name for a text. hashlib is too slow to import here."""
+    number = int.from_bytes(text.encode(errors="backslashreplace"), "big")
+    return f"{number % (2**128 - 159):032x}"

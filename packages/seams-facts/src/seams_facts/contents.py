@@ -18,6 +18,7 @@ UNKNOWN_STATE = "?"  # of a file whose content was not seen
 
 FILE, EXECUTABLE, LINK, SUBMODULE = "100644", "100755", "120000", "160000"
 MOST_BYTES_READ = 2 << 20
+LARGEST_HASHED = 256 << 20
 _CHUNK = 1 << 18
 
 
@@ -30,9 +31,20 @@ def content_id(path: str | os.PathLike[str]) -> str | None:
         from hashlib import sha1
     try:
         found = os.lstat(path)
+        if found.st_size > LARGEST_HASHED:
+            return unread_id(found)
         return hash_file(os.fspath(path), found, sha1())[0] if is_storable(found) else None
     except OSError:
         return None
+
+
+def unread_id(found: os.stat_result) -> str:
+    """Stands for content that would take too long to read. Any write to the file changes it."""
+    return f"unread-{found.st_ino}-{found.st_size}-{found.st_ctime_ns}"
+
+
+def mode_of(found: os.stat_result) -> str:
+    return LINK if stat.S_ISLNK(found.st_mode) else EXECUTABLE if found.st_mode & 0o100 else FILE
 
 
 def is_storable(found: os.stat_result) -> bool:
@@ -60,8 +72,7 @@ def file_state(path: str) -> str | None:
     content = content_id(path)
     if content is None:
         return UNKNOWN_STATE if os.path.lexists(path) else None
-    mode = os.lstat(path).st_mode
-    return ("120000" if stat.S_ISLNK(mode) else "100755" if mode & 0o100 else "100644") + content
+    return mode_of(os.lstat(path)) + content
 
 
 def read_start(path: str) -> bytes:

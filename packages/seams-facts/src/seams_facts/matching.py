@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from seams_facts._cache import Cache
+from seams_facts._cache import Cache, digest
 from seams_facts._checks.stamps import stamp
 from seams_gate.shell import invocations
 
@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from seams_facts.repository import Repository
 
 __all__ = ["Match", "match_check"]
+
+_MOST_SEEN = 20
 
 
 class Match:
@@ -37,9 +39,7 @@ def match_check(command: str, cwd: str, repository: Repository, settings: Settin
     root, cache = repository.root, Cache("checks", repository.root)
     declared = [[c.name, c.command, c.kind, c.directory] for c in settings.checks]
     known, said = cache.read(), [declared, settings.skip_checks]
-    if known.get("declared") != said or any(
-        stamp(root, question) != answer for question, answer in known["asked"].items()
-    ):
+    if known.get("declared") != said or not _still_holds(root, known["asked"]):
         from seams_facts._checks.recognise import is_worth_a_search, summarise
 
         if not declared and not is_worth_a_search(command, cwd, root):
@@ -49,6 +49,19 @@ def match_check(command: str, cwd: str, repository: Repository, settings: Settin
     # Most commands are no check, and end here without loading anything more.
     if not any(call.program in known["programs"] or "/" in call.argv[0] for call in deciding):
         return []
-    from seams_facts._checks.recognise import recognise
+    # The same command is run again and again, and recognising it costs more than all the rest.
+    key = digest(f"{cwd}\0{command}")
+    matches, asked = known.setdefault("seen", {}).get(key, (None, {}))
+    if matches is None or not _still_holds(root, asked):
+        from seams_facts._checks.recognise import recognise
+        from seams_facts._checks.tree import Tree
 
-    return [Match(*found) for found in recognise(command, cwd, root, known["checks"])]
+        tree = Tree(root)
+        matches = recognise(command, cwd, tree, known["checks"])
+        known["seen"] = dict([*known["seen"].items(), (key, (matches, tree.asked))][-_MOST_SEEN:])
+        cache.write(known)
+    return [Match(*found) for found in matches]
+
+
+def _still_holds(root: str, asked: dict[str, object]) -> bool:
+    return all(stamp(root, question) == answer for question, answer in asked.items())

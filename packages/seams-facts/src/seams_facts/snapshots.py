@@ -4,11 +4,13 @@ from seams_facts._snapshots.changes import (
     FileChange,
     absorb_earlier_changes,
     committed_content,
+    correct_assumptions,
     file_changes,
     ignored_paths,
     lines_changed,
     still_changed,
 )
+from seams_facts._snapshots.file_state import FileState
 from seams_facts._snapshots.fingerprint import (
     counts_as_code,
     fingerprint,
@@ -17,7 +19,7 @@ from seams_facts._snapshots.fingerprint import (
 )
 from seams_facts._snapshots.litter import after_moving, ignoring_advice, is_litter
 from seams_facts._snapshots.scan import take_snapshot
-from seams_facts._snapshots.snapshot import FileState, Snapshot, changed_between
+from seams_facts._snapshots.snapshot import Snapshot, changed_between
 
 __all__ = [
     "FileChange",
@@ -27,6 +29,7 @@ __all__ = [
     "after_moving",
     "changed_between",
     "committed_content",
+    "correct_assumptions",
     "counts_as_code",
     "file_changes",
     "fingerprint",

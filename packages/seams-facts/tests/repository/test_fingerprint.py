@@ -9,15 +9,18 @@ import pytest
 
 from seams_facts import contents as content
 from seams_facts import find_repository
+from seams_facts._cache import Cache
 from seams_facts._git.base import base_branch, merge_base
 from seams_facts._settings.load import load_settings
-from seams_facts._snapshots import scan
+from seams_facts._snapshots import scan, untracked
 from seams_facts._snapshots.fingerprint import counts_as_code, fingerprint, fingerprint_of_commit
 from seams_facts._snapshots.scan import take_snapshot
 from seams_facts._snapshots.snapshot import Snapshot, changed_between
 from seams_facts._snapshots.tally import Tally
 from seams_facts.contents import content_id
-from seams_ledger import SeamsError, WrongUseError
+from seams_facts.git import GitError, run_git
+from seams_facts.snapshots import correct_assumptions
+from seams_ledger import WrongUseError
 from seams_testing.repos import commit, git, make_repository, write_files
 
 SETTINGS = ".claude/seams.toml"
@@ -340,12 +343,71 @@ def test_a_large_file_is_never_held_in_memory_and_a_pipe_is_not_opened(root):
     assert peak < 4 << 20
 
 
-def test_more_than_can_be_read_in_time_is_refused_by_name(root):
-    with open(root / "dump.sql", "wb") as stream:
-        stream.truncate(9 << 30)
-    with pytest.raises(SeamsError, match=r"Over 8 GiB .* dump\.sql"):
-        now(root)
+def test_a_file_too_large_to_read_still_moves_the_fingerprint(root):
+    seen = {now(root)}
+    for size in (9 << 30, 10 << 30):
+        with open(root / "dump.sql", "ab") as stream:
+            stream.truncate(size)
+        assert now(root) == now(root) not in seen
+        seen.add(now(root))
     (root / "dump.sql").unlink()
+
+
+def test_what_a_killed_write_leaves_is_no_code(root):
+    before = now(root)
+    write_files(root, {".claude/.seams-findings.jsonl.0a1b2c3d.tmp": "half"})
+    assert now(root) == before
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_crowd_of_untracked_files_reads_as_its_files_do(root, monkeypatch, seed):
+    monkeypatch.setattr(scan, "_SETTLED_NANOSECONDS", 0)
+    monkeypatch.setattr(untracked, "CROWDED", 6)
+    chance, repository = random.Random(seed), find_repository(root)
+    names = [f"{folder}/{n}.py" for folder in ("data", "data/deep", "src") for n in range(7)]
+    write_files(root, dict.fromkeys(names[::2], "first"))
+
+    def change(step):
+        name = chance.choice(names)
+        is_removed = (root / name).exists() and chance.random() < 0.3
+        write_files(root, {name: None if is_removed else f"step {step}"})
+        return name
+
+    def one_by_one():
+        with monkeypatch.context() as patch:
+            patch.setattr(untracked, "CROWDED", 10**6)
+            patch.setattr(scan, "Cache", lambda _, subject: Cache("single", subject))
+            return take_snapshot(repository)
+
+    assert take_snapshot(repository).crowded is not None
+    for step in range(12):
+        if step in (7, 9):
+            git(root, "add", "data/deep" if step == 7 else "src")
+        write_files(root, {chance.choice(names): f"between calls {step}"})
+        time.sleep(0.01)
+        stored = take_snapshot(repository, hasty=True).to_json(briefly=True)
+        before = Snapshot.from_json(json.loads(json.dumps(stored)))
+        time.sleep(0.01)
+        changed = [change(step)] if step % 3 else []
+        after, expected = take_snapshot(repository), one_by_one()
+        correct_assumptions(repository, before, after)
+        assert dict(after.files) == expected.files
+        assert changed_between(repository, before, after) == changed
+        first, second, plain = (
+            fingerprint(repository, load_settings(root), s) for s in (before, after, expected)
+        )
+        assert second == plain
+        assert (first == second) == (before.files == after.files) == (not changed)
+
+
+def test_an_error_names_the_subcommand_and_a_git_that_is_too_old(root, tmp_path, monkeypatch):
+    with pytest.raises(GitError, match=r"^git show failed: [^(]*$"):
+        run_git(root, "-c", "color.ui=false", "show", "--no-such-option")
+    write_files(tmp_path, {"old/git": "#!/bin/sh\necho git version 2.25.1; [ $1 = --version ]\n"})
+    (tmp_path / "old/git").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path / "old"))
+    with pytest.raises(GitError, match=r"This is git 2\.25\.1, and Seams needs 2\.31"):
+        now(root)
 
 
 def test_the_base_is_the_named_branch_else_origins_default_else_a_usual_one(root, tmp_path):

@@ -12,6 +12,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from seams_facts.git import OLDEST_GIT
 from seams_install.claude_setup import config_folder
 from seams_ledger import SeamsError
 
@@ -81,7 +82,7 @@ class Requirement:
 
 
 CLAUDE = Requirement("claude", (2, 1, 269), "Install Claude Code, or run `claude update`.")
-GIT = Requirement("git", (), "Install git.")
+GIT = Requirement("git", OLDEST_GIT, "Install a recent git.")
 PYTHON = Requirement(
     "python3", (3, 9), "Put a newer python3 first on PATH: it is the one that the hooks run with."
 )

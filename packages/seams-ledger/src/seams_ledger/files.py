@@ -8,9 +8,17 @@ import time
 
 from seams_ledger._errors import SeamsError
 
-__all__ = ["FileLock", "LockBusyError", "private_folder", "state_folder", "write_atomic"]
+__all__ = [
+    "FileLock",
+    "LockBusyError",
+    "is_draft",
+    "private_folder",
+    "state_folder",
+    "write_atomic",
+]
 
 _LOCK_POLL_SECONDS = 0.002
+_LONGEST_WRITE_SECONDS = 60
 
 
 class FileLock:
@@ -59,6 +67,8 @@ def write_atomic(path: str | os.PathLike[str], content: bytes) -> None:
     target = os.path.realpath(path)
     folder, name = os.path.split(target)
     draft = os.path.join(folder, f".{name}.{os.urandom(4).hex()}.tmp")
+    if not os.fspath(path).startswith(state_folder()):  # which is swept as a whole
+        _remove_stale_drafts(folder)
     try:
         with open(draft, "xb") as stream:
             stream.write(content)
@@ -69,6 +79,23 @@ def write_atomic(path: str | os.PathLike[str], content: bytes) -> None:
         if os.path.exists(draft):
             os.unlink(draft)
         raise
+
+
+def is_draft(path: str) -> bool:
+    """Whether a file is one that `write_atomic` is writing, or left when it was killed."""
+    if not path.endswith(".tmp"):
+        return False
+    name, _, token = os.path.basename(path)[:-4].rpartition(".")
+    return name.startswith(".") and len(token) == 8 and not token.strip("0123456789abcdef")
+
+
+def _remove_stale_drafts(folder: str) -> None:
+    import contextlib
+
+    with contextlib.suppress(OSError):
+        for path in (os.path.join(folder, name) for name in os.listdir(folder) if is_draft(name)):
+            if time.time() - os.lstat(path).st_mtime > _LONGEST_WRITE_SECONDS:
+                os.unlink(path)
 
 
 def state_folder(suffix: str = "") -> str:

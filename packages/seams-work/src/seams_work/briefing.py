@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from seams_facts.git import GitError, GitMissingError, GitTimeoutError, run_git
+from seams_facts.git import GitError, GitMissingError, GitTimeoutError, inert, run_git
 from seams_facts.repository import find_repository
 from seams_gate.text import as_data
 from seams_work._features import read_features
@@ -34,7 +34,7 @@ def repository_facts(folder: str) -> str:
 
 def _add_git_facts(lines: list[str], root: str) -> None:
     def ask(*arguments: str, accept: tuple[int, ...] = (0,)) -> str:
-        done = run_git(root, *arguments, timeout=GIT_SECONDS, accept=accept)
+        done = run_git(root, *arguments, timeout=GIT_SECONDS, accept=accept, env=inert(root))
         return os.fsdecode(done.stdout).removesuffix("\n")
 
     try:

@@ -7,7 +7,7 @@ import time
 
 from seams_facts.contents import UNKNOWN_STATE, file_state
 from seams_facts.repository import find_repository
-from seams_facts.snapshots import Snapshot, absorb_earlier_changes
+from seams_facts.snapshots import Snapshot, absorb_earlier_changes, correct_assumptions
 from seams_plugin.session.edits import is_code, marks_on_disk, placed
 from seams_plugin.session.snapshots import look_at, note_background_changes, remember_last
 from seams_plugin.session.state import Ledger, Watch, WatchedTree
@@ -29,11 +29,11 @@ def before_command(hook: Hook, action: Action, call_id: str) -> None:
     trees = list(dict.fromkeys(tree for tree, _, in_git in (*places, *shown) if in_git))
     watched = {}
     for repository in filter(None, map(find_repository, trees[:_MOST_TREES])):
-        if snapshot := look_at(hook, repository):
+        if snapshot := look_at(hook, repository, hasty=not hook.last_snapshots.read()):
             note_background_changes(hook, repository, snapshot)
-            dirty = list(snapshot.files)[:_MOST_FILES]
+            dirty = list(snapshot.singles)[:_MOST_FILES]
             marks = {r: m for r in dirty if (m := marks_on_disk(repository.root, r))}
-            watched[repository.root] = {"snapshot": snapshot.to_json(), "marks": marks}
+            watched[repository.root] = {"snapshot": snapshot.to_json(briefly=True), "marks": marks}
     unshown = any(write.path is None and not write.housekeeping for write in action.writes)
     if unshown and not watched:
         shown.append((hook.project, "a file that the command does not name", False))
@@ -62,6 +62,7 @@ def after_command(hook: Hook, event: AfterAction) -> None:
         after = look_at(hook, repository)
         if after is None:
             continue
+        correct_assumptions(repository, before, after)
         if began:
             absorb_earlier_changes(repository, before, after, began)
         if (before.head, before.files) != (after.head, after.files):

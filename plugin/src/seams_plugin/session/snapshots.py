@@ -13,10 +13,10 @@ if TYPE_CHECKING:
 _GIT_SECONDS = 10
 
 
-def look_at(hook: Hook, repository: Repository) -> Snapshot | None:
+def look_at(hook: Hook, repository: Repository, *, hasty: bool = False) -> Snapshot | None:
     """A snapshot, or None when git cannot give one; the user hears of that once."""
     try:
-        return take_snapshot(repository, _GIT_SECONDS)
+        return take_snapshot(repository, _GIT_SECONDS, hasty=hasty)
     except SeamsError as error:
         if hook.session.first_time("snapshot"):
             hook.answer.tell_user(f"Seams cannot see what scripts change here: {error}")
@@ -27,7 +27,7 @@ def remember_last(hook: Hook, repository: Repository, snapshot: Snapshot) -> Non
     """Keep a snapshot to compare with, while something runs in the background."""
     if hook.turn(hook.session.read()).background:
         with hook.last_snapshots as last:
-            last[repository.root] = snapshot.to_json()
+            last[repository.root] = snapshot.to_json(briefly=True)
 
 
 def note_background_changes(hook: Hook, repository: Repository, snapshot: Snapshot) -> None:

@@ -62,7 +62,7 @@ class TrialCheckout:
     def differences(self) -> dict[str, FileState]:
         """What differs here from the commit."""
         git_dir = os.path.join(self.root, ".git")
-        return take_snapshot(Repository(self.root, git_dir, git_dir)).files
+        return dict(take_snapshot(Repository(self.root, git_dir, git_dir)).files)
 
     def carry_over(self, paths: Iterable[str]) -> None:
         """Make these paths what they are in the user's work tree, removing those it lacks."""

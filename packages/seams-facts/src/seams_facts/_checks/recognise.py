@@ -33,7 +33,7 @@ def is_worth_a_search(command: str, cwd: str, root: str) -> bool:
     """Finding the checks can take seconds, too long for an install or a one-off program."""
     return any(
         not roles.prepares(call) and not call.inner and (call.via or not _ONE_OFF.match(call.line))
-        for call, _ in _typed(command, cwd, root)[1]
+        for call, _ in _typed(command, cwd, Tree(root))[1]
     )
 
 
@@ -55,10 +55,10 @@ def summarise(root: str, settings: Settings) -> dict[str, Any]:
 
 
 def recognise(
-    command: str, cwd: str, root: str, checks: Mapping[str, Any]
+    command: str, cwd: str, tree: Tree, checks: Mapping[str, Any]
 ) -> list[tuple[str, bool, bool]]:
     """Each check that a command runs: its name, whether narrowly, whether a failure is its own."""
-    found, typed = _typed(command, cwd, root)
+    found, typed = _typed(command, cwd, tree)
     if not typed:
         return []
     ran = {name: _in_full(check["units"], typed) for name, check in checks.items()}
@@ -83,12 +83,13 @@ def recognise(
     ]
 
 
-def _typed(command: str, cwd: str, root: str) -> tuple[Trace, list[tuple[Call, Work]]]:
+def _typed(command: str, cwd: str, tree: Tree) -> tuple[Trace, list[tuple[Call, Work]]]:
     """What a command comes to, and those of its calls that could earn a receipt."""
     # An exported variable steers a check as much as one written in front of it.
     exported = dict(re.findall(r"(?:\bexport +)(\w+)=['\"]?([^\s;&'\"]*)", command))
+    root = tree.root
     start = os.path.relpath(os.path.realpath(cwd), root)
-    found = trace(Check("", command, directory=start, env=exported, shell="bash"), Tree(root))
+    found = trace(Check("", command, directory=start, env=exported, shell="bash"), tree)
     if found.unresolved or why_vacuous(found):
         return found, []
     return found, [(call, work_of(call)) for call in _proven(found) if _counts(call, root)]

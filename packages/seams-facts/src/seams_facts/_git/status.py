@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from seams_facts._git.inert import inert
 from seams_facts._git.run import run_git
 
 TYPE_CHECKING = False
@@ -30,7 +31,7 @@ def uncommitted_files(
     options = ["--porcelain=v2", "-z", "--no-renames", "--ignore-submodules=all"]
     options.append(f"--untracked-files={'all' if untracked or ignored else 'no'}")
     options += ["--ignored=matching"] if ignored else []
-    listing = run_git(folder, "status", *options, "--", *pathspecs, timeout=20).stdout
+    listing = run_git(folder, "status", *options, "--", *pathspecs, env=inert(folder)).stdout
     found = []
     for record in os.fsdecode(listing).split("\0")[:-1]:
         if record[0] in "?!":

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
-import stat
 
+from seams_facts._git.inert import inert
 from seams_facts._git.run import run_git
-from seams_facts.contents import EXECUTABLE, FILE, LINK, hash_file
+from seams_facts.contents import FILE, hash_file, mode_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,13 +29,13 @@ def stored_forms(
     timeout: float,
 ) -> dict[str, Entry]:
     """The entry that `git add` would make for each file, given those in the index now."""
+    import hashlib
+
     attributes = _attributes(repository, list(files), timeout)
     entries, for_git = {}, []
     for relative, found in files.items():
         path = os.path.join(repository.root, relative)
-        mode = (
-            LINK if stat.S_ISLNK(found.st_mode) else EXECUTABLE if found.st_mode & 0o100 else FILE
-        )
+        mode = mode_of(found)
         named = attributes.get(relative, set())
         try:
             blob, has_return, has_null = hash_file(path, found, hashlib.new(algorithm))
@@ -77,7 +76,7 @@ def _ask_git(
     import tempfile
 
     plain = ("splitIndex", "safecrlf", "sparseCheckout", "ignoreStat")
-    options = [*STREAMING, "-c", f"core.hooksPath={os.devnull}"]
+    options, variables = [*STREAMING], inert(repository.root)
     options += [word for name in plain for word in ("-c", f"core.{name}=false")]
     with tempfile.TemporaryDirectory(prefix="seams-index-") as folder:
 
@@ -87,7 +86,7 @@ def _ask_git(
                 *options,
                 *arguments,
                 stdin=_joined(lines),
-                env={"GIT_INDEX_FILE": os.path.join(folder, "index")},
+                env={**variables, "GIT_INDEX_FILE": os.path.join(folder, "index")},
                 timeout=timeout,
             )
             return os.fsdecode(done.stdout)

@@ -40,10 +40,28 @@ def absorb_earlier_changes(
     repository: Repository, earlier: Snapshot, later: Snapshot, moment: float
 ) -> None:
     """Let the earlier snapshot know of the files that were saved before a moment."""
-    for relative, state in later.files.items() if earlier.head == later.head else ():
+    for relative, state in later.singles.items() if earlier.head == later.head else ():
         path = os.path.join(repository.root, relative)
         if os.path.isfile(path) and os.lstat(path).st_ctime < moment:
             earlier.files[relative] = state
+
+
+def correct_assumptions(repository: Repository, hasty: Snapshot, later: Snapshot) -> None:
+    """Tell a hasty snapshot what had changed before it in the files that it did not look at."""
+    from seams_facts._snapshots.snapshot import changed_between
+
+    if not hasty.assumed or hasty.head != later.head or hasty.crowded is None:
+        return
+    moment, folders = hasty.assumed
+    for relative in changed_between(repository, hasty, later):
+        if not relative.startswith(tuple(folders)) and relative not in hasty.crowded.crowd.entries:
+            continue
+        path = os.path.join(repository.root, relative)
+        while not os.path.lexists(path):  # a removal shows in the folder's time
+            path = os.path.dirname(path)
+        if os.lstat(path).st_ctime_ns < moment:
+            hasty.files.pop(relative, None)
+            hasty.files.update({relative: later.files[relative]} if relative in later.files else {})
 
 
 def still_changed(
@@ -88,7 +106,8 @@ def committed_content(repository: Repository, commit: str | None, relative: str)
 
     if commit is None:
         return b""
-    shown = run_git(repository.root, "cat-file", "blob", f"{commit}:{relative}", accept=(0, 128))
+    blob, env = f"{commit}:{relative}", {"GIT_NO_LAZY_FETCH": "1"}
+    shown = run_git(repository.root, "cat-file", "blob", blob, accept=(0, 128), env=env)
     return shown.stdout[:MOST_BYTES_READ]
 
 
@@ -96,6 +115,7 @@ def lines_changed(
     repository: Repository, since: str | None, changes: Sequence[FileChange]
 ) -> dict[str, int]:
     """For each file, the larger of the lines added and removed since a commit."""
+    from seams_facts._git.inert import inert
     from seams_facts._git.run import run_git
 
     counts = {
@@ -104,9 +124,8 @@ def lines_changed(
     }
     if since and counts:
         options = ("--numstat", "-z", "--no-renames", "--no-textconv", "--no-ext-diff")
-        listed = run_git(
-            repository.root, "diff-index", *options, since, "--", *counts, env=_LITERAL_PATHS
-        )
+        env = {**_LITERAL_PATHS, **inert(repository.root)}
+        listed = run_git(repository.root, "diff-index", *options, since, "--", *counts, env=env)
         for record in os.fsdecode(listed.stdout).split("\0")[:-1]:
             added, removed, relative = record.split("\t", 2)
             counts[relative] = max(int(added), int(removed)) if added.isdigit() else 1

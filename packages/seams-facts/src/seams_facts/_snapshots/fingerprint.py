@@ -7,7 +7,6 @@ cost only its dirty files, and the next commit's only what it changed.
 from __future__ import annotations
 
 import contextlib
-import threading
 
 from seams_facts._cache import Cache
 from seams_facts._git.run import GitError
@@ -19,6 +18,7 @@ from seams_ledger import SeamsError
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from seams_facts._settings.model import Settings
+    from seams_facts._snapshots.crowd import CrowdedFiles
     from seams_facts._snapshots.snapshot import Snapshot
     from seams_facts.repository import Repository
 
@@ -42,6 +42,8 @@ def snapshot_to_fingerprint(repository: Repository, settings: Settings) -> Snaps
         # Whoever needs the sums meets the same error, unless it is that there is no commit.
         with contextlib.suppress(SeamsError):
             fingerprint_of_commit(repository, settings, "HEAD")
+
+    import threading
 
     summing = threading.Thread(target=sum_up_head, daemon=True)
     summing.start()
@@ -70,9 +72,28 @@ def counts_as_code(
 
 def _snapshot_tally(repository: Repository, settings: Settings, snapshot: Snapshot) -> Tally:
     tally = _commit_tally(repository, settings, snapshot.head) if snapshot.head else Tally()
-    for path, state in snapshot.files.items():
+    for path, state in snapshot.singles.items():
         tally.replace(settings, path, state.in_head, state.now)
+    if snapshot.crowded is not None:
+        _add_crowd(repository, settings, snapshot.crowded, tally)
     return tally
+
+
+def _add_crowd(
+    repository: Repository, settings: Settings, files: CrowdedFiles, tally: Tally
+) -> None:
+    cache, crowd = Cache("crowd-sums", repository.root + settings.code_rules()), files.crowd
+    known = cache.read().get(crowd.path)
+    if known is None:
+        whole = Tally()
+        for path, word in crowd.entries.items():
+            whole.replace(settings, path, None, (word[:6], word[6:]))
+        known = [whole.sums, whole.counts]
+        cache.write({crowd.path: known})
+    tally.sums = [own + more for own, more in zip(tally.sums, known[0])]
+    tally.counts = [own + more for own, more in zip(tally.counts, known[1])]
+    for path in files.gone:
+        tally.replace(settings, path, (crowd.entries[path][:6], crowd.entries[path][6:]), None)
 
 
 def _commit_tally(repository: Repository, settings: Settings, commit: str) -> Tally:

@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 import re
 import stat
 import time
 
 from seams_facts._cache import Cache
+from seams_facts._git.inert import inert
 from seams_facts._git.run import git_text, run_git
 from seams_facts._git.stored import STREAMING, stored_forms
 from seams_facts._git.trees import entry, tree_entries
-from seams_facts._snapshots.snapshot import FileState, Snapshot
-from seams_facts.contents import SUBMODULE, is_storable
+from seams_facts._snapshots.file_state import FileState
+from seams_facts._snapshots.snapshot import Snapshot
+from seams_facts._snapshots.untracked import Untracked
+from seams_facts.contents import LARGEST_HASHED, SUBMODULE, is_storable, mode_of, unread_id
 from seams_facts.repository import Repository, find_repository
-from seams_gate.text import as_data
-from seams_ledger import SeamsError
+from seams_ledger.files import is_draft
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,13 +29,14 @@ _STATUS = (
 )
 # A second write this soon after the first may leave a file's times as they were.
 _SETTLED_NANOSECONDS = 2 * 10**9
-_MOST_GIB_TO_READ = 8
+_MOST_BYTES_TO_READ = 2 << 30
 _ABSENT = (None, None)
 
 
 class Scan:
-    def __init__(self, repository: Repository, timeout: float) -> None:
+    def __init__(self, repository: Repository, timeout: float, hasty: bool = False) -> None:
         self._repository = repository
+        self._hasty = hasty
         self._timeout = timeout
         self._started = time.time_ns()
         self._headers: dict[str, str] = {}
@@ -42,12 +44,17 @@ class Scan:
         self._in_index: dict[str, Entry] = {}
         self._unmerged: set[str] = set()
         self._to_read: set[str] = set()
+        self._settled: dict[str, tuple[os.stat_result, Entry]] = {}
 
     def snapshot(self) -> Snapshot:
         cache = Cache("files", self._repository.root)
         self._remembered = cache.read()
         self._to_remember = dict(self._remembered)
-        self._read_status()
+        self._index = self._index_stamp()
+        index_changed = self._remembered.get("index") != self._index
+        crowd = self._remembered.get("crowd", {})
+        untracked = Untracked(self._repository.root, crowd, self._hasty and not index_changed)
+        singles = self._read_status(untracked)
         commit, branch = self._headers["branch.oid"], self._headers["branch.head"]
         head = None if commit == "(initial)" else commit
         if self._unmerged:
@@ -59,6 +66,9 @@ class Scan:
                 self._in_head[path] = self._in_index[path] = (mode, blob)
             self._to_read.add(path)
         on_disk = self._read_files(head)
+        if not untracked.is_hasty:
+            singles = self._regroup(untracked, singles)
+            self._to_remember["crowd"] = untracked.remember(singles, index_changed)
         if self._to_remember != self._remembered:
             cache.write(self._to_remember)
         files = {}
@@ -68,17 +78,51 @@ class Scan:
                 (mode_now, id_now), (head_mode, head_id) = new or _ABSENT, old or _ABSENT
                 unmerged = path in self._unmerged
                 files[path] = FileState(mode_now, id_now, head_mode, head_id, unmerged)
-        return Snapshot(head, None if branch == "(detached)" else branch, files)
+        snapshot = Snapshot(head, None if branch == "(detached)" else branch, files)
+        if untracked.crowd:
+            from seams_facts._snapshots.crowd import CrowdedFiles
 
-    def _read_status(self) -> None:
-        done = run_git(self._repository.root, *STREAMING, *_STATUS, timeout=self._timeout)
-        for record in os.fsdecode(done.stdout).split("\0")[:-1]:
+            snapshot.files = CrowdedFiles(files, untracked.crowd, untracked.gone)
+            snapshot.assumed = (
+                (self._started, untracked.passed_over) if untracked.is_hasty else None
+            )
+        return snapshot
+
+    def _regroup(self, untracked: Untracked, singles: list[str]) -> list[str]:
+        """Hand the settled untracked files to the crowd, if it wants them. Returns the others."""
+        settled = {p: self._settled[p] for p in singles if p in self._settled}
+        settled = {path: kept for path, kept in settled.items() if not self._in_head[path]}
+        if not untracked.regroup(settled):
+            return singles
+        for path in settled:
+            del self._in_head[path], self._to_remember["files"][path]
+        return [path for path in singles if path not in settled]
+
+    def _read_status(self, untracked: Untracked) -> list[str]:
+        """Returns the untracked paths that are in no crowd."""
+        root = self._repository.root
+        passed_over = (f":(exclude,literal){folder}" for folder in untracked.passed_over)
+        done = run_git(
+            root,
+            *(*STREAMING, *_STATUS, "--", *passed_over),
+            timeout=self._timeout,
+            env={**inert(root), "GIT_LITERAL_PATHSPECS": "0"},
+            meanwhile=untracked.look_at_crowd,
+        )
+        end_of_tracked = done.stdout.find(b"\0? ") + 1 or len(done.stdout)
+        self._read_tracked(done.stdout[:end_of_tracked])
+        unstaged = [path for path in self._in_head if path not in self._in_index]
+        listed = untracked.singles(done.stdout[end_of_tracked:], unstaged)
+        singles = [path.rstrip("/") for path in listed if not is_draft(path)]
+        for path in singles:
+            self._in_head.setdefault(path, None)
+        self._to_read.update(singles)
+        return singles
+
+    def _read_tracked(self, records: bytes) -> None:
+        for record in os.fsdecode(records).split("\0")[:-1]:
             if record[0] == "#":
                 _, name, self._headers[name] = record.split(" ", 2)
-            elif record[0] == "?":
-                path = record[2:].rstrip("/")
-                self._in_head.setdefault(path, None)
-                self._to_read.add(path)
             elif record[0] == "u":
                 _, _, _, _, mode, _, _, _, ours, _, path = record.split(" ", 10)
                 self._note(path, None, entry(mode, ours), must_read=True)
@@ -100,14 +144,17 @@ class Scan:
 
     def _hidden_from_status(self) -> list[list[str]]:
         """The files marked assume-unchanged, or skip-worktree outside a sparse checkout."""
+        # git replaces the index and never edits it, so even a fresh stamp can be trusted.
+        if self._remembered.get("index") != self._index:
+            hidden = self._list_hidden() if self._index else []
+            self._to_remember.update(index=self._index, hidden=hidden)
+        return list(self._to_remember["hidden"])
+
+    def _index_stamp(self) -> list[int]:
         try:
-            stamp = self._stamp(os.stat(os.path.join(self._repository.git_dir, "index")))
+            return self._stamp(os.stat(os.path.join(self._repository.git_dir, "index")))
         except FileNotFoundError:
             return []
-        # git replaces the index and never edits it, so even a fresh stamp can be trusted.
-        if self._remembered.get("index") != stamp:
-            self._to_remember.update(index=stamp, hidden=self._list_hidden())
-        return list(self._to_remember["hidden"])
 
     def _list_hidden(self) -> list[list[str]]:
         root, timeout = self._repository.root, self._timeout
@@ -143,17 +190,31 @@ class Scan:
             elif path in known and known[path][0] == self._stamp(found):
                 kept[path] = known[path]
                 entries[path] = (known[path][1], known[path][2])
+                self._settled[path] = (found, entries[path])
             elif is_storable(found):
                 unread[path] = found
         if unread:
-            _refuse_too_much(unread)
-            algorithm = self._algorithm(head)
-            read = stored_forms(self._repository, unread, self._in_index, algorithm, self._timeout)
+            read = self._entries_of(unread, head)
             entries.update(read)
             for path, found in unread.items():
                 if path in read and found.st_ctime_ns < self._started - _SETTLED_NANOSECONDS:
                     kept[path] = [self._stamp(found), *read[path]]
+                    self._settled[path] = (found, read[path])
         self._to_remember["files"] = kept
+        return entries
+
+    def _entries_of(self, files: dict[str, os.stat_result], head: str | None) -> dict[str, Entry]:
+        """The largest files, past what can be read in time, go by their size and time."""
+        readable, entries, total = {}, {}, 0
+        for path, found in sorted(files.items(), key=lambda file: (file[1].st_size, file[0])):
+            total += found.st_size
+            if found.st_size > LARGEST_HASHED or total > _MOST_BYTES_TO_READ:
+                entries[path] = (mode_of(found), unread_id(found))
+            else:
+                readable[path] = found
+        if readable:
+            repository, algorithm = self._repository, self._algorithm(head)
+            entries |= stored_forms(repository, readable, self._in_index, algorithm, self._timeout)
         return entries
 
     def _nested_repository(self, path: str) -> Entry | None:
@@ -168,7 +229,9 @@ class Scan:
         snapshot = Scan(inner, self._timeout).snapshot()
         if snapshot.head and not snapshot.files:
             return (SUBMODULE, snapshot.head)
-        state = [snapshot.head, *((name, file.now) for name, file in snapshot.files.items())]
+        import hashlib
+
+        state = [snapshot.head, *sorted((name, file.now) for name, file in snapshot.files.items())]
         return (SUBMODULE, hashlib.sha1(ascii(state).encode()).hexdigest())
 
     def _algorithm(self, head: str | None) -> str:
@@ -181,20 +244,15 @@ class Scan:
         return [found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns]
 
 
-def _refuse_too_much(files: dict[str, os.stat_result]) -> None:
-    if sum(found.st_size for found in files.values()) > _MOST_GIB_TO_READ << 30:
-        largest = as_data(max(files, key=lambda path: files[path].st_size))
-        raise SeamsError(
-            f"Over {_MOST_GIB_TO_READ} GiB of files are new or changed, the largest being "
-            f"{largest}: have git ignore what is not code."
-        )
-
-
 def _is_sandbox_mount_point(path: str, found: os.stat_result) -> bool:
     """While a command runs in Claude Code's sandbox, empty dotfiles show up outside it."""
     return found.st_size == 0 and found.st_mode == stat.S_IFREG | 0o444 and "/." in "/" + path
 
 
-def take_snapshot(repository: Repository, timeout: float = 30) -> Snapshot:
-    """Look at the work tree with one `git status`, leaving the index and the objects alone."""
-    return Scan(repository, timeout).snapshot()
+def take_snapshot(repository: Repository, timeout: float = 30, *, hasty: bool = False) -> Snapshot:
+    """Look at the work tree with one `git status`, leaving the index and the objects alone.
+
+    A hasty one assumes that a crowd of untracked files is as it was last seen. It is only good
+    for comparing with a later snapshot, after `correct_assumptions`.
+    """
+    return Scan(repository, timeout, hasty).snapshot()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from hashlib import sha256
 
 from seams_facts.contents import SUBMODULE
 from seams_gate.paths import is_documentation
@@ -19,7 +18,7 @@ CODE, PROSE = 0, 1
 _RECORD_FOLDERS = (".scratch/", ".claude/worktrees/")
 _RECORD_FILES = (".claude/seams-findings.jsonl", ".claude/.gitattributes")
 # Found beside code and prose alike, so they say nothing about which a repository mostly is.
-_BOILERPLATE = re.compile(
+_BOILERPLATE = (
     r"(?i)\.|(?:readme|change|history|news|licen[cs]e|copying|notice|authors|contribut|security"
     r"|code.of.conduct)[^/]*$|(?:claude|agents)\.md$"
 )
@@ -61,6 +60,8 @@ class Tally:
         return self.counts[PROSE] > 2 * self.counts[CODE] or not self.counts[CODE]
 
     def digest(self) -> str:
+        from hashlib import sha256
+
         total = sum(self.sums) if self.is_prose() else self.sums[CODE]
         return sha256(b"%x" % total).hexdigest()[:16]
 
@@ -69,11 +70,13 @@ class Tally:
         kind = kind_of(settings, path)
         if kind is not None:
             self.sums[kind] += sign * _sum_of_hashes([record])
-            if not (path.endswith(_PICTURES) or _BOILERPLATE.match(path)):
+            if not (path.endswith(_PICTURES) or re.match(_BOILERPLATE, path)):
                 self.counts[kind] += sign
 
 
 def _sum_of_hashes(records: Iterable[str]) -> int:
+    from hashlib import sha256
+
     number = int.from_bytes
     return sum(
         number(sha256(record.encode("utf-8", "surrogateescape")).digest(), "big")

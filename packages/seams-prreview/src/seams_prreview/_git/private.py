@@ -9,12 +9,11 @@ from __future__ import annotations
 import os
 import re
 import shutil
-import subprocess
 import tempfile
 from collections.abc import Container, Mapping, Sequence
 from pathlib import Path
 
-from seams_facts.git import git_settings, git_text, run_git
+from seams_facts.git import Finished, git_settings, git_text, run_git
 from seams_facts.repository import Repository, find_repository
 from seams_ledger import SeamsError
 
@@ -69,7 +68,7 @@ class PrivateRepository:
         tree: Path | None = None,
         stdin: bytes = b"",
         accept: Container[int] = (0,),
-    ) -> subprocess.CompletedProcess[bytes]:
+    ) -> Finished:
         """With `tree`, work on that checkout without reading its `.git`, which checks can edit."""
         env = {**self._env, "GIT_DIR": str(self.path)}
         if tree:
