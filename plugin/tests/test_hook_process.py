@@ -3,13 +3,14 @@
 import json
 import shutil
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
 from seams_testing.hooks import Hooks, hook_command
-from seams_testing.programs import python
+from seams_testing.programs import program, python
 from seams_testing.repos import git, write_files
 
 RECORDED = Path(__file__).parent / "payloads/claude-code-2.1.358.jsonl"
@@ -141,13 +142,60 @@ def test_the_ledger_holds_no_prompt_and_no_command(hooks):
     assert not any("hunter2" in text for text in stored)
 
 
-def test_a_corrupt_ledger_is_set_aside(hooks):
+@pytest.mark.parametrize("how", ["damaged", "lost"])
+def test_the_done_check_outlives_the_ledger(hooks, how):
     hooks.skill("tdd")
-    (ledger_folder(hooks) / "session-1.json").write_text('{"version": 1, "decl')
-    assert edit(hooks).decision == "deny"
+    hooks.write("src/app.py")
+    ledger = ledger_folder(hooks) / "session-1.json"
+    if how == "lost":
+        shutil.rmtree(ledger.parent)
+    else:
+        ledger.write_text('{"version": 1, "decl')
+    ended = hooks.stop()
+    assert "lost or damaged" in ended.told_user
+    assert "src/app.py" in ended.context
+    assert ledger.with_suffix(".json.corrupt").exists() is (how == "damaged")
+    assert (edit(hooks).decision, edit(hooks).told_user) == ("deny", "")
     hooks.skill("tdd")
     assert edit(hooks).decision == ""
-    assert (ledger_folder(hooks) / "session-1.json.corrupt").exists()
+
+
+@pytest.mark.parametrize("has_spare", [True, False])
+def test_a_temp_folder_that_takes_no_write_locks_nobody_out(hooks, monkeypatch, has_spare):
+    hooks.prompt("hello")
+    if not has_spare:
+        del hooks.env["CLAUDE_PLUGIN_DATA"]
+    temp = hooks.env["TMPDIR"]
+
+    def with_the_folder_read_only(*arguments):
+        command = hook_command(*arguments)
+        return [program("bwrap"), "--dev-bind", "/", "/", "--ro-bind", temp, temp, *command]
+
+    monkeypatch.setattr("seams_testing.hooks.hook_command", with_the_folder_read_only)
+    if has_spare:
+        refused = edit(hooks)
+        assert (refused.decision, "Read-only" in refused.told_user) == ("deny", True)
+        hooks.skill("tdd")
+        assert hooks.write("src/app.py").stdout == ""
+        assert "src/app.py" in hooks.stop().context
+    else:
+        call = {"tool_name": "Write", "tool_input": {"file_path": "a.py"}}
+        assert hooks.feed("PreToolUse", hooks.payload("PreToolUse", **call)).decision == ""
+        prompt = hooks.payload("UserPromptSubmit", prompt="go on", prompt_id="next")
+        assert "Read-only" in hooks.feed("UserPromptSubmit", prompt).told_user
+
+
+def test_a_python_that_is_too_old_hands_over_to_a_newer_one(hooks, tmp_path):
+    old = tmp_path / "bin/python3"
+    # This Python poses as 3.8, since CI installs none.
+    posing = "import sys; sys.version_info = (3, 8, 20); exec(sys.argv.pop(1))"
+    script = f'#!/bin/sh\nshift 3\nexec {sys.executable} -I -S -c "{posing}" "$@"\n'
+    write_files(tmp_path, {"bin/python3": script})
+    old.chmod(0o755)
+    hooks.python, hooks.env["PATH"] = str(old), f"{old.parent}:{hooks.env['PATH']}"
+    assert edit(hooks).decision == "deny"
+    argv = ["seams", "explain", "rm a.py"]
+    assert subprocess.check_output(argv, cwd=hooks.project, env=hooks.env).startswith(b"write")
 
 
 def test_a_planted_link_is_not_used_and_does_not_turn_the_gate_off(hooks, tmp_path):

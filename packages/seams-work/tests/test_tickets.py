@@ -2,6 +2,8 @@ import pytest
 
 from seams_testing.repos import commit, git, write_files
 from seams_testing.work import ticket_file, ticket_text
+from seams_work._board import Board
+from seams_work.overview import unreadable_work
 
 TITLES = {"01": "Cart", "02": "Sign up, sign in and out", "03": "2 factor codes", "04": "Cart page"}
 CLEAN = ticket_text("05", "Receipts", blocked_by="01")
@@ -242,3 +244,19 @@ def test_an_override_needs_a_reason_and_records_it_with_what_was_lacking(seams, 
     assert "Reason: The rig is down; the user checked by hand" in comments
     assert 'criterion "Coupons works" is unticked' in comments
     assert "check suite is missing" in comments
+
+
+def test_a_ticket_that_says_it_is_blocked_is_not_ready(root):
+    write_files(
+        root, {ticket_file("01"): "# 01 Cart\n\nStatus: Blocked (on legal)\n\n- [ ] Works\n"}
+    )
+    board = Board(str(root))
+    assert [board.state(ticket) for ticket in board.tickets_of(None)] == ["held"]
+
+
+def test_a_name_in_the_wrong_case_is_read_or_told_of(root):
+    files = {"Progress.md": "Status: active\n", "Issues/01-cart.md": ticket_text("01", "Cart")}
+    write_files(root / ".scratch/shop", files)
+    told = sorted(problem.path for problem in unreadable_work(str(root)))
+    is_read = (root / ".scratch/shop/progress.md").exists()
+    assert told == ([] if is_read else [".scratch/shop/Issues", ".scratch/shop/Progress.md"])

@@ -8,6 +8,11 @@ import sys
 
 
 def main(plugin_root: str, host: str) -> None:
+    if sys.version_info < (3, 9):  # noqa: UP036
+        from seams_plugin.newer_python import run_again
+
+        call = f"from seams_plugin.entry import main; main({plugin_root!a}, {host!a})"
+        run_again(f"{plugin_root}/lib", call)
     gc.disable()  # the process is too short-lived to gain from collecting
     try:
         _answer(plugin_root, host)

@@ -1,4 +1,4 @@
-"""Keeps secrets out of the files that Seams writes, since those get committed."""
+"""Keeps secrets out of what Seams stores, prints for posting, or posts."""
 
 from __future__ import annotations
 
@@ -6,7 +6,11 @@ import re
 
 from seams_ledger import WrongUseError
 
-__all__ = ["one_line", "refuse_secret", "secret_in"]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+__all__ = ["one_line", "refuse_secret", "secret_in", "without_secrets", "without_secrets_in"]
 
 
 # A letter and a digit, and no sign of being a placeholder, a path or a name in code.
@@ -44,6 +48,10 @@ _SHAPES = (
         rf"|(?::| is)\s?[\"'`]?{_VALUE}(?!base\d|argon2|sha\d|pbkdf2)[a-z0-9+!@#%^&*]{{10}})",
     ),
 )
+_KEY_BLOCK = (
+    r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z -]*"
+    r"(?:(?s:.{0,20000}?)-----END [A-Z ]*-----|(?:\s*[A-Za-z0-9+/=]{16,})*)"
+)
 
 
 def secret_in(text: str) -> str | None:
@@ -54,6 +62,28 @@ def secret_in(text: str) -> str | None:
         if any(cue in lowered for cue in cues.split()) and re.search(pattern, text):
             return kind
     return None
+
+
+def without_secrets(text: str) -> str:
+    """The text with a note in place of each secret, for text that cannot be sent back to mend."""
+    if not secret_in(text):
+        return text
+    text = re.sub(_KEY_BLOCK, "(a private key, left out)", text)
+    for kind, _, pattern in _SHAPES:
+        # A shape matches only as much as identifies a secret, so the rest of the word goes too.
+        flags = "(?i)" if pattern.startswith("(?i)") else ""
+        whole = f"{flags}(?:{pattern.removeprefix(flags)})[^\\s\"'`]*"
+        text = re.sub(whole, f"({kind}, left out)", text)
+    return text
+
+
+def without_secrets_in(value: Any) -> Any:
+    """The same, for every text in a value that is to become JSON."""
+    if isinstance(value, dict):
+        return {key: without_secrets_in(item) for key, item in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [without_secrets_in(item) for item in value]
+    return without_secrets(value) if isinstance(value, str) else value
 
 
 def refuse_secret(text: str, what: str) -> None:

@@ -7,7 +7,6 @@ import tracemalloc
 
 import pytest
 
-from seams_facts import contents as content
 from seams_facts import find_repository
 from seams_facts._cache import Cache
 from seams_facts._git.base import base_branch, merge_base
@@ -321,7 +320,7 @@ def test_a_settled_file_is_read_once_and_again_when_it_changes(root, monkeypatch
     write_files(root, {"data.bin": "one"})
     first = now(root)
     with monkeypatch.context() as patch:
-        patch.delattr(content, "_hash")
+        patch.delattr(scan, "stored_forms")
         assert now(root) == first
     times = (root / "data.bin").stat()
     time.sleep(0.02)

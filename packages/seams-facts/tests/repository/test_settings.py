@@ -67,7 +67,8 @@ def parsed(content):
 
 
 def plain(settings):
-    return {**vars(settings), "checks": [(c.name, c.command, c.kind) for c in settings.checks]}
+    checks = [(c.name, c.command, c.kind) for c in settings.checks]
+    return {**vars(settings), "checks": checks, "policy": None}
 
 
 def test_every_key_is_read_and_the_cache_gives_the_same(tmp_path):
@@ -109,7 +110,7 @@ def test_loosened_names_what_asks_less_and_nothing_that_asks_more():
     [
         ("max_lines = 80", "max_line = 80", "did you mean 'max_lines'?"),
         ("[worktree]", "[worktrees]", "did you mean 'worktree'?"),
-        ("version = 1", "gate = false", "use one of version, base_branch"),
+        ("version = 1", "enabled = false", "use one of version, base_branch"),
         ("version = 1", "max_lines = 1", "move it under [trivial]"),
         ("max_files = 1", 'base_branch = "x"', "move it to the top"),
         ("version = 1", "version = 2\nnew = 1", "newer Seams"),
@@ -139,12 +140,14 @@ def test_loosened_names_what_asks_less_and_nothing_that_asks_more():
         ('setup = "npm ci"', "setup = npm ci", "not valid TOML"),
     ],
 )
-def test_a_problem_gets_its_line_and_the_defaults_apply(right, wrong, advice):
+def test_a_problem_gets_its_line_and_the_other_keys_hold(right, wrong, advice):
     line = EVERY_KEY[: EVERY_KEY.index(right)].count("\n") + 1
     settings = parsed(EVERY_KEY.replace(right, wrong).encode())
     [problem] = settings.problems
     assert problem.startswith(f"{SETTINGS}:{line}: ") and advice in problem
-    assert plain(settings) == {**plain(parsed(b"")), "problems": [problem]}
+    holding = (settings.ask_commands == ["make release"], settings.is_sensitive("a/billing/x.py"))
+    assert holding[0] is ("newer" not in advice) and holding[1]
+    assert settings.reviews_required in (None, ["spec", "correctness"])
     with pytest.raises(SeamsError):
         settings.require_valid()
 
@@ -153,6 +156,11 @@ def test_a_problem_gets_its_line_and_the_defaults_apply(right, wrong, advice):
 def test_checks_in_another_shape_are_told_the_right_one(text):
     [problem] = parsed(text).problems
     assert problem.endswith("under its own [[checks]], with a name and a command.")
+
+
+def test_a_list_keeps_its_valid_items():
+    settings = parsed(b'[paths]\nsensitive = ["./ledger", "core/"]\nsensitve = ["x"]\n')
+    assert (len(settings.problems), settings.is_sensitive("core/a.py")) == (2, True)
 
 
 def test_a_checks_name_may_have_spaces_and_any_alphabet():

@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 from urllib.parse import urlencode
 
+from seams_facts.credentials import without_secrets_in
 from seams_forge._errors import ForgeError, NoAnswerError, RateLimitError, RefusedError
 from seams_forge._responses import Response, check_response, parse_response
 from seams_forge._waiting import Patience
@@ -80,7 +81,7 @@ class Client:
 
     def write(self, method: str, path: str, body: Mapping[str, object], proof: str = "id") -> Any:
         """`proof` is a field that only success returns: a redirected POST comes back as a GET."""
-        data = self._request(method, path, body).data
+        data = self._request(method, path, without_secrets_in(body)).data
         if not isinstance(data, dict) or not data.get(proof):
             raise NoAnswerError(f"{self.host} did not confirm {method} {path}.")
         return data

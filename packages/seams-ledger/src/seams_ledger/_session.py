@@ -8,7 +8,7 @@ import time
 
 from seams_ledger._documents import Document
 from seams_ledger._errors import NewerFormatError
-from seams_ledger.files import private_folder
+from seams_ledger.files import private_folder, write_atomic
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _KEPT_SECONDS = 14 * 24 * 3600
 _LONGEST_NAME = 80
+_ROOM_BYTES = 8192
 _LARGE_PRIME = 2**128 - 159
 
 
@@ -31,10 +32,32 @@ class Session(Document):
     def first_time(self, topic: str) -> bool:
         """True once a session for each topic, even when the ledger itself cannot be read."""
         try:
-            os.close(os.open(f"{self._stem}.{_file_name(topic)}.told", os.O_CREAT | os.O_EXCL))
+            os.close(os.open(self._sign(topic), os.O_CREAT | os.O_EXCL))
         except FileExistsError:
             return False
         return True
+
+    def has_told(self, topic: str) -> bool:
+        return os.path.exists(self._sign(topic))
+
+    def _sign(self, topic: str) -> str:
+        return f"{self._stem}.{_file_name(topic)}.told"
+
+    def require_room(self) -> None:
+        """Raise OSError if the ledger could not be written now."""
+        probe = f"{self._stem}.{os.getpid()}.probe"
+        try:
+            with open(probe, "wb") as stream:
+                stream.write(bytes(_ROOM_BYTES))
+        finally:
+            _remove(probe)
+
+    def copy_to(self, other: Session) -> None:
+        """Copy all of this session's files to another folder."""
+        for entry in self._entries(""):
+            if entry.path.startswith(self._stem + "."):
+                with open(entry.path, "rb") as stream:
+                    write_atomic(os.path.join(other.folder, entry.name), stream.read())
 
     def attachment(self, name: str) -> Document:
         """A short-lived document that is too large for the ledger, which every hook reads."""
@@ -104,7 +127,7 @@ def _age(entry: os.DirEntry[str]) -> float:
 
 
 def _remove(path: str) -> None:
-    import contextlib
-
-    with contextlib.suppress(FileNotFoundError):
+    try:  # noqa: SIM105, since a refusal cannot afford to import contextlib
         os.unlink(path)
+    except FileNotFoundError:
+        pass

@@ -132,6 +132,22 @@ def feature_names(root: str) -> list[str]:
         return []
 
 
+def miscased(root: str, feature: str, *names: str) -> list[UnreadableError]:
+    """A feature's files such as `Progress.md`, which are read on macOS and nowhere else."""
+    folder = f"{SCRATCH}/{feature}"
+    try:
+        present = sorted(os.listdir(f"{root}/{folder}"))
+    except OSError:
+        return []
+    return [
+        UnreadableError(f"{folder}/{entry}", f"is not read: rename it to {entry.lower()}.")
+        for entry in present
+        if entry.lower() in names
+        and entry not in names
+        and (entry.lower() in present or not os.path.lexists(f"{root}/{folder}/{entry.lower()}"))
+    ]
+
+
 def read_feature(root: str, name: str) -> Feature | None:
     file = progress_file(name)
     return Feature(name, Page(root, file)) if os.path.lexists(f"{root}/{file}") else None
@@ -144,6 +160,8 @@ def read_features(root: str) -> tuple[list[Feature], list[UnreadableError]]:
         try:
             if feature := read_feature(root, name):
                 features.append(((not feature.done, feature.recency()), feature))
+            else:
+                unreadable += miscased(root, name, "progress.md")
         except UnreadableError as error:
             unreadable.append(error)
         except FileNotFoundError:  # a checkout removed it while it was being read

@@ -8,18 +8,19 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from seams_work._features import DONE_WORDS, SCRATCH, leading_word
+from seams_work._features import DONE_WORDS, SCRATCH, leading_word, miscased
 from seams_work._page import BULLET, Field, Page, UnreadableError, field_on, heading_on
 
 # 03, 03a, 3.1, T03 or WEB-3.
 NUMBER = r"(?-i:[A-Z]{1,5}-?)?\d{1,9}(?:\.\d+|[a-z])?(?![^\W_])"
 CLOSED = ("done", "wontfix")
-HELD = ("needs-triage", "needs-info", "ready-for-human", "on-hold", "deferred")
+HELD = ("needs-triage", "needs-info", "ready-for-human", "on-hold", "deferred", "blocked")
 
 _MEANINGS = {
     **dict.fromkeys(DONE_WORDS, "done"),
     **dict.fromkeys(("wontfix", "won-t-fix", "wont-fix", "cancelled", "canceled"), "wontfix"),
     **dict.fromkeys(("claimed", "in-progress", "in-review"), "claimed"),
+    **dict.fromkeys(("waiting", "paused", "postponed", "parked"), "on-hold"),
     **{status: status for status in (*HELD, "ready-for-agent")},
 }
 _LONGEST_COMMAND = 4000
@@ -69,7 +70,7 @@ def read_tickets(root: str, feature: str) -> tuple[list[Ticket], list[Unreadable
     files = [*sorted(folder.glob("issues/[!.]*.[mM][dD]")), folder / "tickets.md"]
     files = [file for file in files if os.path.lexists(file) and file.stem.lower() != "readme"]
     meanings = {**_renamed_statuses(root), **_MEANINGS} if files else {}
-    tickets, unreadable = [], []
+    tickets, unreadable = [], miscased(root, feature, "issues", "tickets.md")
     for file in files:
         try:
             page = Page(root, str(file.relative_to(root)))

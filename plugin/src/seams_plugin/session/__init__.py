@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from seams_plugin.session import events
 from seams_plugin.session.hook import Hook
+from seams_plugin.session.keeping import move_ledger
+from seams_plugin.session.recovery import note_begun, recover_if_lost
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,6 +29,8 @@ _HANDLERS: dict[type, tuple[str, str]] = {
     events.Ended: ("pauses", "ended"),
     events.Stopping: ("stop", "stopping"),
 }
+_BEGINNINGS = (events.Started, events.Prompted, events.SkillLoaded)
+_WITHIN_A_TURN = (events.BeforeAction, events.AfterAction, events.SkillLoaded, events.Stopping)
 
 
 def answer_to(host: Host, payload: dict[str, Any], plugin_root: str) -> events.Answer:
@@ -37,12 +41,37 @@ def answer_to(host: Host, payload: dict[str, Any], plugin_root: str) -> events.A
     try:
         for event in host.read_events(payload):
             if type(event) in _HANDLERS:
-                module, name = _HANDLERS[type(event)]
-                handler = getattr(__import__(f"{__name__}.{module}", fromlist=[name]), name)
-                handler(Hook(host, origin, answer, plugin_root), event)
+                _handle(host, origin, answer, plugin_root, event)
     except Exception as error:
         from seams_plugin.session.faults import report_fault
 
         hook = Hook(host, origin, answer, plugin_root)
-        report_fault(hook, error, at_start=isinstance(event, events.Started))
+        report_fault(hook, error, at_start=isinstance(event, (events.Started, events.Prompted)))
     return answer
+
+
+def _handle(
+    host: Host, origin: events.Origin, answer: events.Answer, plugin_root: str, event: events.Event
+) -> None:
+    module, name = _HANDLERS[type(event)]
+    handler = getattr(__import__(f"{__name__}.{module}", fromlist=[name]), name)
+
+    def attempt() -> None:
+        hook = Hook(host, origin, answer, plugin_root)
+        if isinstance(event, _WITHIN_A_TURN):
+            recover_if_lost(hook)
+        handler(hook, event)
+        if isinstance(event, _BEGINNINGS):
+            note_begun(hook)
+
+    told = len(answer.for_model), len(answer.for_user)
+    try:
+        attempt()
+    except OSError as error:
+        import errno
+
+        del answer.for_model[told[0] :], answer.for_user[told[1] :]
+        no_room = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.EPERM)
+        if error.errno not in no_room or not move_ledger(origin, answer, error):
+            raise
+        attempt()

@@ -18,7 +18,10 @@ def before_action(hook: Hook, event: BeforeAction) -> None:
     from seams_plugin.session.standing import SessionStanding
 
     action, answer = hook.action(event.call), hook.answer
-    decision = decide_action(action, SessionStanding(hook))
+    standing = SessionStanding(hook)
+    decision = decide_action(action, standing)
+    if decision.action == "deny" and not standing.declared:
+        hook.session.require_room()  # or no declaration could ever open the gate
     if decision.action == "ask" and not hook.host.CAN_ASK:
         answer.decision = "deny"
         answer.reason = f"{decision.reason} {_CANNOT_ASK.format(hook.host.NAME)}"

@@ -29,7 +29,8 @@ def report_fault(hook: Hook, error: Exception, at_start: bool) -> None:
 
 def _is_first_fault(hook: Hook, at_start: bool) -> bool:
     try:
+        hook.session.require_room()
         return hook.session.first_time("fault")
     except (SeamsError, OSError):
-        # With nowhere to remember it, speak at the one event that comes once.
+        # With nowhere to remember it, speak once a turn.
         return at_start

@@ -5,8 +5,7 @@ from __future__ import annotations
 import os
 from functools import cached_property
 
-from seams_ledger import SeamsError, Session
-from seams_ledger.files import state_folder
+from seams_plugin.session.keeping import open_ledger
 from seams_plugin.session.state import Ledger
 
 TYPE_CHECKING = False
@@ -17,7 +16,7 @@ if TYPE_CHECKING:
     from seams_facts.settings import Settings
     from seams_gate import Context
     from seams_gate.actions import Action, ToolCall
-    from seams_ledger import Document
+    from seams_ledger import Document, Session
     from seams_plugin.session.declarations import Declarations
     from seams_plugin.session.events import Answer, Origin
     from seams_plugin.session.host import Host
@@ -32,16 +31,7 @@ class Hook:
 
     @cached_property
     def session(self) -> Session:
-        try:
-            return Session(state_folder(), self.origin.session)
-        except (SeamsError, OSError) as error:
-            # Without a second place, anyone who can write in /tmp could turn the gate off.
-            if not self.origin.spare_folder:
-                raise
-            session = Session(f"{self.origin.spare_folder}/sessions", self.origin.session)
-            if session.first_time("moved"):
-                self.answer.tell_user(f"Seams: {error} The ledger is in {session.folder} for now.")
-            return session
+        return open_ledger(self.origin, self.answer)
 
     @cached_property
     def stored(self) -> dict[str, Any]:
@@ -93,7 +83,7 @@ class Hook:
             from seams_gate.text import as_data
 
             problem = as_data(settings.problems[0], 400)
-            self.answer.tell_user(f"Seams is using its default settings. {problem}")
+            self.answer.tell_user(f"Seams is passing over a part of its settings. {problem}")
         return settings
 
     def action(self, call: ToolCall, cwd: str | None = None) -> Action:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from seams_evidence._receipts.store import Receipts
+from seams_facts.credentials import without_secrets_in
 from seams_ledger import Document
 
 
@@ -22,9 +23,10 @@ class Journal:
         """Oldest first."""
         files = (os.path.join(folder, self._file) for folder in self._beside.folders())
         records = [each for file in files for each in Document(file).read().get("records", [])]
-        return sorted(records, key=lambda record: record["time"])
+        return sorted(without_secrets_in(records), key=lambda record: record["time"])
 
     def append(self, record: dict[str, Any]) -> None:
+        record = without_secrets_in(record)
         with Document(os.path.join(self._beside.writable_folder(), self._file)) as data:
             data["records"] = [*data.get("records", []), record][-self._kept :]
 

@@ -7,6 +7,7 @@ from dataclasses import asdict, replace
 
 from seams_evidence._stages.rows import Row
 from seams_evidence._stages.rule import Assessment
+from seams_facts.credentials import without_secrets
 
 _NOT_BUILT = "not built yet"
 
@@ -64,5 +65,5 @@ def evidence_table(assessment: Assessment) -> str:
 
 def _cell(text: str) -> str:
     """Text that stays text on a forge: no new column, markup, mention or closing keyword."""
-    escaped = re.sub(r"[\\|*_\[\]~&$<>]", r"\\\g<0>", text)
+    escaped = re.sub(r"[\\|*_\[\]~&$<>]", r"\\\g<0>", without_secrets(text))
     return re.sub(r"[@#!](?=\w)", "\\g<0>&#8203;", escaped)

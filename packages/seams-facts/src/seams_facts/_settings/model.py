@@ -39,7 +39,7 @@ class CheckSetting:
 class Settings(TeamSettings):
     """The values of `.claude/seams.toml`, with the defaults filled in.
 
-    A file with any problem gives the defaults alone, and `problems` says what is wrong.
+    What is wrong in the file is left out, and `problems` says what that is.
     """
 
     def __init__(self, compiled: dict[str, Any] | None = None) -> None:

@@ -10,7 +10,7 @@ from typing import Any
 import tomli
 
 from seams_facts._settings.model import MAX_BYTES, SETTINGS_FILE
-from seams_facts._settings.schema import KeyPath, faults
+from seams_facts._settings.schema import KeyPath, faults, valid_part
 from seams_facts.globs import compile_globs
 from seams_gate.text import as_data
 
@@ -19,7 +19,7 @@ _STATEMENT = re.compile(r"""^[ \t]*(?:\[|(?:[\w.-]|"[^"\n]*"|'[^'\n]*'|[ \t])+=)
 
 
 def compile_settings(content: bytes) -> dict[str, Any]:
-    """What `Settings` is made from: `values` and `patterns`, or else `problems`."""
+    """What `Settings` is made from: the valid `values`, their `patterns`, and `problems`."""
     if len(content) > MAX_BYTES:
         return {"problems": [f"{SETTINGS_FILE} is over {MAX_BYTES // 1024} KiB: shorten it."]}
     try:
@@ -29,15 +29,32 @@ def compile_settings(content: bytes) -> dict[str, Any]:
         line = error.object.count(b"\n", 0, error.start) + 1
         return {"problems": [_problem(line, "this is not UTF-8: save the file as UTF-8.")]}
     except tomli.TOMLDecodeError as error:
-        return {"problems": [_problem(error.lineno, f"this is not valid TOML: {error.msg}.")]}
+        problem = _problem(error.lineno, f"this is not valid TOML: {error.msg}.")
+        return _compiled(_without_broken_lines(text), [problem])
     except (ValueError, RecursionError) as error:
         return {"problems": [f"{SETTINGS_FILE} is not valid TOML: {as_data(str(error))}."]}
-    if found := list(islice(faults(values), _MOST_PROBLEMS)):
-        lines = _Lines(text)
-        placed = sorted((lines.of(path), message) for path, message in found)
-        return {"problems": [_problem(line, message) for line, message in placed]}
-    patterns = {key: compile_globs(globs) for key, globs in values.get("paths", {}).items()}
-    return {"values": values, "patterns": patterns}
+    lines = _Lines(text)
+    found = islice(faults(values), _MOST_PROBLEMS)
+    placed = sorted((lines.of(path), message) for path, message in found)
+    return _compiled(values, [_problem(line, message) for line, message in placed])
+
+
+def _compiled(values: dict[str, Any], problems: list[str]) -> dict[str, Any]:
+    valid = valid_part(values) if problems else values
+    patterns = {key: compile_globs(globs) for key, globs in valid.get("paths", {}).items()}
+    return {"values": valid, "patterns": patterns, "problems": problems}
+
+
+def _without_broken_lines(text: str) -> dict[str, Any]:
+    lines = text.split("\n")
+    for _ in range(_MOST_PROBLEMS):
+        try:
+            return tomli.loads("\n".join(lines))
+        except tomli.TOMLDecodeError as error:
+            lines[error.lineno - 1] = ""
+        except (ValueError, RecursionError):
+            break
+    return {}
 
 
 def _problem(line: int, message: str) -> str:

@@ -169,6 +169,29 @@ def faults(values: dict[str, Any]) -> Iterator[Fault]:
         named.append(name)
 
 
+def valid_part(values: dict[str, Any]) -> dict[str, Any]:
+    """A parsed file less what is wrong in it, so that one slip does not undo the other rules."""
+    version = values.get("version")
+    return {} if type(version) is int and version > _VERSION else _kept(values, SCHEMA)
+
+
+def _kept(table: dict[str, Any], shapes: dict[str, Any]) -> dict[str, Any]:
+    def is_right(value: Any, shape: Any) -> bool:
+        return next(faults_in(value, shape), None) is None
+
+    kept = {}
+    for key in table.keys() & shapes.keys():
+        value, shape = table[key], shapes[key]
+        if isinstance(shape, dict) and isinstance(value, dict):
+            value = _kept(value, shape)
+        # A shorter list of reviews would ask less than the default does.
+        elif isinstance(value, list) and key != "required":
+            value = [item for item in value if is_right([item], shape)]
+        if is_right(value, shape):
+            kept[key] = value
+    return kept
+
+
 def _in_toml_words(values: dict[str, Any], path: KeyPath, fault: str) -> str | None:
     top, key = str(path[0]), path[-1]
     place = f" in {_header(top)}" if len(path) > 1 else ""

@@ -31,7 +31,8 @@ def examine(setup: ClaudeSetup) -> Iterator[Finding]:
             yield Finding(requirement.program, "ok", detail)
         else:
             # An IDE or the desktop app brings a Claude Code of its own, and the gate needs no git.
-            fatal = requirement is PYTHON or "or newer" in detail
+            # An old python3 hands over to a newer one, and the live check below shows if it does.
+            fatal = (requirement is PYTHON) != ("or newer" in detail)
             yield Finding(
                 requirement.program, "fail" if fatal else "warn", detail, requirement.remedy
             )

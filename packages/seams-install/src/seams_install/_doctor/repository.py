@@ -18,7 +18,9 @@ def examine(setup: ClaudeSetup) -> Iterator[Finding]:
     root = repository.root if repository else setup.project
     settings = load_settings(root)
     for problem in settings.problems:
-        yield Finding("team settings", "warn", problem, "Until it is mended, the defaults apply.")
+        yield Finding(
+            "team settings", "warn", problem, "Until it is mended, that part is left out."
+        )
     if not settings.problems and os.path.exists(os.path.join(root, SETTINGS_FILE)):
         yield Finding("team settings", "ok", f"{SETTINGS_FILE} is valid")
     for loosened in settings.loosened:

@@ -9,6 +9,7 @@ from typing import Any
 
 from seams_evidence._findings.lines import SEVERITIES
 from seams_evidence._findings.text import as_quoted
+from seams_facts.credentials import without_secrets_in
 from seams_facts.shapes import Required, first_fault, must_be
 from seams_gate.text import as_data
 from seams_ledger import SeamsError
@@ -70,6 +71,7 @@ def read_answer(printed: bytes, root: str) -> Answer:
         answer = json.loads(fenced[1] if fenced else text)
     except (ValueError, RecursionError):
         raise NoReviewError(f"the answer is cut off or is not JSON: {as_data(text)}") from None
+    answer = without_secrets_in(answer)
     if fault := first_fault(answer, _shape_of(SCHEMA)):
         raise NoReviewError(f"the answer is against the schema: {as_data(fault)}")
     if answer["verdict"] == "incomplete":
