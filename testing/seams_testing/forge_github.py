@@ -31,6 +31,7 @@ class GitHub(Forge):
         ("GET", _REPO, "get_repository"),
         ("GET", _REPO + r"/collaborators/([^/]+)/permission", "get_permission"),
         ("GET", _REPO + r"/commits/(\w+)/check-runs", "list_check_runs"),
+        ("GET", _REPO + "/actions/runs", "list_workflow_runs"),
         ("GET", _REPO + r"/commits/(\w+)/status", "list_statuses"),
         ("GET", _REPO + r"/compare/(\w+)\.\.\.(\w+)", "compare"),
         ("GET", _REPO + r"/git/ref/heads/(.+)", "get_branch"),
@@ -59,7 +60,13 @@ class GitHub(Forge):
         self.content_limits = {60: 80, 3600: 500}
         self.search_is_incomplete = False
 
+    @property
+    def is_app(self):
+        return self.viewer.endswith("[bot]")
+
     def get_user(self, _):
+        if self.is_app:
+            raise Answer(403, {"message": "Resource not accessible by integration"})
         return _user(self.viewer)
 
     def get_repository(self, _, path):
@@ -70,11 +77,14 @@ class GitHub(Forge):
             "html_url": repository.url,
             "clone_url": f"{repository.url}.git",
             "default_branch": "main",
-            "permissions": {"push": repository.rights.get(self.viewer) in ("write", "admin")},
+            "permissions": {"push": self._can_push(repository) and not self.is_app},
         }
 
-    def get_permission(self, request, path, login):
-        if not self.get_repository(request, path)["permissions"]["push"]:
+    def _can_push(self, repository):
+        return repository.rights.get(self.viewer) in ("write", "admin")
+
+    def get_permission(self, _, path, login):
+        if not self._can_push(self.find_repository(path)):
             raise Answer(403, {"message": "Must have push access to view collaborator permission."})
         self.found(not login.endswith("[bot]") and login != "ghost")
         return {"permission": self.find_repository(path).rights.get(login, "read")}
@@ -176,10 +186,27 @@ class GitHub(Forge):
             if ("/" in name) == is_status
         ]
 
+    def _check_runs(self, path, commit):
+        """Oldest first, each in a suite of its own."""
+        pulls = [pull for pull in self.find_repository(path).pulls.values() if pull.head == commit]
+        earlier = [(w, n, _CONCLUSIONS[end]) for pull in pulls for w, n, end in pull.earlier_runs]
+        latest = [("ci", *run) for run in self._ci(path, commit, is_status=False)]
+        return list(enumerate([*earlier, *latest], 1))
+
     def list_check_runs(self, request, path, commit):
-        runs = self._ci(path, commit, is_status=False)
-        items = [{"name": name, "conclusion": end, "html_url": self.url} for name, end in runs]
+        items = [
+            {"id": n, "name": name, "conclusion": end, "html_url": self.url}
+            | {"check_suite": {"id": n}, "app": {"id": 1}}
+            for n, (_, name, end) in self._check_runs(path, commit)
+        ]
         self.page(request, items, lambda page: {"check_runs": page})
+
+    def list_workflow_runs(self, request, path):
+        items = [
+            {"check_suite_id": n, "workflow_id": workflow, "event": "pull_request"}
+            for n, (workflow, _, _) in self._check_runs(path, request.query["head_sha"])
+        ]
+        self.page(request, items, lambda page: {"workflow_runs": page})
 
     def list_statuses(self, request, path, commit):
         runs = self._ci(path, commit, is_status=True)
@@ -339,6 +366,8 @@ class GitHub(Forge):
         """Answers by the operation's name. It does not read the fields that are asked for."""
         operation = re.match(r"\s*\w+ (\w+)", request.body["query"])[1]
         given = request.body["variables"]
+        if operation == "Viewer":
+            return {"data": {"viewer": {"login": self.viewer}}}
         if "number" in given:
             pull = self.find_pull(f"{given['owner']}/{given['name']}", given["number"])
             fields = getattr(self, f"_on_{operation}")(pull, given)
@@ -368,9 +397,10 @@ class GitHub(Forge):
         return {"commits": {"nodes": [{"commit": {"oid": oid}} for oid in pull.commits[-100:]]}}
 
     def _comment(self, pull, thread, note):
-        kind = "Bot" if (note.author or "").endswith("-bot") else "User"
+        kind = "Bot" if (note.author or "").endswith(("-bot", "[bot]")) else "User"
         return {
-            "author": note.author and {"__typename": kind, "login": note.author},
+            "author": note.author
+            and {"__typename": kind, "login": note.author.removesuffix("[bot]")},
             "body": note.body,
             "url": f"{pull.url}#discussion_r{note.id}",
             "state": "PENDING" if note.pending else "SUBMITTED",

@@ -4,6 +4,7 @@ import re
 import time
 
 from seams_testing.forge_server import Answer, Forge, timestamp
+from seams_testing.repos import git
 
 _PROJECT = r"projects/([^/]+)"
 _REQUEST = _PROJECT + r"/merge_requests/(\d+)"
@@ -34,6 +35,7 @@ class GitLab(Forge):
         ("PUT", _PROJECT + r"/issues/(\d+)", "edit_issue"),
         ("GET", _REQUEST + "/notes", "list_notes"),
         ("PUT", _REQUEST + r"/notes/(\d+)", "edit_note"),
+        ("GET", _PROJECT + r"/repository/commits/(\w+)", "get_commit"),
         ("GET", _PROJECT + "/merge_requests", "list_requests"),
         ("POST", _PROJECT + "/merge_requests", "create_request"),
         ("GET", _REQUEST, "get_request"),
@@ -72,6 +74,10 @@ class GitLab(Forge):
     def get_branch(self, _, path, branch):
         return {"commit": {"id": self.found(self.find_repository(path).tip(branch))}}
 
+    def get_commit(self, _, path, commit):
+        parents = git(self.find_repository(path).bare, "log", "-1", "--format=%P", commit)
+        return {"id": commit, "parent_ids": parents.split()}
+
     def _listed(self, pull):
         repository = pull.repository
         fork_id = {True: 1, "deleted": None}.get(pull.fork, getattr(pull.fork, "id", None))
@@ -96,13 +102,15 @@ class GitLab(Forge):
     def _diff_refs(self, pull):
         if self.clock.now() < self.diffs_ready_at:
             return None
-        return {"base_sha": pull.baseline, "start_sha": pull.base_at_opening, "head_sha": pull.head}
+        base = pull.baseline if pull.state == "open" else pull.base_at_opening
+        return {"base_sha": base, "start_sha": pull.base_at_opening, "head_sha": pull.head}
 
     def get_request(self, _, path, number):
         pull = self.find_pull(path, number)
         ends = {"failed": "failed", "pending": "running", "passed": "success"}
         status = next((ends[end] for end in ends if end in pull.ci.values()), None)
-        pipeline = status and {"status": status, "web_url": f"{pull.repository.url}/-/pipelines/1"}
+        url, commit = f"{pull.repository.url}/-/pipelines/1", pull.pipeline_commit or pull.head
+        pipeline = status and {"status": status, "web_url": url, "sha": commit}
         return {**self._listed(pull), "diff_refs": self._diff_refs(pull), "head_pipeline": pipeline}
 
     def list_requests(self, request, path):

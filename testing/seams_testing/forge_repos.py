@@ -133,6 +133,8 @@ class Pull:
     base_at_opening: str = None
     reviewers: list = field(default_factory=list)
     ci: dict = field(default_factory=dict)
+    earlier_runs: list = field(default_factory=list)  # GitHub's: (workflow, name, how it ended)
+    pipeline_commit: str = None  # GitLab's, when it is not the head
     reviews: list = field(default_factory=list)
     threads: list = field(default_factory=list)
     comments: list = field(default_factory=list)  # on GitLab they are threads

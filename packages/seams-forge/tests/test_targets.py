@@ -1,6 +1,6 @@
 import pytest
 
-from seams_forge._hosts import forge_for
+from seams_forge._hosts import forge_for, known_kind
 from seams_forge._remotes import default_project
 from seams_forge._targets import resolve_targets
 from seams_forge.model import Project, Target
@@ -72,8 +72,11 @@ def test_a_link_is_followed_only_to_a_host_that_the_user_has_set_up(lab, monkeyp
     assert lab.requests == []
 
     config = lab.folder / "glab/config.yml"
-    config.write_text(f"hosts:\n  {lab.host}:\n    user: me\n    token: {TOKEN}\n")
+    config.write_text(f"token: {TOKEN}\n")
     config.chmod(0o600)
+    assert known_kind(lab.host) is None
+
+    config.write_text(f"hosts:\n  {lab.host}:\n    token: {TOKEN}\n")
     monkeypatch.delenv("GITLAB_TOKEN")
     (target,) = resolve_targets([pull.url], None)
     assert forge_for(target.project).pin(target).url == pull.url

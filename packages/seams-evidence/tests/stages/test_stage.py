@@ -160,6 +160,15 @@ def test_a_repository_with_no_commit(tmp_path, seams):
     assert "commit is missing: there is none yet" in seams("stage", folder=empty).out
 
 
+def test_a_secret_in_a_finding_is_neither_stored_nor_printed(root, seams, record):
+    key = "-----BEGIN RSA PRIVATE KEY----- MIIEowIBAAKCAQEAa1B2a1B2 a1B2a1B2a1B2a1B2a1B2"
+    for secret in ("ghp_" + "a1B2" * 9, 'password = "a1B2a1B2"', key):
+        said = record("spec", "--verdict", "findings", "--finding", f"a.py:1: {secret} is live").out
+        table = seams("stage", "--markdown").out
+        assert "left out)" in table
+        assert "a1B2" not in said + table + (root / ".git/seams/reviews.json").read_text()
+
+
 def test_the_table_keeps_a_findings_text_inert(seams, prove, record):
     prove()
     record("spec", "--verdict", "findings", "--finding", "a | b\n<img src=x> fixes #1 @team")

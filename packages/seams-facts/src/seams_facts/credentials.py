@@ -10,8 +10,17 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-__all__ = ["one_line", "refuse_secret", "secret_in", "without_secrets", "without_secrets_in"]
+__all__ = [
+    "LEFT_OUT",
+    "one_line",
+    "refuse_secret",
+    "secret_in",
+    "without_secrets",
+    "without_secrets_in",
+]
 
+
+LEFT_OUT = ", left out)"
 
 # A letter and a digit, and no sign of being a placeholder, a path or a name in code.
 _VALUE = r"(?![$<{%(\[/~.]|\w+://)(?=[^\s\"'`]{0,99}\d)(?=[^\s\"'`]{0,99}[a-z])"
@@ -68,12 +77,12 @@ def without_secrets(text: str) -> str:
     """The text with a note in place of each secret, for text that cannot be sent back to mend."""
     if not secret_in(text):
         return text
-    text = re.sub(_KEY_BLOCK, "(a private key, left out)", text)
+    text = re.sub(_KEY_BLOCK, f"(a private key{LEFT_OUT}", text)
     for kind, _, pattern in _SHAPES:
         # A shape matches only as much as identifies a secret, so the rest of the word goes too.
         flags = "(?i)" if pattern.startswith("(?i)") else ""
         whole = f"{flags}(?:{pattern.removeprefix(flags)})[^\\s\"'`]*"
-        text = re.sub(whole, f"({kind}, left out)", text)
+        text = re.sub(whole, f"({kind}{LEFT_OUT}", text)
     return text
 
 

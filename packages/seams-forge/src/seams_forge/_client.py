@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 from urllib.parse import urlencode
 
-from seams_facts.credentials import without_secrets_in
+from seams_facts.credentials import without_secrets
 from seams_forge._errors import ForgeError, NoAnswerError, RateLimitError, RefusedError
 from seams_forge._responses import Response, check_response, parse_response
 from seams_forge._waiting import Patience
@@ -37,6 +37,16 @@ def run_program(
         timeout=_TIMEOUT_SECONDS,
         check=False,
     )
+
+
+def _fit_to_post(value: Any, key: str = "") -> Any:
+    """Every write passes here, so no text that readers will see leaves with a secret in it."""
+    if isinstance(value, Mapping):
+        return {name: _fit_to_post(item, name) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_fit_to_post(item) for item in value]
+    is_prose = key in ("body", "title", "description") and isinstance(value, str)
+    return without_secrets(value) if is_prose else value
 
 
 class Client:
@@ -81,7 +91,7 @@ class Client:
 
     def write(self, method: str, path: str, body: Mapping[str, object], proof: str = "id") -> Any:
         """`proof` is a field that only success returns: a redirected POST comes back as a GET."""
-        data = self._request(method, path, without_secrets_in(body)).data
+        data = self._request(method, path, _fit_to_post(body)).data
         if not isinstance(data, dict) or not data.get(proof):
             raise NoAnswerError(f"{self.host} did not confirm {method} {path}.")
         return data

@@ -29,6 +29,7 @@ from seams_forge.model import (
 )
 
 _MOST_MENTIONED_ISSUES = 5
+_BOT = "[bot]"
 _SIDES = {"old": "LEFT", "new": "RIGHT"}
 _CI_STATES: dict[str | None, CiState] = {
     "success": "passed",
@@ -53,7 +54,12 @@ class GitHub:
         self._remembered: dict[str, Any] = {}
 
     def viewer(self) -> str:
-        return str(self._get_once("user")["login"])
+        if user := self._get_once("user", {}):
+            return str(user["login"])
+        # The token of an App or of Actions is no user's. Only GraphQL says whose it is.
+        login = self.client.query(queries.VIEWER)["viewer"]["login"]
+        self._remembered["user"] = {"login": login.removesuffix(_BOT) + _BOT}
+        return self.viewer()
 
     def open_numbers(self, project: Project) -> list[int]:
         pulls = self.client.items(f"repos/{project.path}/pulls", state="open")
@@ -83,7 +89,11 @@ class GitHub:
             return None
 
     def linked_issues(self, pull: PullRequest) -> list[Issue]:
-        closing = self._query(queries.CLOSING_ISSUES, pull)["closingIssuesReferences"]["nodes"]
+        try:
+            closing = self._query(queries.CLOSING_ISSUES, pull)["closingIssuesReferences"]["nodes"]
+        except RefusedError as refusal:  # one that the login may not read fails the whole query
+            say(f"{pull.label}: the issues that it closes may be incomplete. {refusal}")
+            closing = []
         issues = [Issue(node["url"], node["title"], node["body"]) for node in closing if node]
         # GitHub links nothing unless the base is the default branch, nor a plain "see #12".
         mention = rf"(?:(?<![\w&/])#|{re.escape(pull.web_url)}/issues/)(\d+)\b"
@@ -99,17 +109,40 @@ class GitHub:
         repository = f"repos/{pull.project.path}"
         viewer = self.viewer()
         can_push = bool(self._get_once(repository).get("permissions", {}).get("push"))
-        if not can_push or pull.author == viewer:
+        is_app = viewer.endswith(_BOT)
+        if not (can_push or is_app) or (can_push and pull.author == viewer):
             return Permissions(viewer, can_push, can_push)
         right = self._get_once(f"{repository}/collaborators/{quote(pull.author)}/permission", {})
-        return Permissions(viewer, True, right.get("permission") in ("admin", "write"))
+        # An App's own rights are not shown, but only one that is installed here gets an answer.
+        author_can_push = right.get("permission") in ("admin", "write")
+        return Permissions(viewer, can_push or bool(right), author_can_push)
 
     def ci_results(self, pull: PullRequest) -> list[CiResult]:
-        runs = self._of_head(pull, "check-runs", "check_runs")
+        runs = self._newest(pull, self._of_head(pull, "check-runs", "check_runs"))
         statuses = self._of_head(pull, "status", "statuses")
         rows = [(run["name"], run["conclusion"], run["html_url"]) for run in runs]
         rows += [(status["context"], status["state"], status["target_url"]) for status in statuses]
         return [CiResult(name, _CI_STATES.get(end, "failed"), url or "") for name, end, url in rows]
+
+    def _newest(self, pull: PullRequest, runs: list[Any]) -> list[Any]:
+        """As gh does: of the runs with one name, the newest for each workflow and event."""
+        if len({run["name"] for run in runs}) == len(runs):
+            return runs
+        path = f"repos/{pull.project.path}/actions/runs"
+        try:
+            pages = self.client.pages(path, head_sha=pull.head_sha)
+        except RefusedError:
+            pages = []
+        workflows = {
+            started["check_suite_id"]: (started["workflow_id"], started["event"])
+            for page in pages
+            for started in page["workflow_runs"]
+        }
+        newest = {}
+        for run in sorted(runs, key=lambda run: run["id"]):
+            suite, app = ((run.get(key) or {}).get("id") for key in ("check_suite", "app"))
+            newest[run["name"], app, workflows.get(suite)] = run
+        return list(newest.values())
 
     def posted_reviews(self, pull: PullRequest) -> dict[str, str]:
         submitted = (

@@ -12,6 +12,7 @@ CLOSING_ISSUES = _OF_PULL.format(
     variables="",
     fields="closingIssuesReferences(first: 10) { nodes { url title body } }",
 )
+VIEWER = "query Viewer { viewer { login } }"
 COMMITS = _OF_PULL.format(
     name="Commits", variables="", fields="commits(last: 100) { nodes { commit { oid } } }"
 )

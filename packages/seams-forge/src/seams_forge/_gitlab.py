@@ -89,8 +89,18 @@ class GitLab:
         pipeline = self.client.get(_path(pull)).get("head_pipeline")
         if not pipeline:
             return []
+        if not self._is_of_head(pull, pipeline["sha"]):
+            say(f"{pull.label}: GitLab's last pipeline is an older commit's, and is left out.")
+            return []
         state = _CI_STATES.get(pipeline["status"], "pending")
         return [CiResult("pipeline", state, pipeline["web_url"])]
+
+    def _is_of_head(self, pull: PullRequest, commit: str) -> bool:
+        """A pipeline for merged results runs on a merge of the head into the base."""
+        if commit == pull.head_sha:
+            return True
+        found = self.client.get_if_allowed(f"{_project(pull.project)}/repository/commits/{commit}")
+        return bool(found) and pull.head_sha in found["parent_ids"][1:]
 
     def posted_reviews(self, pull: PullRequest) -> dict[str, str]:
         posted = self._posted_notes(pull)

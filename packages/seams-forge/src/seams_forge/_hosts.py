@@ -15,10 +15,10 @@ from seams_forge.model import Kind, Project
 
 _PUBLIC: dict[str, Kind] = {"github.com": "github", "gitlab.com": "gitlab"}
 _HOST_VARIABLES: dict[str, Kind] = {"GH_HOST": "github", "GITLAB_HOST": "gitlab"}
-_LOGIN_QUERIES: dict[Kind, tuple[str, ...]] = {
-    "github": ("gh", "config", "get", "user", "--host"),
-    "gitlab": ("glab", "config", "get", "user", "--host"),
-}
+# glab would answer with one of these, whatever the host.
+_NOT_FROM_A_LOGIN = dict.fromkeys(
+    ("USER", "GITLAB_TOKEN", "GITLAB_ACCESS_TOKEN", "OAUTH_TOKEN"), ""
+)
 
 
 def forge_for(project: Project) -> Forge:
@@ -44,10 +44,14 @@ def known_kind(host: str) -> Kind | None:
     """None for a host that the user has not set up, to which their token must not be sent."""
     if host in configured_hosts():
         return configured_hosts()[host]
-    for kind, argv in _LOGIN_QUERIES.items():
-        # glab would answer with $USER, whatever the host.
-        if _prints([*argv, host], {"USER": ""}):
-            return kind
+    if _prints(["gh", "config", "get", "user", "--host", host]):
+        return "github"
+    # A login by token stores no user. A setting made for every host is no login to this one.
+    for key in ("user", "token"):
+        asking = ["glab", "config", "get", key, "--host"]
+        stored = _prints([*asking, host], _NOT_FROM_A_LOGIN)
+        if stored and stored != _prints([*asking, "none.invalid"], _NOT_FROM_A_LOGIN):
+            return "gitlab"
     return None
 
 

@@ -30,6 +30,12 @@ def keys_in(notes: Iterable[Note], viewer: str) -> dict[str, str]:
     return {
         key: note.url
         for note in notes
-        if note.author.lower() == viewer.lower() and (marker := _MARKER.search(note.body))
+        if _is_by(note, viewer) and (marker := _MARKER.search(note.body))
         for key in marker[1].split()
     }
+
+
+def _is_by(note: Note, viewer: str) -> bool:
+    """GitHub's GraphQL names an App without the `[bot]` that its REST API adds."""
+    names = (note.author, f"{note.author}[bot]") if note.is_bot else (note.author,)
+    return viewer.lower() in map(str.lower, names)

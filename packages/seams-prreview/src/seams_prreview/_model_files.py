@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from typing import IO, Any
 
+from seams_facts.credentials import without_secrets_in
 from seams_facts.shapes import first_fault, whole_number
 from seams_ledger import NewerFormatError, WrongUseError
 
@@ -28,7 +29,7 @@ def parse_file(content: bytes, name: str, shape: dict[str, Any]) -> Any:
         raise NewerFormatError(name)
     if fault := first_fault(data, {"version": whole_number(0), **shape}):
         raise WrongUseError(f"{name}: {fault}")
-    return data
+    return without_secrets_in(data)
 
 
 def _filled_in(fields: dict[str, Any]) -> dict[str, Any]:

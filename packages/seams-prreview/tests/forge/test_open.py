@@ -27,6 +27,14 @@ def push(*arguments):
     subprocess.run(["git", "push", "--quiet", *arguments], check=True)
 
 
+def test_no_secret_is_posted(forge, on_branch, pr, tmp_path):
+    repository, _ = on_branch(forge)
+    push("origin", "HEAD")
+    (tmp_path / "body.md").write_text(f"Try it with glpat-{'a1B2' * 5} today.")
+    assert pr(*OPEN).status == 0
+    assert repository.pulls[1].description == "Try it with (a GitLab token, left out) today."
+
+
 def test_a_pushed_branch_gets_one_pull_request(forge, on_branch, pr):
     repository, clone = on_branch(forge)
     assert "push it first" in pr(*OPEN).err

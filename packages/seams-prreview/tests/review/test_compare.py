@@ -266,7 +266,7 @@ def test_unreadable_settings_on_the_baseline_stop_everything(compare, tally):
 
 def test_no_checks_says_so(compare):
     done = compare(GOOD, BAD, "--slots", "1")
-    assert (done.status, done.out) == (0, "No check ran.\n")
+    assert (done.status, done.out) == (1, "No check ran.\n")
     assert "Neither commit has a check" in done.err
 
 
@@ -331,3 +331,16 @@ def test_package_alone_compares_without_pygit2_and_keeps_only_logs(tmp_path):
     log = Path(json.loads(done.stdout)["checks"][0]["head"][0]["log"])
     assert log.exists()
     assert not list(log.parents[3].rglob("state"))
+
+
+def test_a_branch_is_not_blamed_for_what_its_base_fixed_later(pr, tmp_path):
+    project = make_repository(tmp_path / "p", {**BAD, **settings(test=IS_GOOD)})
+    start = git(project, "rev-parse", "HEAD")
+    commit(project, GOOD)
+    assert "no commit that the base branch lacks" in pr("compare", "-C", project).err
+    git(project, "switch", "-qc", "mine", start)
+    commit(project, {"other": "work"})
+    for named in ([], ["main", "mine"]):
+        done = pr("compare", "-C", project, *named, "--json")
+        assert (done.status, done.json["baseline"]) == (0, start)
+        assert done.verdicts == {"test": "already-broken"}

@@ -15,7 +15,7 @@ from seams_facts.command_line import json_option, say
 from seams_facts.git import commit_named
 from seams_facts.repository import current_repository
 from seams_ledger import SeamsError
-from seams_prreview._checks.compare import compare_commits
+from seams_prreview._checks.compare import baseline_of, compare_commits
 from seams_prreview._checks.conditions import Conditions
 from seams_prreview._checks.report import ci_line, plan_lines, plan_rows, result_lines, results_json
 from seams_prreview._checks.review_checks import check_review, record_yes
@@ -184,35 +184,38 @@ def try_command(
 
 
 @click.command()
-@click.argument("base")
-@click.argument("head")
+@click.argument("base", required=False)
+@click.argument("head", default="HEAD")
 @_start_services
 @_timeout
 @_slots
 @json_option
 def compare(
-    base: str,
+    base: str | None,
     head: str,
     start_services: bool,
     timeout: float | None,
     slots: int | None,
     as_json: bool,
 ) -> int:
-    """Run the checks on two local commits, and say what HEAD broke.
+    """Run the checks on a branch and where it left its base, and say what the branch broke.
 
-    It needs no forge, and leaves your files as they are. Exits 1 when HEAD broke something.
+    BASE defaults to the base branch, and HEAD to this one. It needs no forge, and leaves your files
+    as they are. Exits 1 when HEAD broke something, or when no check ran.
 
     \b
-    Example:
+    Examples:
+      seams pr compare
       seams pr compare main my-branch
     """
 
     clone = current_repository()
-    old, new = commit_named(clone, base), commit_named(clone, head)
+    new = commit_named(clone, head)
+    old = baseline_of(clone, base, new)
     conditions = Conditions(timeout=timeout, slots=slots)
     results = compare_commits(clone, old, new, conditions, say, services=start_services)
     if as_json:
         click.echo(json.dumps({"baseline": old, "head": new, **results_json(results)}))
     else:
         click.echo("\n".join(result_lines(results)))
-    return int(any(check.is_heads_fault for check in results.checks))
+    return int(not results.ran or any(check.is_heads_fault for check in results.checks))

@@ -7,7 +7,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 from seams_evidence.trials import remove_path
+from seams_facts.git import commit_named, merge_base, run_git
 from seams_facts.repository import Repository
+from seams_facts.settings import load_settings
+from seams_ledger import WrongUseError
 from seams_prreview._checks.both_sides import run_both_sides
 from seams_prreview._checks.conditions import Conditions
 from seams_prreview._checks.plan import make_plan
@@ -24,6 +27,27 @@ from seams_prreview._git.private import (
     read_refs,
     transport_settings,
 )
+
+
+def baseline_of(clone: Repository, base: str | None, head: str) -> str:
+    """The merge-base, so that what the base has gained since is not held against the head."""
+    if base is None:
+        found = merge_base(clone, load_settings(clone.root).require_valid(), head)
+    else:
+        shared = run_git(clone.root, "merge-base", commit_named(clone, base), head, accept=(0, 1))
+        found = shared.stdout.decode().strip()
+    named = repr(base) if base else "a base branch"
+    if not found:
+        raise WrongUseError(
+            f"{head[:12]} shares no history with {named} here: name the base, and in a shallow "
+            "clone run `git fetch --unshallow` first."
+        )
+    if found == head and not (base and commit_named(clone, base) == head):
+        raise WrongUseError(
+            f"{head[:12]} has no commit that {repr(base) if base else 'the base branch'} lacks: "
+            "commit the work, or name an earlier base."
+        )
+    return found
 
 
 def compare_commits(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
+from seams_facts.credentials import LEFT_OUT
 from seams_forge.markdown import fenced, prose, suggestion
 from seams_forge.model import Event, InlineComment
 from seams_prreview._draft.findings import SEVERITIES, Finding, Severity
@@ -103,7 +104,8 @@ def _comment(review: Review, item: _Item) -> InlineComment:
     anchor, suggested = item.place.anchor, item.finding.suggestion or ""
     assert anchor
     # An empty block would delete the lines, and a block on the old side has none to replace.
-    applies = suggested.strip() and item.finding.side == "new"
+    # Nor is code from which a secret was taken out fit to apply.
+    applies = suggested.strip() and item.finding.side == "new" and LEFT_OUT not in suggested
     block = suggestion(review.forge, suggested, anchor.start_line, anchor.line) if applies else ""
     return replace(anchor, body=item.text(item.heading, block))
 

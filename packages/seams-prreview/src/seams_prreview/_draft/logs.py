@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
+from seams_facts.credentials import without_secrets
 from seams_forge.markdown import code_span, fenced, visible
 from seams_prreview._evidence.review import reviews_folder
 
@@ -25,7 +26,7 @@ def log_span(text: str, limit: int = 200) -> str:
 
 
 def _anonymous(text: str) -> str:
-    """Without the reviewer's own folders, which mean nothing to the author."""
+    """Without the reviewer's own folders, which mean nothing to the author, or any secret."""
     checkout = re.escape(str(reviews_folder())) + r"/\S*?/tree/"
     home = re.escape(str(Path.home())) + "/"
-    return re.sub(home, "~/", re.sub(checkout, "", text))
+    return re.sub(home, "~/", re.sub(checkout, "", without_secrets(text)))

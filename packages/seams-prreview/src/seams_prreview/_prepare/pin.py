@@ -81,10 +81,18 @@ def pin(target: Target, clone: Repository | None, say: Callable[[str], None]) ->
 def _fetch(repository: PrivateRepository, url: str, pull: PullRequest) -> tuple[str, str]:
     """The commits at the head and at the tip of the base branch."""
     head, base = f"refs/heads-of-pulls/{pull.number}", ORIGIN + pull.base_branch
-    try:
-        repository.fetch("--", url, f"+{pull.head_ref}:{head}", f"+{pull.base_ref}:{base}")
-    except GitError as error:
-        raise SeamsError(f"{error} See that git can fetch from {pull.project.path}.") from None
+    # Once a request has ended, its base branch may be deleted. The forge still has that commit.
+    ended = [pull.base_hint] if pull.state != "open" and pull.base_hint else []
+    errors = []
+    for source in (pull.base_ref, *ended):
+        base = base if source == pull.base_ref else f"refs/bases-of-pulls/{pull.number}"
+        try:
+            repository.fetch("--", url, f"+{pull.head_ref}:{head}", f"+{source}:{base}")
+            break
+        except GitError as error:
+            errors.append(error)
+    else:
+        raise SeamsError(f"{errors[0]} See that git can fetch from {pull.project.path}.")
     head_commit, base_tip = repository.git("rev-parse", head, base).stdout.decode().split()
     return head_commit, base_tip
 
