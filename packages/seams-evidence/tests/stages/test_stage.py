@@ -166,7 +166,7 @@ def test_a_secret_in_a_finding_is_neither_stored_nor_printed(root, seams, record
         said = record("spec", "--verdict", "findings", "--finding", f"a.py:1: {secret} is live").out
         table = seams("stage", "--markdown").out
         assert "left out)" in table
-        assert "a1B2" not in said + table + (root / ".git/seams/reviews.json").read_text()
+        assert "a1B2" not in said + table + next(root.glob(".git/**/reviews.json")).read_text()
 
 
 def test_the_table_keeps_a_findings_text_inert(seams, prove, record):
