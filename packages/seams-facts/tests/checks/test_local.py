@@ -9,6 +9,7 @@ import pytest
 from seams_facts._checks.discover import discover_checks
 from seams_facts.command_line import run_command_line
 from seams_facts.commands import checks
+from seams_facts.globs import matches_any
 from seams_facts.matching import match_check
 from seams_facts.repository import find_repository
 from seams_facts.settings import load_settings
@@ -256,3 +257,74 @@ def test_a_lesser_step_that_can_run_does_not_replace_the_tests_that_cannot(runna
     install("node", "grep")
     in_ci = workflow("npm test", "node smoke-test.js", "grep -r tests report")
     assert runnable({"package.json": {"test": "jest"}, **in_ci}) == ["npm test"]
+
+
+CASE = "import unittest\nclass A(unittest.TestCase):\n    def test_a(self): ...\n"
+
+
+@pytest.mark.parametrize(
+    ("tests", "runner"),
+    [
+        ({"test.py": CASE}, "unittest"),
+        ({"tests/test_a.py": CASE}, "unittest discover -s tests"),
+        ({"tests/test_a.py": CASE, "tests/test_b.py": "def test_b(): ..."}, "pytest"),
+        ({"tests/test_a.py": CASE, "tests/b_test.py": CASE}, "pytest"),
+        ({"tests/test_a.py": CASE, "tests/more/test_b.py": CASE}, "pytest"),
+    ],
+)
+def test_unittest_stands_in_for_an_absent_pytest_if_it_misses_no_test(runnable, tests, runner):
+    assert runnable({"pyproject.toml": "[tool.pytest]", **tests, **venv()}) == [
+        f"python3 -m {runner}"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("files", "installed"),
+    [
+        ({"tests/requirements.txt": ""}, "-e . -r tests/requirements.txt"),
+        ({"tox.ini": "[testenv]\ncommands = pytest"}, "-e . tox"),
+        ({"requirements.txt": ""}, "-e . -r requirements.txt pytest"),
+    ],
+)
+def test_the_setup_makes_an_environment_that_imports_the_work_tree(discover, files, installed):
+    in_ci = workflow("pip install . pytest", "pytest")
+    found = discover({"setup.py": "", "conftest.py": "", **files, **in_ci})
+    (setup,) = of_kind(found, "setup").values()
+    assert setup.command.splitlines() == [
+        "test -d .venv || python3 -m venv .venv",
+        f".venv/bin/python -m pip install {installed}",
+    ]
+
+
+def test_an_installed_copy_does_not_hide_the_source(discover):
+    files = {"conftest.py": "", "src/app/__init__.py": "", **venv("pytest")}
+    assert discover(files)[0].env == {}
+    copy = {".venv/lib/python3.12/site-packages/app/__init__.py": ""}
+    assert discover(copy)[0].env == {"PYTHONPATH": "${ROOT}/src"}
+
+
+@pytest.mark.parametrize(
+    ("imported", "is_built"), [("../src/a", False), ("../lib/a", True), ("..", True), ("me", True)]
+)
+def test_the_build_is_left_out_when_the_tests_import_the_source(runnable, imported, is_built):
+    manifest = json.dumps({"name": "me", "scripts": {"build": "rollup -c", "test": "mocha"}})
+    tests = {"test/a.js": "require('../src/b')", "test/b.js": f"import a from '{imported}'"}
+    assert ("npm run build" in runnable({"package.json": manifest, **tests})) == is_built
+
+
+def test_a_release_script_that_tests_first_is_no_suite(discover):
+    found = discover({"package.json": {"test": "jest", "release": "npm test && npm publish"}})
+    assert [(step.name, step.runs_tests) for step in found] == [("test", True), ("release", False)]
+
+
+def test_cmake_is_taken_over_meson_when_ci_uses_it(runnable, install):
+    install("cmake", "ctest", "meson", "mkdir")
+    files = {"CMakeLists.txt": "enable_testing()", "meson.build": "test()"}
+    (command,) = runnable({**files, **workflow("cmake -B b")})
+    assert "ctest" in command
+
+
+def test_a_workflows_double_star_crosses_folders(discover):
+    job = {"ci": {"steps": [{"run": "pytest"}]}}
+    (step,) = discover({CI: json.dumps({"on": {"push": {"paths": ["**.py"]}}, "jobs": job})})
+    assert all(matches_any(step.paths, [path]) for path in ("a.py", "src/app/a.py"))

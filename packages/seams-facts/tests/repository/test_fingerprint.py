@@ -197,6 +197,14 @@ def test_the_sandboxs_mount_points_are_not_code_but_an_empty_file_is(root):
     assert now(root) != before
 
 
+def test_a_program_that_the_tests_compiled_is_not_code_but_a_script_is(root):
+    before = now(root)
+    for text, is_code in (("\x7fELF", False), ("#!/bin/sh", True)):
+        write_files(root, {"src/run": text})
+        (root / "src/run").chmod(0o755)
+        assert (now(root) != before) == is_code
+
+
 def test_taking_it_writes_nothing_in_the_git_directory_and_runs_no_hook(root):
     write_files(root, {".git/hooks/post-index-change": "#!/bin/sh\ntouch .git/ran\n"})
     (root / ".git/hooks/post-index-change").chmod(0o755)

@@ -54,11 +54,12 @@ def find_unchecked(
     files = testable(changed)
     for suite in filter(is_suite, called_for):
         files = [path for path in files if suite.covers and not matches_any(suite.covers, [path])]
-    runnable = {(c.directory, c.covers) for c in checks if c.kind == "check" and is_suite(c)}
+    runnable = {c.covers for c in checks if c.kind == "check" and is_suite(c)}
     suites, left_to_ci = {}, []
     for check in checks:
         # The rest of a matrix is CI's copy of a suite that does run here.
-        is_copy = check.kind == "unsupported" and (check.directory, check.covers) in runnable
+        is_copy = check.kind == "unsupported" and check.covers in runnable
+        is_copy = is_copy and not check.end_to_end
         if check.kind in ("never", "unsupported") and is_suite(check) and not is_copy:
             suites[check.name] = check.reason or f"its kind is {check.kind}"
         elif check.kind == "unsupported":

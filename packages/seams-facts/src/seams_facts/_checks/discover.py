@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
@@ -10,12 +11,20 @@ from seams_facts._checks import fold, jobs
 from seams_facts._checks.check import Check
 from seams_facts._checks.hazards import hazard_in
 from seams_facts._checks.judge import IDLE, Judged, Step, describe, may_test
-from seams_facts._checks.machine import python_environment
+from seams_facts._checks.machine import python_environment, shadowed_source
 from seams_facts._checks.names import named
 from seams_facts._checks.projects import Project, is_aside, projects_in
 from seams_facts._checks.reach import with_reach
 from seams_facts._checks.selection import Selection
-from seams_facts._checks.sources import cmake, defaults, git_hooks, github, gitlab, task_files
+from seams_facts._checks.sources import (
+    cmake,
+    defaults,
+    git_hooks,
+    github,
+    gitlab,
+    python,
+    task_files,
+)
 from seams_facts._checks.suites import Suites
 from seams_facts._checks.trace import trace
 from seams_facts._checks.tree import Tree, UnresolvedError, joined
@@ -37,10 +46,10 @@ _OF_A_PROJECT: tuple[_Source, ...] = (
     (task_files.find_folder, task_files.read_nox),
     (task_files.find_folder, defaults.read_by_file),
     (task_files.find_folder, defaults.read_node),
-    (task_files.find_folder, defaults.read_python),
+    (task_files.find_folder, python.read),
     (task_files.find_folder, cmake.read),
 )
-_FIRST_SETUP: tuple[_Source, ...] = ((task_files.find_folder, defaults.read_python_setup),)
+_FIRST_SETUP: tuple[_Source, ...] = ((task_files.find_folder, python.read_setup),)
 _MOST_STEPS = 2000
 
 
@@ -129,6 +138,9 @@ def _left(in_ci: Sequence[Judged], declared: Sequence[Judged]) -> Iterator[Judge
 
 def _in_its_environment(check: Check, tree: Tree) -> Check:
     """Running a check finds a `.venv` in its folder or the root. Any other is put on its PATH."""
+    source = check.runs_tests and check.kind == "check" and shadowed_source(tree, check.directory)
+    if source and check.source != SETTINGS_FILE and not re.search(r"\b[tn]ox\b", check.command):
+        check = replace(check, env={"PYTHONPATH": joined("${ROOT}", source), **check.env})
     found = python_environment(tree, check.directory) if check.kind == "check" else None
     if found in (None, ".venv", joined(check.directory, ".venv")) or tree.is_active():
         return check

@@ -89,6 +89,8 @@ def with_one_install(steps: Sequence[Judged]) -> list[Judged]:
 
     def is_needed(step: Judged) -> bool:
         is_done = any((call.program, call.directory) in done for call in step.trace.programs)
+        # CI's pip has a machine to itself. Here it needs the environment that this step makes.
+        is_done = is_done and "-m pip install" not in step.check.command
         return not is_done and any(encloses(step.check.directory, folder) for folder in folders)
 
     usual = [s for s in steps if s.check.kind == "setup" and s.check.source.startswith("default")]

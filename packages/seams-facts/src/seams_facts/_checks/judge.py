@@ -82,6 +82,8 @@ def with_kind(step: Step, tree: Tree) -> Judged:
     if step.doubt and not is_plain and kind in ("check", "setup"):
         kind, reason = "unsupported", f"{step.doubt}, and it is not plainly a check"
     check = describe(dataclasses.replace(step.check, kind=kind, reason=reason), found)
+    if step.check.kind == IDLE:  # a release script that starts with the tests is no suite
+        check = dataclasses.replace(check, runs_tests=False)
     return Judged(check, found, is_plain, step.job, step.is_repeat)
 
 

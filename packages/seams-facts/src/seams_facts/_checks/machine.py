@@ -29,6 +29,18 @@ def python_environment(tree: Tree, folder: str) -> str | None:
     return next((place for place in places if tree.is_file(f"{place}/bin/python")), None)
 
 
+def shadowed_source(tree: Tree, folder: str) -> str | None:
+    """The folder of a package that is installed as a copy, which tests would import instead."""
+    if environment := python_environment(tree, folder):
+        for source in (joined(folder, "src"), folder):
+            for marker in tree.glob(joined(source, "*/__init__.py")):
+                copy = f"{environment}/lib/*/site-packages/{marker.split('/')[-2]}"
+                # Without its compiled parts, the source could not be imported at all.
+                if tree.glob(f"{copy}/__init__.py") and not tree.glob(f"{copy}/*.so"):
+                    return source
+    return None
+
+
 def python_version(tree: Tree) -> str:
     """Such as `3.11`: the project's environment's, else that of the Python that runs Seams."""
     settings = tree.first(python_environment(tree, ".") or ".venv", "pyvenv.cfg")

@@ -83,5 +83,5 @@ def _names_the_work(job: str) -> bool:
 
 
 def _slug(text: str) -> str:
-    words = re.sub(r"[^\w:.]+", "-", re.sub(r"\$\{\{.*?\}\}", "", text).lower()).strip("-.")
+    words = re.sub(r"(?::?[^\w:.])+", "-", re.sub(r"\$\{\{.*?\}\}", "", text).lower()).strip("-.")
     return (words if len(words) <= _LONGEST else words[: _LONGEST + 1].rpartition("-")[0]) or "step"

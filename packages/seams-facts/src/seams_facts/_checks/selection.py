@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from seams_facts._checks import fold, roles
+from seams_facts._checks.built import tests_read_the_source
 from seams_facts._checks.judge import Judged
 from seams_facts._checks.machine import launcher_in, missing_from
 from seams_facts._checks.projects import Project, project_of
@@ -17,9 +18,12 @@ from seams_facts._checks.tools import lints, tool_of, work_of
 from seams_facts._checks.tree import Tree, encloses
 
 _SAYS_LINT = re.compile(
-    r"(?i)(?!.*(?:dist|size|link|licen[cs]e|audit|vuln|cov|build|doc|pack|release|commit|deps))"
+    r"(?i)(?!.*(?:dist|size|link|licen[cs]e|audit|vuln|cov|build|doc|pack|release|commit|deps"
+    r"|manifest))"
     r".*(?:lint|check|verify|validate|typ(?:es|ing)|tsc|vet|clippy|fmt|format|style|prettier)"
 )
+# The tests would go on importing that copy, whatever is edited.
+_INSTALLS_A_COPY = re.compile(r"pip\S* install(?! .*(?:-e|--editable)\b).* ['\"]?\.(?![\w/])")
 _SAYS_BUILD = re.compile(r"build|compile")
 
 
@@ -93,11 +97,13 @@ class Selection:
         if len(tasks) == 1 and _SAYS_BUILD.fullmatch(tasks[0]):
             later = steps[steps.index(step) :]
             is_first = any(s.job == step.job and s.check.runs_tests for s in later)
-            is_needed = any(
+            is_needed = not suites or any(
                 kind in ("node", "") for s in suites for _, kind in self._suites.claims(s)
             )
             is_package = project_of(self._projects, check.directory).workspace is not None
-            return is_needed and is_first if step.job else not has_ci and not is_package
+            if suites and not is_package and not any(map(lints, step.trace.programs)):
+                is_needed = is_needed and not tests_read_the_source(self._tree, check.directory)
+            return is_needed and is_first if step.job else is_needed and not (has_ci or is_package)
         units = roles.units_of(step.trace)
         names = tasks or [c.program for c in units if "/" in c.invocation.argv[0]]
         return all(map(lints, units)) or (bool(names) and all(map(_SAYS_LINT.match, names)))
@@ -142,7 +148,8 @@ class Selection:
             if step in taken or (check.kind in ("never", "unsupported") and not step.is_repeat):
                 yield replace(step, check=check)
             elif check.kind == "setup":
-                yield from [step] if self._fresh or not step.job or step.job in jobs else []
+                is_used = step.job in jobs and not _INSTALLS_A_COPY.search(check.command)
+                yield from [step] if self._fresh or not step.job or is_used else []
             elif not (step.stands_for or step.is_repeat) and (why := self._why_left(step, taken)):
                 yield replace(step, check=replace(check, kind="unsupported", reason=why))
 

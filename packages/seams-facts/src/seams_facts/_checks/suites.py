@@ -129,7 +129,8 @@ class Suites:
         is_default = origin.check.source.startswith("default for")
         if is_default and kinds == {"c"}:
             # A Makefile beside it is often a lesser copy, unless CMake itself is the afterthought.
-            return -1 if uses_cmake or configured_folder(self._tree, step.check.directory) else 1
+            is_used = uses_cmake or configured_folder(self._tree, step.check.directory)
+            return -1 if is_used and "ctest" in step.check.command else 1
         if origin.trace.tasks in (["test"], ["tests"]):
             return 0
         if is_default and not kinds & set(_NO_ONE_WAY):

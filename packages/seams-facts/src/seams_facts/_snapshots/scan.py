@@ -30,6 +30,8 @@ _STATUS = (
 # A second write this soon after the first may leave a file's times as they were.
 _SETTLED_NANOSECONDS = 2 * 10**9
 _MOST_BYTES_TO_READ = 2 << 30
+
+_COMPILED = (b"\x7fELF", b"\xcf\xfa\xed\xfe")  # how Linux's and macOS's begin
 _ABSENT = (None, None)
 
 
@@ -185,7 +187,7 @@ class Scan:
             elif stat.S_ISCHR(found.st_mode) and path in self._in_index:
                 # A sandbox hides a file by mounting /dev/null on it.
                 entries[path] = self._in_index[path]
-            elif path not in self._in_index and _is_sandbox_mount_point(path, found):
+            elif path not in self._in_index and self._is_no_code(path, found):
                 continue
             elif path in known and known[path][0] == self._stamp(found):
                 kept[path] = known[path]
@@ -216,6 +218,19 @@ class Scan:
             repository, algorithm = self._repository, self._algorithm(head)
             entries |= stored_forms(repository, readable, self._in_index, algorithm, self._timeout)
         return entries
+
+    def _is_no_code(self, path: str, found: os.stat_result) -> bool:
+        """Of untracked files: a mount point, or what a compiler made, as in `make test`."""
+        if _is_sandbox_mount_point(path, found):
+            return True
+        may_be = stat.S_ISREG(found.st_mode) and (found.st_mode & 0o100 or path.endswith(".o"))
+        if not may_be or self._in_head.get(path):
+            return False
+        try:
+            with open(os.path.join(self._repository.root, path), "rb") as stream:
+                return stream.read(4) in _COMPILED
+        except OSError:
+            return False
 
     def _nested_repository(self, path: str) -> Entry | None:
         """A submodule's commit, or a hash of that and its uncommitted changes."""

@@ -34,13 +34,18 @@ def read(tree: Tree, path: str) -> Iterator[Step]:
     others = (other for other in find(tree, ".") if other != path)
     if is_doubtful and any(_tests_changes(tree, other) for other in others):
         return
-    paths = tuple(re.sub(r"^(!?)", r"\1/", as_text(glob)) for glob in as_list(filters.get("paths")))
+    paths = tuple(_as_gitignore(as_text(glob)) for glob in as_list(filters.get("paths")))
     scope = Scope(
         Check("", "", paths=paths),
         {"github": _github_context(event), "inputs": {}},
         doubt="the workflow does not test pull requests" if is_doubtful else "",
     )
     yield from _workflow(tree, path, scope, (path,))
+
+
+def _as_gitignore(glob: str) -> str:
+    """GitHub's globs start at the root, and their `**.py` crosses folders."""
+    return re.sub(r"^(!?)", r"\1/", re.sub(r"\*\*(?=[^/])", "**/*", glob))
 
 
 def _trigger(tree: Tree, path: str) -> tuple[str, dict[str, Any]]:
