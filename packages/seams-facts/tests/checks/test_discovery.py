@@ -148,7 +148,7 @@ def test_duplicates_fold_into_one_of_each(discover):
         }
     )
     assert [(step.name, step.command) for step in found[1:]] == [
-        ("ci-install", "npm ci"),
+        ("npm-install", "npm ci"),
         ("test", "npm run test"),
         ("lint", "npm run lint"),
         ("make-test", "make test"),

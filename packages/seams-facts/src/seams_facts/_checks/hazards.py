@@ -213,7 +213,7 @@ def _said(what: str, call: Call) -> str:
 def _rewrites(call: Call, root: str) -> str | None:
     """A formatter, a fixer, an in-place edit, or git moving the person's own clone."""
     is_git = call.program == "git"
-    if _FILE_TOOLS.match(call.line) or is_install(call):
+    if _FILE_TOOLS.match(call.line) or is_install(call) or re.match(r"\$\S+ install", call.line):
         return None
     if is_git and call.directory is None and not _DISCARDS_WORK.match(call.line):
         return None  # test scripts build repositories of their own
