@@ -24,7 +24,7 @@ from seams_plugin.hosts import (
 from seams_plugin.session.hook import gate_context
 
 _MODULE_OF = {
-    **dict.fromkeys(("findings", "review", "stage", "verify"), "seams_evidence.commands"),
+    **dict.fromkeys(("findings", "prove", "review", "stage", "verify"), "seams_evidence.commands"),
     **dict.fromkeys(("init", "progress", "status", "ticket", "worktree"), "seams_work.commands"),
     **dict.fromkeys(("events", "sync"), "seams_work.event_commands"),
     "brand": "seams_brand.commands",

@@ -33,6 +33,8 @@ _FORGE_STEPS = {
 _CONSENT_FLAGS = {
     "--run-untrusted": "runs a pull request's code, from an author who is not trusted, here",
     "--start-services": "starts the services that an end-to-end suite needs",
+    "--no-sandbox": "runs code that is broken on purpose, with no sandbox around it",
+    "--with-services": "lets code that is broken on purpose reach the network and your services",
 }
 
 
@@ -149,7 +151,7 @@ def _needs_consent(invocation: Invocation) -> str | None:
     if words[:1] == ["sync"] and "--yes" in words:
         return "lets Seams send this repository's specs, tickets and evidence in your name"
     flagged = [meaning for flag, meaning in _CONSENT_FLAGS.items() if flag in words]
-    return ", and ".join(flagged) if words[:1] == ["pr"] else None
+    return ", and ".join(flagged) if words[:1] in (["pr"], ["prove"]) else None
 
 
 def _forge_step(invocation: Invocation) -> str | None:

@@ -7,6 +7,7 @@ import os
 import posixpath
 import re
 import shlex
+from collections.abc import Mapping, Sequence
 
 from seams_evidence._related.arguments import LANGUAGE_OF_TOOL, Arguments, arguments_of
 from seams_evidence._related.bearing import chooses
@@ -20,10 +21,16 @@ _FOR_THE_WHOLE_SUITE = re.compile(r"--(?:cov|coverage|watch)\b|watch$")
 _PYTEST_SETTINGS = ("pyproject.toml", "pytest.ini", "setup.cfg", "tox.ini")
 
 
-def related_check(check: Check, root: str | os.PathLike[str], related: Related) -> Check | None:
+def related_check(
+    check: Check,
+    root: str | os.PathLike[str],
+    related: Related,
+    more: Mapping[str, Sequence[str]] | None = None,
+) -> Check | None:
     """The check cut down to the related tests, with a command that starts at the root.
 
     None when it runs none of them. The check itself when its runner cannot be told which to run.
+    `more` has options to add, by the runner's name.
     """
     sources = Sources(os.fspath(root))
     calls = runner_calls(check, sources.root)
@@ -36,7 +43,8 @@ def related_check(check: Check, root: str | os.PathLike[str], related: Related) 
             return check
         if tests:
             # A matrix runs the same tests many times, and once is enough here.
-            lines.setdefault((call.tool, *tests), _line(call, tests, related, sources))
+            line = _line(call, tests, related, sources, (more or {}).get(call.tool, ()))
+            lines.setdefault((call.tool, *tests), line)
     if not lines:
         return None
     env = {name: value for call in calls for name, value in call.env.items()} | dict(check.env)
@@ -44,7 +52,9 @@ def related_check(check: Check, root: str | os.PathLike[str], related: Related) 
     return dataclasses.replace(check, command=command, directory=".", env=env)
 
 
-def _line(call: RunnerCall, tests: list[str], related: Related, sources: Sources) -> str:
+def _line(
+    call: RunnerCall, tests: list[str], related: Related, sources: Sources, more: Sequence[str]
+) -> str:
     given = arguments_of(call)
     program = [*call.wrapper, *given.program]
     if call.via and program[0] in ("jest", "vitest", "mocha", "ava", "tap", "jasmine"):
@@ -55,7 +65,7 @@ def _line(call: RunnerCall, tests: list[str], related: Related, sources: Sources
         changed = [p for p in related.by_file if language_of(p) == "js" and sources.text(p)]
         tests = [*tests, *(p for p in changed if is_under(p, call.directory) and p not in tests)]
     runs = _runs(call, given, options, tests, sources)
-    line = " && ".join(shlex.join([*program, *words]) for words in runs)
+    line = " && ".join(shlex.join([*program, *words, *more]) for words in runs)
     return line if call.directory == "." else f"cd {shlex.quote('./' + call.directory)} && {line}"
 
 

@@ -35,7 +35,7 @@ def run_logged(
 
     `env` replaces this process's environment.
     """
-    log = _new_log(check)
+    log = new_log(check)
     with ticking(check.name):
         outcome = run_check(check, root, log, env={**env, VERIFYING: root})
     if outcome.passed:
@@ -81,7 +81,7 @@ def ticking(name: str) -> Iterator[None]:
         clock.join()
 
 
-def _new_log(check: Check) -> str:
+def new_log(check: Check) -> str:
     """Each run has a log of its own, so a receipt never points at another run's output."""
     folder = Path(private_folder(state_folder("-logs")))
     written = {}

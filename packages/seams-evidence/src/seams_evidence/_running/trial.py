@@ -28,15 +28,19 @@ from seams_ledger.files import private_folder, state_folder
 
 
 class TrialCheckout:
-    """`root` is its top folder. `credentials` says whether its checks get the user's."""
+    """`root` is its top folder, and `home` is HOME in its sandbox.
+
+    `credentials` says whether its checks get the user's.
+    """
 
     def __init__(self, source: Repository, folder: Path, echo: Echo, credentials: bool) -> None:
         self.source = source
         self.root = str(folder / "tree" / os.path.basename(source.root))
+        self.home = folder / "home"
         self.credentials = credentials
         self._folder = folder
         self._echo = echo
-        self._loan = Loan(source, self.root, folder / "home", credentials=credentials)
+        self._loan = Loan(source, self.root, self.home, credentials=credentials)
         self._has_own_packages = False
 
     def run(self, check: Check, label: str = "") -> Outcome:
@@ -57,7 +61,7 @@ class TrialCheckout:
 
     def sandbox(self, *, network: bool = False) -> list[str]:
         """The `wrapper` for `run_check` under which a command can write only to this checkout."""
-        return sandbox(Path(self.root), self._folder / "home", self._borrowed, network=network)
+        return sandbox(Path(self.root), self.home, self._borrowed, network=network)
 
     def differences(self) -> dict[str, FileState]:
         """What differs here from the commit."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from seams_evidence._findings.text import as_quoted
 from seams_evidence._receipts.current import evidence_for_checks
+from seams_evidence._receipts.proofs import stored_proof
 from seams_evidence._stages.change import Change, find_candidate
 from seams_evidence._stages.release_records import Releases
 from seams_evidence._stages.reviews import reviewing_of
@@ -55,6 +56,8 @@ def observe(change: Change) -> Observed:
         suites=[check.name for check in checks if check.kind == "check" and is_suite(check)],
         needs_tests=any(map(is_suite, checks)) and bool(testable(code)),
         unchecked=find_unchecked(checks, called_for, code),
+        proof=stored_proof(repository, change.fingerprint),
+        needs_proof=settings.prove_required and bool(testable(code)),
         reviewing=reviewing_of(change),
         base_branch=change.base_name,
         base_is_here=bool(change.base_tips),

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from seams_evidence._findings.report import entry_line
 from seams_evidence._findings.store import read_findings
 from seams_evidence._findings.text import as_quoted
+from seams_evidence._receipts.proofs import stored_proof
 from seams_evidence._stages.change import Change
 from seams_evidence._stages.marks import read_marks
 from seams_evidence._stages.measure import start_tree, untracked_code
@@ -53,6 +54,7 @@ def write_brief(change: Change, reviewing: Reviewing, axes: Sequence[str], cwd: 
             *_diffs(change, list(dict.fromkeys([*axes, *reviewing.required])), cwd),
             *(f"{title}: {listed(paths, 40)}" for title, paths in named.items() if paths),
             *([f"Sensitive: {reviewing.sensitive}."] if reviewing.sensitive else []),
+            *_list("No test failed on these breaks. Report each that matters", _survivors(change)),
             *_list("Earlier findings. Repeat each that is still there", still_open),
             *_list("Weighed and rejected. Leave them", list(map(entry_line, rejected))),
             "Your last message is recorded as the review, so give it this shape:",
@@ -61,6 +63,11 @@ def write_brief(change: Change, reviewing: Reviewing, axes: Sequence[str], cwd: 
             "in place of the axes.",
         ]
     )
+
+
+def _survivors(change: Change) -> list[str]:
+    proof = stored_proof(change.repository, change.fingerprint)
+    return [f"{s.path}:{s.line}: {s.unnoticed}" for s in proof.survivors] if proof else []
 
 
 def _list(title: str, lines: list[str]) -> list[str]:

@@ -7,11 +7,12 @@ import click
 from seams_evidence._findings.inputs import one_line
 from seams_evidence._stages.assess import assessment_to_show, observe
 from seams_evidence._stages.options import base_option, commit_option, current_candidate
+from seams_evidence._stages.page import write_page
 from seams_evidence._stages.release import read_rows, store_record
 from seams_evidence._stages.release_records import ALWAYS_APPLY, RELEASE_ROWS, ReleaseRecord
 from seams_evidence._stages.render import evidence_table, stage_json, stage_text
 from seams_evidence._stages.rule import STAGES
-from seams_facts.command_line import emit, json_option
+from seams_facts.command_line import emit, json_option, say
 
 _ROWS_HELP = "\n\n".join(
     f"\b\nRows of {name} (* may be 'n/a: reason'):\n"
@@ -25,6 +26,12 @@ _ROWS_HELP = "\n\n".join(
 
 @click.group(invoke_without_command=True)
 @click.option("--markdown", is_flag=True, help="Print the table for a handover or pull request.")
+@click.option(
+    "--html",
+    metavar="FILE",
+    type=click.Path(dir_okay=False),
+    help="Also write one page with the verdict, the evidence and the diff.",
+)
 @click.option("--require", type=click.Choice(STAGES), help="Exit 1 unless this stage is reached.")
 @commit_option
 @base_option
@@ -33,6 +40,7 @@ _ROWS_HELP = "\n\n".join(
 def stage(
     context: click.Context,
     markdown: bool,
+    html: str | None,
     require: str | None,
     commit: str | None,
     base: str | None,
@@ -41,17 +49,21 @@ def stage(
     """Show the highest stage that the evidence supports, and what the next one lacks.
 
     \b
-    Example:
+    Examples:
       seams stage --markdown
+      seams stage --html /tmp/evidence.html
     """
 
     if context.invoked_subcommand:
-        if markdown or require or commit or base or as_json:
+        if markdown or html or require or commit or base or as_json:
             raise click.UsageError(f"Put options after '{context.invoked_subcommand}'.")
         return
     if markdown and as_json:
         raise click.UsageError("Choose --markdown or --json.")
-    assessment = assessment_to_show(observe(current_candidate(commit, base)))
+    change = current_candidate(commit, base)
+    assessment = assessment_to_show(observe(change))
+    if html:
+        say(write_page(change, assessment, html))
     text = evidence_table(assessment) if markdown else stage_text(assessment)
     emit(as_json, stage_json(assessment), [text])
     if require and not assessment.reached(require):

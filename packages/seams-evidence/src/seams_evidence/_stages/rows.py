@@ -13,9 +13,9 @@ _BLOCKING = ("missing", "stale", "failed")
 class Row:
     """One thing that a stage needs, how it stands, and the move that would supply it.
 
-    kind: commit, check, tests, unsupported, review, base or release.
+    kind: commit, check, tests, unsupported, prove, review, base or release.
     state: missing, stale or failed, which block the stage; or met, waived, rejected,
-        self-reported, already-failing, unchecked or left-to-ci, which do not.
+        self-reported, already-failing, partial, unchecked or left-to-ci, which do not.
     """
 
     stage: str

@@ -7,7 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from seams_evidence._receipts.evidence import Gap, evidence_gaps
+from seams_evidence._receipts.proofs import Proof
 from seams_evidence._receipts.store import Evidence, Receipt
+from seams_evidence._stages.proof_rule import proof_rows
 from seams_evidence._stages.release_records import (
     ReleaseRecord,
     latest_record,
@@ -47,6 +49,8 @@ class Observed:
     suites: list[str] = field(default_factory=list)
     needs_tests: bool = False
     unchecked: Unchecked = field(default_factory=Unchecked)
+    proof: Proof | None = None
+    needs_proof: bool = False
     reviewing: Reviewing = field(default_factory=Reviewing)
     base_branch: str | None = None
     base_is_here: bool = True
@@ -109,6 +113,8 @@ def _built(observed: Observed) -> Iterator[Row]:
         yield Row("built", "commit", "", "met", observed.commit[:12] + since + apart)
     yield from _check_rows(observed)
     yield from _unchecked_rows(observed)
+    prove = observed.command("prove", f" --base {observed.start[:12]}" if observed.start else "")
+    yield from proof_rows(observed.proof, observed.start, observed.needs_proof, prove)
     yield from review_rows(observed.reviewing, observed.command("review second"))
 
 

@@ -56,6 +56,7 @@ class Settings(TeamSettings):
         self.worktree_setup: str | None = worktree.get("setup")
         self.worktree_teardown: str | None = worktree.get("teardown")
         self.reviews_required: list[str] | None = reviews.get("required")
+        self.prove_required: bool = values.get("prove", {}).get("required", False)
         self.second_passes: int = reviews.get("second_passes", 0)
         self.policy = Policy(
             strict=values.get("gate", {}).get("strict", False),

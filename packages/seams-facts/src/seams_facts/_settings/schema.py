@@ -144,6 +144,7 @@ SCHEMA: dict[str, Any] = {
     "ask": {"commands": _list_of(_command_start), "exempt": _list_of(_command_start)},
     "worktree": {"setup": _text, "teardown": _text},
     "reviews": {"required": _list_of(_axis), "second_passes": _count},
+    "prove": {"required": _switch},
     "sync": {"enabled": _switch, "command": _text},
     "findings": {"classes": _list_of(_name)},
 }

@@ -17,7 +17,7 @@ _ROWS = {
     "review brief,"
     "mentor show,progress show,ticket show,ticket list,ticket next,worktree list,"
     "events list,findings list,findings classes,findings check,pr draft,pr summary,pr threads",
-    "runs code": "verify,pr checks,pr compare,pr try,review second",
+    "runs code": "verify,prove,pr checks,pr compare,pr try,review second",
     "acts outside the checkout": "pr post,pr prepare,pr reply,mentor set,events skip,sync",
     "housekeeping": "pr open,worktree add,worktree clean,worktree integrate,worktree report",
     ".claude/seams.toml": "init",
@@ -31,7 +31,9 @@ _GROUPS = {name.partition(" ")[0] for name in _DOES if " " in name}
 
 def _seams(call: Call) -> Effects:
     """`init`, `progress`, `ticket`, `worktree`, `findings` and `pr open` write, views aside"""
-    options = Options(call.args, valued("-C --base --commit --red --side --timeout --with"))
+    options = Options(
+        call.args, valued("-C --base --budget --commit --html --red --side --timeout --with")
+    )
     command = options.after_dashes or []
     group, verb, *_ = [*options.operands[: len(options.operands) - len(command)], "", ""]
     name = f"{group} {verb}".strip() if group in _GROUPS else group
@@ -41,6 +43,9 @@ def _seams(call: Call) -> Effects:
     # After another option, `--help` may be that option's value.
     helps = [given for given, _ in options.given if given != "-C"][:1] in (["--help"], ["-h"])
     does = "reads" if name == "brand" and "--check" in call.args else _DOES.get(name)
+    if name == "stage" and not helps:
+        for page in options.values("--html"):
+            yield Writes(joined(directory, page), verb="stage --html writes")
     if helps or does == "reads" or (does is None and name in ("", *_GROUPS)):
         return
     if does in (None, "acts outside the checkout"):
