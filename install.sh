@@ -60,19 +60,21 @@ if not zipfile.is_zipfile(copy) or "seams/lib/seams_install/__main__.py" not in 
     *" --help "* | *" -h "*)
       echo "Usage: install.sh [OPTIONS]
 
-  Install or update the Seams plugin for Claude Code. It is safe to repeat.
+  Install or update Seams for Claude Code, Pi, Codex or OpenCode. It is safe to repeat.
   The source is SEAMS_SOURCE (a folder, a git URL, or a release zip by path or URL),
   or else the clone that this script sits in. CLAUDE_CONFIG_DIR is honoured.
 
+  --host NAME            claude (the default), pi, codex or opencode. Repeat it for several.
   --try                  Play a short session; install nothing.
   --dry-run              Print the plan, and change nothing.
   --uninstall            Remove all that the installer added.
+  --skip-skills          Do not add Matt Pocock's optional skills.
   --disable-superpowers  Turn the Superpowers plugin off."
       exit
       ;;
   esac
   case "$(uname -s)" in
-    MINGW* | MSYS* | CYGWIN*) fail "Windows is not supported. Use Claude Code inside WSL, and install there." ;;
+    MINGW* | MSYS* | CYGWIN*) fail "Windows is not supported. Use your coding agent inside WSL, and install there." ;;
   esac
   command -v python3 >/dev/null || fail "python3 is not on PATH. Install Python 3.9 or newer."
   python3 -c 'import sys; sys.exit(sys.version_info < (3, 9))' </dev/null ||
@@ -88,7 +90,19 @@ if not zipfile.is_zipfile(copy) or "seams/lib/seams_install/__main__.py" not in 
   fi
   source="${source:-$RELEASE}"
   # The installed copy can remove itself, with no download and no build.
-  installed="${CLAUDE_CONFIG_DIR:-$HOME/.claude}/seams/marketplace"
+  installed=''
+  for word in "$@" default; do
+    case "${word#--host=}" in
+      claude) config="${CLAUDE_CONFIG_DIR:-$HOME/.claude}" ;;
+      pi) config="${PI_CODING_AGENT_DIR:-$HOME/.pi/agent}" ;;
+      codex) config="${CODEX_HOME:-$HOME/.codex}" ;;
+      opencode) config="${XDG_CONFIG_HOME:-$HOME/.config}/opencode" ;;
+      default) [ -z "$installed" ] || break; config="${CLAUDE_CONFIG_DIR:-$HOME/.claude}" ;;
+      *) continue ;;
+    esac
+    installed="$config/seams/marketplace"
+    [ ! -d "$installed/seams" ] || break
+  done
   case " $* " in
     *" --uninstall "*)
       if [ -z "${SEAMS_SOURCE:-}" ] && [ -f "$installed/seams/lib/seams_install/__main__.py" ]; then

@@ -18,6 +18,9 @@ from typing import Any
 from hatchling.builders.plugin.interface import BuilderInterface
 from hatchling.builders.wheel import WheelBuilder
 
+sys.path.append(os.path.dirname(__file__))  # hatch loads this file by its path
+from host_forms import build_forms, write_json
+
 PLUGIN_PARTS = (".claude-plugin", "agents", "bin", "evals", "skills")
 NOTICES = ("LICENSE", "THIRD_PARTY_NOTICES.md")
 LEFT_OUT = shutil.ignore_patterns("__pycache__", ".DS_Store", "results")
@@ -47,7 +50,8 @@ def build(root: Path, output: Path) -> Path:
     with tempfile.TemporaryDirectory(dir=output) as staging:
         staged = Path(staging, "marketplace")
         _assemble_plugin(root, staged / "seams", wheels=Path(staging))
-        _write_json(staged / ".claude-plugin/marketplace.json", _marketplace(manifest))
+        write_json(staged / ".claude-plugin/marketplace.json", _marketplace(manifest))
+        build_forms(staged / "seams", root / "plugin", staged / "hosts", manifest)
         shutil.rmtree(marketplace, ignore_errors=True)
         staged.rename(marketplace)
     archive = output / f"seams-{manifest['version']}.zip"
@@ -62,7 +66,7 @@ def _assemble_plugin(root: Path, plugin: Path, wheels: Path) -> None:
         shutil.copytree(source / part, plugin / part, ignore=LEFT_OUT)
     for notice in NOTICES:
         shutil.copy(root / notice, plugin)
-    _write_json(plugin / "hooks/hooks.json", _hooks(source / "hooks"))
+    write_json(plugin / "hooks/hooks.json", _hooks(source / "hooks"))
     shutil.copytree(source / "src", plugin / "lib", ignore=LEFT_OUT)
     for wheel in (*_own_wheels(root, wheels), *_vendored_wheels(root)):
         with zipfile.ZipFile(wheel) as unpacked:
@@ -130,11 +134,6 @@ def _zip(tree: Path, archive: Path) -> None:
             entry = zipfile.ZipInfo(name, ZIP_TIME)
             entry.external_attr = (0o100000 | mode) << 16
             packed.writestr(entry, path.read_bytes())
-
-
-def _write_json(path: Path, value: object) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(json.dumps(value, indent=2) + "\n")
 
 
 def _sha256(path: Path) -> str:

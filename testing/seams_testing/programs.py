@@ -32,6 +32,21 @@ def node_program(name):
     )
 
 
+def newer_node():
+    """A node that Pi runs on, which is 22.19 or newer."""
+    search = os.pathsep.join([str(ROOT / ".cache/nodejs/bin"), os.environ["PATH"]])
+    node = shutil.which("node", path=search) or unavailable("Node")
+    said = subprocess.check_output([node, "--version"], text=True)
+    if tuple(map(int, said[1:].split(".")[:2])) < (22, 19):
+        unavailable("Node 22.19 or newer")
+    return node
+
+
+def ripgrep():
+    search = os.pathsep.join([str(ROOT / ".cache/nodejs/bin"), os.environ["PATH"]])
+    return shutil.which("rg", path=search) or unavailable("rg")
+
+
 def reftable_git_path():
     """A PATH whose git knows reftable, as 2.45 and newer do."""
     search = os.pathsep.join([str(ROOT / ".cache/git/bin"), os.environ["PATH"]])

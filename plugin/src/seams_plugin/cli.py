@@ -15,8 +15,7 @@ from seams_facts.settings import Settings, load_settings
 from seams_gate import Context
 from seams_ledger.files import state_folder
 from seams_plugin.hosts import (
-    DEFAULT_HOST,
-    HOSTS,
+    adapter,
     export_agent,
     export_data_folder,
     export_sandbox_temp,
@@ -64,7 +63,7 @@ def _print_version(context: click.Context, _: click.Parameter, wanted: bool) -> 
 
 def _gate_here() -> tuple[Context, Settings]:
     here = os.getcwd()
-    context = gate_context(HOSTS[DEFAULT_HOST](), here, here, find_repository(here), state_folder())
+    context = gate_context(adapter(), here, here, find_repository(here), state_folder())
     return context, load_settings(context.project)
 
 

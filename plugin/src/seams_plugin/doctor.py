@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from seams_facts.repository import project_root
 from seams_install.diagnosis import Finding, doctor_with
+from seams_plugin.hosts import own_host
 from seams_work.overview import unreadable_work
 
 
@@ -12,4 +13,4 @@ def _unreadable() -> Iterator[Finding]:
         yield Finding("work", "warn", f"{unreadable.path} cannot be read", unreadable.why)
 
 
-doctor = doctor_with(_unreadable)
+doctor = doctor_with(_unreadable, own_host())

@@ -25,7 +25,7 @@ def main(plugin_root: str, host: str) -> None:
 def _answer(plugin_root: str, host_name: str) -> None:
     import json
 
-    from seams_plugin.hosts import HOSTS, export_sandbox_temp
+    from seams_plugin.hosts import adapter, export_sandbox_temp
     from seams_plugin.session import answer_to
 
     try:
@@ -34,5 +34,5 @@ def _answer(plugin_root: str, host_name: str) -> None:
         return
     if isinstance(payload, dict):
         export_sandbox_temp()
-        host = HOSTS[host_name]()
+        host = adapter(host_name)
         print(host.write_answer(payload, answer_to(host, payload, plugin_root)), end="", flush=True)

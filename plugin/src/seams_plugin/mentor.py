@@ -6,11 +6,11 @@ import click
 
 from seams_facts.command_line import emit, json_option
 from seams_ledger.learner import Learner
-from seams_plugin.hosts import DEFAULT_HOST, HOSTS
+from seams_plugin.hosts import adapter
 
 
 def _learner() -> Learner:
-    return Learner(HOSTS[DEFAULT_HOST]().profile_folder())
+    return Learner(adapter().profile_folder())
 
 
 @click.group()

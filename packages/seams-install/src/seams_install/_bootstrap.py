@@ -21,10 +21,14 @@ _START = (
 )
 
 
+def _needs_claude(arguments: list[str]) -> bool:
+    return not any(word.startswith(("--try", "--host")) for word in arguments)
+
+
 def main(clone: str, arguments: list[str]) -> int:
     try:
         # Ahead of the build, so that nobody waits for it only to be turned away.
-        require(GIT, PYTHON, *([] if "--try" in arguments else [CLAUDE]))
+        require(GIT, PYTHON, *([CLAUDE] if _needs_claude(arguments) else []))
         with tempfile.TemporaryDirectory(prefix="seams-build-") as workspace:
             bundle = obtain(clone, Path(workspace), lambda line: print(line, flush=True))
             argv = [sys.executable, "-ISBc", _START, str(bundle.plugin / "lib"), *arguments]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import shutil
 import subprocess
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -15,6 +16,8 @@ from seams_ledger import SeamsError
 MARKETPLACE = "seams"
 PLUGIN_ID = "seams@seams"
 NOT_BUILT = ("__pycache__", ".git")
+_CLAUDES_PARTS = ("agents", "evals", "hooks", "skills")
+_HOSTS_MARKS = (".in_use", ".orphaned_at")
 _MANIFEST = ".claude-plugin/plugin.json"
 
 
@@ -36,16 +39,37 @@ class Bundle:
     def version(self) -> str:
         return version_of(self.plugin)
 
+    def for_host(self, host: str, workspace: Path) -> Bundle:
+        """The bundle as a host loads it: the code, with that host's own files laid over it."""
+        own, form = self.marketplace / "hosts" / host, Bundle(workspace / f"for-{host}")
+        if host == "claude" and (self.marketplace / ".claude-plugin").is_dir():
+            return self
+        if not own.is_dir():
+            raise SeamsError(
+                f"{self.marketplace} holds no Seams for {host}. Install from a newer source."
+            )
+
+        def left_out(folder: str, _: object) -> tuple[str, ...]:
+            return NOT_BUILT + (_CLAUDES_PARTS if Path(folder) == self.plugin else ())
+
+        shutil.copytree(self.plugin, form.plugin, ignore=left_out)
+        shutil.copytree(own, form.marketplace, dirs_exist_ok=True)
+        return form
+
     def digest(self) -> str:
-        """A hash of what was built, leaving out what running it has added."""
-        digest = hashlib.sha256()
-        for path in sorted(self.marketplace.rglob("*")):
-            relative = path.relative_to(self.marketplace)
-            if path.is_file() and set(relative.parts).isdisjoint(NOT_BUILT):
-                executable = bool(path.stat().st_mode & 0o100)
-                digest.update(f"{relative} {executable} {path.stat().st_size}\0".encode())
-                digest.update(path.read_bytes())
-        return digest.hexdigest()
+        return digest_of(self.marketplace)
+
+
+def digest_of(folder: Path) -> str:
+    """A hash of what was built, leaving out what running it, or a host's copying, has added."""
+    digest = hashlib.sha256()
+    for path in sorted(folder.rglob("*")):
+        relative = path.relative_to(folder)
+        if path.is_file() and set(relative.parts).isdisjoint((*NOT_BUILT, *_HOSTS_MARKS)):
+            executable = bool(path.stat().st_mode & 0o100)
+            digest.update(f"{relative} {executable} {path.stat().st_size}\0".encode())
+            digest.update(path.read_bytes())
+    return digest.hexdigest()
 
 
 def version_of(plugin: Path) -> str:
@@ -71,6 +95,22 @@ def send_event(
         )
     except (LookupError, OSError, subprocess.TimeoutExpired) as error:
         raise SeamsError(f"The {event['hook_event_name']} hook did not run: {error!r}.") from None
+
+
+def launch(plugin: Path, payload: object, project: str) -> subprocess.CompletedProcess[str]:
+    """Run a plugin's hook on a payload, as the hosts other than Claude Code do."""
+    try:
+        return subprocess.run(
+            ["python3", "-I", "-S", plugin / "hooks/launch.py", plugin],
+            input=json.dumps(payload),
+            cwd=project,
+            capture_output=True,
+            errors="replace",
+            timeout=60,
+            check=False,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise SeamsError(f"The hook did not run: {error!r}.") from None
 
 
 def answer_of(done: subprocess.CompletedProcess[str]) -> dict[str, str]:

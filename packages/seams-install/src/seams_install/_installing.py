@@ -3,58 +3,67 @@
 from __future__ import annotations
 
 import shlex
+import shutil
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
-from seams_install._doctor.report import examine, print_report
-from seams_install._plan import Step, disabling_superpowers, installing, uninstalling
-from seams_install._programs import CLAUDE, GIT, PYTHON, require
-from seams_install._shelf import Shelf
+from seams_install._bundle import Bundle
+from seams_install._doctor.finding import TRUST
+from seams_install._doctor.report import print_report
+from seams_install._hosts import HOSTS, claude, examine, shelf_of
+from seams_install._plan import Step, shelving
+from seams_install._programs import GIT, PYTHON, require
 from seams_install._source import named_source, obtain
 from seams_install._tour import play_tour
 from seams_install._upstream_skills import adding_upstream
-from seams_install.claude_setup import ClaudeSetup
+from seams_install.places import PLACES
 
 
-def install(dry_run: bool, disable_superpowers: bool) -> int:
+def install(hosts: list[str], dry_run: bool, skip_skills: bool, disable_superpowers: bool) -> int:
     source = named_source()
-    click.echo(f"Found {', '.join(require(CLAUDE, GIT, PYTHON))}.")
-    setup = ClaudeSetup()
-    shelf = Shelf(setup.config)
+    programs = [HOSTS[host].PROGRAM for host in hosts]
+    click.echo(f"Found {', '.join(require(*programs, GIT, PYTHON))}.")
+    are_sound = []
     with tempfile.TemporaryDirectory(prefix="seams-install-") as workspace:
         bundle = obtain(source, Path(workspace), click.echo)
-        steps = [*adding_upstream(setup, click.echo), *installing(bundle, setup, shelf)]
-        if disable_superpowers:
-            steps += disabling_superpowers(setup, shelf)
-        earlier = shelf.current()
-        try:
-            _take(steps, dry_run, f"Seams {bundle.version} is installed: nothing to change.")
-        except BaseException:
-            if earlier and earlier != shelf.current():
-                shelf.turn_to(earlier)
-                click.echo("The earlier install is back in place.", err=True)
-            raise
-    if dry_run:
-        return 0
-    shelf.prune()
-    click.echo()
-    holds = print_report(examine(setup))
-    _say_what_next(setup, shelf, holds)
-    return 0 if holds else 1
+        forms = {host: bundle.for_host(host, Path(workspace)) for host in hosts}
+        for host, form in forms.items():
+            _announce(host, hosts)
+            first = [] if skip_skills else list(adding_upstream(host, click.echo))
+            turns_off = disable_superpowers and host == "claude"
+            last = list(claude.disabling_superpowers(shelf_of(host))) if turns_off else []
+            _put_in_place(host, form, first, last, dry_run)
+            are_sound += [] if dry_run else [_report(host)]
+    for other in (host for host in HOSTS if host not in hosts):
+        if not shelf_of(other).is_empty():
+            click.echo(
+                f"{PLACES[other].title} has its own copy of Seams: --host {other} updates it."
+            )
+        elif shutil.which(HOSTS[other].PROGRAM.program):
+            click.echo(f"Found {PLACES[other].title} too: --host {other} installs Seams there.")
+    return 0 if all(are_sound) else 1
 
 
-def uninstall(dry_run: bool) -> int:
-    require(CLAUDE)
-    setup = ClaudeSetup()
-    shelf = Shelf(setup.config)
-    steps = list(uninstalling(setup, shelf))
-    _take(steps, dry_run, "Seams is not installed: nothing to change.")
-    if steps and not dry_run:
-        yours = f", and your own files in {shelf.folder}" if shelf.folder.exists() else ""
-        click.echo(f"Seams is removed. Left alone: your repositories, Matt Pocock's skills{yours}.")
+def uninstall(hosts: list[str], dry_run: bool) -> int:
+    for host in hosts:
+        _announce(host, hosts)
+        shelf = shelf_of(host)
+        steps = list(HOSTS[host].uninstalling(shelf))
+        if steps:
+            require(HOSTS[host].PROGRAM)
+        if not shelf.is_empty():
+            steps.append(Step(f"Remove the bundles in {shelf.folder}", shelf.clear))
+        _take(steps, dry_run, "Seams is not installed: nothing to change.")
+        if steps and not dry_run:
+            yours = f", and your own files in {shelf.folder}" if shelf.folder.exists() else ""
+            click.echo(
+                f"Seams is removed. Left alone: your repositories, Matt Pocock's skills{yours}."
+            )
+    for other in (host for host in HOSTS if host not in hosts and not shelf_of(host).is_empty()):
+        click.echo(f"Seams stays in {PLACES[other].title}: --uninstall --host {other} removes it.")
     return 0
 
 
@@ -64,6 +73,29 @@ def tour() -> int:
     with tempfile.TemporaryDirectory(prefix="seams-try-") as workspace:
         play_tour(obtain(source, Path(workspace), click.echo), Path(workspace).resolve())
     return 0
+
+
+def _announce(host: str, hosts: list[str]) -> None:
+    if len(hosts) > 1:
+        click.secho(f"\n{PLACES[host].title}", bold=True)
+
+
+def _put_in_place(
+    host: str, bundle: Bundle, first: list[Step], last: list[Step], dry_run: bool
+) -> None:
+    shelf = shelf_of(host)
+    arrival = [] if shelf.holds(bundle) else [shelving(bundle, shelf)]
+    steps = [*first, *arrival, *HOSTS[host].installing(bundle, shelf), *last]
+    earlier = shelf.current()
+    try:
+        _take(steps, dry_run, f"Seams {bundle.version} is installed: nothing to change.")
+    except BaseException:
+        if earlier and earlier != shelf.current():
+            shelf.turn_to(earlier)
+            click.echo("The earlier install is back in place.", err=True)
+        raise
+    if not dry_run:
+        shelf.prune()
 
 
 def _take(steps: Sequence[Step], dry_run: bool, when_none: str) -> None:
@@ -77,19 +109,28 @@ def _take(steps: Sequence[Step], dry_run: bool, when_none: str) -> None:
             step.take()
 
 
-def _say_what_next(setup: ClaudeSetup, shelf: Shelf, holds: bool) -> None:
-    if any(map(setup.is_enabled, setup.installs("superpowers"))):
+def _report(host: str) -> bool:
+    """Print doctor's report and the next move. Returns whether the installer's part is done."""
+    click.echo()
+    findings, title = examine(host, None), PLACES[host].title
+    holds = print_report([finding for finding in findings if finding.name != "other hosts"])
+    faults = [finding for finding in findings if finding.status == "fail"]
+    awaits_trust = [fault.name for fault in faults] == [TRUST]
+    if host == "claude" and claude.enabled_superpowers():
         click.echo(
             "\nSuperpowers is on too, and was left alone. Its skills do not open the gate; "
             "--disable-superpowers turns it off."
         )
-    if holds:
+    if awaits_trust:
+        click.secho(f"\nOne step is left, and only you can take it. {faults[0].remedy}", bold=True)
+    if holds or awaits_trust:
         click.echo(
-            '\nStart Claude Code in a repository and say: "Survey this repository with '
+            f'\nStart {title} in a repository and say: "Survey this repository with '
             'seams:foundations."\nA session that is running now has Seams from its next start.'
         )
-    folder = shlex.quote(str(shelf.installed.plugin / "bin"))
+    folder = shlex.quote(str(shelf_of(host).installed.plugin / "bin"))
     click.echo(
-        "Claude has the `seams` command. For your own terminal, add this to your shell's profile:\n"
-        f'  export PATH={folder}:"$PATH"'
+        f"{title} has the `seams` command. For your own terminal, add this to your shell's "
+        f'profile:\n  export PATH={folder}:"$PATH"'
     )
+    return holds or awaits_trust

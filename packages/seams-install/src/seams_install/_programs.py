@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from seams_facts.git import OLDEST_GIT
-from seams_install.claude_setup import config_folder
+from seams_install.places import PLACES
 from seams_ledger import SeamsError
 
 
@@ -34,8 +34,9 @@ def run(
 ) -> str:
     """What a program printed. It gets no input, as a piped installer's own is its script."""
     shown, env = shlex.join(map(str, argv)), dict(env or os.environ)
-    if env.get("CLAUDE_CONFIG_DIR"):
-        env["CLAUDE_CONFIG_DIR"] = config_folder()  # a relative one would follow `cwd`
+    for variable in (places.variable for places in PLACES.values() if env.get(places.variable)):
+        # A relative one would follow `cwd`.
+        env[variable] = os.path.abspath(os.path.expanduser(env[variable]))
     try:
         done = subprocess.run(
             argv,
@@ -95,7 +96,9 @@ def version_key(version: str) -> tuple[int, ...]:
 def require(*requirements: Requirement) -> list[str]:
     """The versions found. Raises with all that is missing or too old."""
     if sys.platform.startswith(("win", "cygwin", "msys")):
-        raise SeamsError("Windows is not supported. Use Claude Code inside WSL, and install there.")
+        raise SeamsError(
+            "Windows is not supported. Use your coding agent inside WSL, and install there."
+        )
     examined = [(requirement, *requirement.examine()) for requirement in requirements]
     if faults := [f"{found} {wanted.remedy}" for wanted, found, will_do in examined if not will_do]:
         raise SeamsError(" ".join(faults))

@@ -6,6 +6,8 @@ import json
 import os
 import sys
 
+from seams_install.places import PLACES
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -19,7 +21,7 @@ _MANAGED_FOLDER = (
 
 def config_folder() -> str:
     """Claude Code's config directory."""
-    return os.path.abspath(os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude"))
+    return PLACES["claude"].config_folder()
 
 
 class ClaudeSetup:

@@ -11,18 +11,27 @@ import click
 
 from seams_facts.command_line import json_option
 from seams_install._doctor.finding import Finding
-from seams_install._doctor.report import examine, gate_holds, print_report
-from seams_install.claude_setup import ClaudeSetup
+from seams_install._doctor.report import gate_holds, print_report
+from seams_install._hosts import HOSTS, examine
 
 __all__ = ["Finding", "doctor_with"]
 
 
-def doctor_with(more: Callable[[], Iterable[Finding]] = tuple) -> click.Command:
+def doctor_with(
+    more: Callable[[], Iterable[Finding]] = tuple, own_host: str = "claude"
+) -> click.Command:
     """The command, which also reports what its caller finds."""
 
     @click.command()
+    @click.option(
+        "--host",
+        type=click.Choice(list(HOSTS)),
+        default=own_host,
+        show_default=True,
+        help="The coding agent to examine.",
+    )
     @json_option
-    def doctor(as_json: bool) -> int:
+    def doctor(host: str, as_json: bool) -> int:
         """Show that the gate is on here, or why it is not. Exits 1 when it would not hold.
 
         \b
@@ -30,7 +39,7 @@ def doctor_with(more: Callable[[], Iterable[Finding]] = tuple) -> click.Command:
           seams doctor
         """
 
-        findings = examine(ClaudeSetup(os.getcwd())) + list(more())
+        findings = examine(host, os.getcwd()) + list(more())
         if as_json:
             rows = [dataclasses.asdict(finding) for finding in findings]
             click.echo(json.dumps({"gate_holds": gate_holds(findings), "findings": rows}, indent=2))

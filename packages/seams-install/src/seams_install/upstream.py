@@ -6,6 +6,7 @@ import os
 
 from seams_gate.text import as_data
 from seams_install.claude_setup import ClaudeSetup, read_object
+from seams_install.places import PLACES
 
 __all__ = ["Upstream"]
 
@@ -38,7 +39,22 @@ class UpstreamSkill:
 class Upstream:
     """The installed copies of the skills that Seams calls, and the names of the missing ones."""
 
-    def __init__(self, setup: ClaudeSetup) -> None:
+    def __init__(self, copies: list[UpstreamSkill], host: str) -> None:
+        self.copies, self._host = sorted(copies, key=lambda copy: copy.is_renamed), host
+        self.missing = [name for name in _NEEDED if self.invoked_as(name) is None]
+
+    @classmethod
+    def in_host(cls, host: str, project: str | None = None) -> Upstream:
+        if host == "claude":
+            return cls.in_claude(ClaudeSetup(project))
+        folders = PLACES[host].skill_folders(project)
+        copies = [copy for folder in folders for copy in _copies_in(folder, "", ["."])]
+        # `npx skills add` links one copy into several of these folders.
+        files = {os.path.realpath(f"{c.place}/{c.invoked_as}"): c for c in reversed(copies)}
+        return cls([copy for copy in copies if copy in files.values()], host)
+
+    @classmethod
+    def in_claude(cls, setup: ClaudeSetup) -> Upstream:
         copies = []
         for plugin_id, place in setup.installs(_PLUGIN).items():
             if setup.setting("enabledPlugins", plugin_id)[0] is not False:
@@ -46,8 +62,7 @@ class Upstream:
         roots = [setup.config, *([f"{setup.project}/.claude"] if setup.project else [])]
         for root in dict.fromkeys(roots):
             copies += _copies_in(f"{root}/skills", "", ["."])
-        self.copies = sorted(copies, key=lambda copy: copy.is_renamed)
-        self.missing = [name for name in _NEEDED if self.invoked_as(name) is None]
+        return cls(copies, "claude")
 
     def invoked_as(self, name: str) -> str | None:
         return next((copy.invoked_as for copy in self.copies if copy.name == name), None)
@@ -66,10 +81,9 @@ class Upstream:
             )
         return " ".join(sentences)
 
-    @staticmethod
-    def adding(names: list[str], source: str | None = None) -> list[str]:
+    def adding(self, names: list[str], source: str | None = None) -> list[str]:
         """The command that adds just those skills."""
-        options = ["-g", "-a", "claude-code", "-y", "--skill", *names]
+        options = ["-g", "-a", PLACES[self._host].skills_agent, "-y", "--skill", *names]
         return ["npx", "skills", "add", source or "mattpocock/skills", *options]
 
 

@@ -10,16 +10,22 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from seams_plugin.session.host import Host
 
-
-def _claude_code() -> Host:
-    from seams_plugin.hosts import claude_code
-
-    return claude_code
+HOSTS = {"claude": "claude_code", "pi": "pi", "codex": "codex", "opencode": "opencode"}
+PLUGIN_ROOT = os.path.abspath(os.path.join(__file__, "../../../.."))
 
 
-# Functions, so that a hook imports only its own host's adapter.
-HOSTS = {"claude": _claude_code}
-DEFAULT_HOST = "claude"
+def own_host() -> str:
+    """The host that this copy of Seams was installed for. Each host runs a copy of its own."""
+    try:
+        with open(os.path.join(PLUGIN_ROOT, "hooks/host"), encoding="utf-8") as stream:
+            return stream.read().strip()
+    except FileNotFoundError:
+        return "claude"
+
+
+def adapter(name: str | None = None) -> Host:
+    module: Host = __import__(f"{__name__}.{HOSTS[name or own_host()]}", fromlist=["NAME"])
+    return module
 
 
 def export_sandbox_temp() -> None:
@@ -43,5 +49,5 @@ def export_data_folder() -> None:
     folder = os.environ.get("CLAUDE_PLUGIN_DATA", "")
     # Claude Code names it to hooks only, and another plugin may have exported its own.
     if not os.path.basename(folder.rstrip("/")).startswith("seams-"):
-        folder = os.path.join(_claude_code().config_folder(), "plugins/data/seams-seams")
+        folder = os.path.join(adapter("claude").config_folder(), "plugins/data/seams-seams")
     os.environ["SEAMS_DATA"] = folder

@@ -6,6 +6,7 @@ import json
 import os
 import re
 
+from seams_plugin.hosts._fields import text_in
 from seams_plugin.session import events
 
 TYPE_CHECKING = False
@@ -56,14 +57,13 @@ profile_folder = config_folder
 
 
 def find_upstream(launch_folder: str) -> Upstream:
-    from seams_install.claude_setup import ClaudeSetup
     from seams_install.upstream import Upstream
 
-    return Upstream(ClaudeSetup(launch_folder))
+    return Upstream.in_host("claude", launch_folder)
 
 
 def read_origin(payload: dict[str, Any]) -> events.Origin | None:
-    name = _text(payload, "hook_event_name")
+    name = text_in(payload, "hook_event_name")
     required = {"session_id": str, "cwd": str, **_REQUIRED.get(name, {})}
     is_whole = all(isinstance(payload.get(key), kind) for key, kind in required.items())
     if not is_whole or "\0" in payload["cwd"]:
@@ -73,28 +73,28 @@ def read_origin(payload: dict[str, Any]) -> events.Origin | None:
         payload["session_id"],
         payload["cwd"],
         launch_folder=os.environ.get("CLAUDE_PROJECT_DIR") or payload["cwd"],
-        agent=_text(payload, "agent_id") or None,
-        agent_type=_text(payload, "agent_type") or None,
-        scratchpad=_text(payload, "scratchpad_dir"),
+        agent=text_in(payload, "agent_id") or None,
+        agent_type=text_in(payload, "agent_type") or None,
+        scratchpad=text_in(payload, "scratchpad_dir"),
         spare_folder=os.environ.get("CLAUDE_PLUGIN_DATA", ""),
     )
 
 
 def read_events(payload: dict[str, Any]) -> Sequence[events.Event]:
-    name, turn_id = _text(payload, "hook_event_name"), _text(payload, "prompt_id")
+    name, turn_id = text_in(payload, "hook_event_name"), text_in(payload, "prompt_id")
     if name in _TOOL_EVENTS:
         return _tool_events(name, payload)
     if name == "SessionStart":
-        return [events.Started(_STARTS.get(_text(payload, "source"), "compacted"))]
+        return [events.Started(_STARTS.get(text_in(payload, "source"), "compacted"))]
     if name == "UserPromptSubmit":
         return [read_prompt(payload["prompt"], turn_id)]
     if name == "UserPromptExpansion":
         # An MCP prompt is no skill, whatever it is called.
         prefix = "mcp prompt:" if payload.get("expansion_type") == "mcp_prompt" else ""
         skill = prefix + payload["command_name"]
-        return [events.SkillTyped(skill, _text(payload, "command_args"), turn_id)]
+        return [events.SkillTyped(skill, text_in(payload, "command_args"), turn_id)]
     if name == "SubagentStop":
-        return [events.AgentEnded(_text(payload, "last_assistant_message"))]
+        return [events.AgentEnded(text_in(payload, "last_assistant_message"))]
     if name == "Stop":
         return [events.Stopping(payload.get("stop_hook_active") is True, _running(payload))]
     return [_PLAIN_EVENTS[name]()] if name in _PLAIN_EVENTS else []
@@ -149,14 +149,14 @@ def _tool_events(name: str, payload: dict[str, Any]) -> list[events.Event]:
     response = response if isinstance(response, dict) else {}
     succeeded = name == "PostToolUse"
     if tool == "Read":
-        return [events.BeforeRead(_text(given, "file_path"))] if name == "PreToolUse" else []
+        return [events.BeforeRead(text_in(given, "file_path"))] if name == "PreToolUse" else []
     if tool == "Skill":
-        skill = _text(given, "skill").strip().removeprefix("/")
+        skill = text_in(given, "skill").strip().removeprefix("/")
         has_loaded = skill and succeeded and response.get("success") is not False
         return [events.SkillLoaded(skill)] if has_loaded else []
     from seams_gate.actions import ToolCall, read_tool
 
-    call, call_id = read_tool(tool, given), _text(payload, "tool_use_id")
+    call, call_id = read_tool(tool, given), text_in(payload, "tool_use_id")
     if tool == "ExitWorktree":
         call = ToolCall(tool, removes=payload["cwd"] if given.get("action") == "remove" else "")
     if any(path.endswith(".md") for path in call.paths):
@@ -169,11 +169,11 @@ def _tool_events(name: str, payload: dict[str, Any]) -> list[events.Event]:
         call_id,
         succeeded=succeeded,
         exit_status=_exit_status(payload, response, succeeded) if tool == "Bash" else None,
-        output=_text(payload, "error") or _text(response, "stdout"),
+        output=text_in(payload, "error") or text_in(response, "stdout"),
         seconds=milliseconds / 1000 if isinstance(milliseconds, (int, float)) else None,
         lines={path: _lines_edited(given, response) for path in call.paths},
         task=str(response.get("backgroundTaskId") or response.get("taskId") or "") or None,
-        agent=_text(response, "agentId") or None,
+        agent=text_in(response, "agentId") or None,
     )
     return [after]
 
@@ -191,7 +191,7 @@ def _exit_status(payload: dict[str, Any], response: dict[str, Any], succeeded: b
     if payload.get("is_interrupt") or payload["tool_input"].get("run_in_background"):
         return None
     if not succeeded:
-        reported = re.match(r"Exit code (\d+)", _text(payload, "error"))
+        reported = re.match(r"Exit code (\d+)", text_in(payload, "error"))
         return int(reported.group(1)) if reported else None
     # Claude Code reports some non-zero exits, such as grep's, as a success with an interpretation.
     return None if response.get("interrupted") or response.get("returnCodeInterpretation") else 0
@@ -211,9 +211,9 @@ def _running(payload: dict[str, Any]) -> list[events.Task]:
     listed = payload.get("background_tasks")
     return [
         events.Task(
-            _text(task, "id"),
-            command=_text(task, "command"),
-            agent=_text(task, "agent_type")
+            text_in(task, "id"),
+            command=text_in(task, "command"),
+            agent=text_in(task, "agent_type")
             if task.get("type") in ("subagent", "workflow")
             else None,
             only_reads=task.get("agent_type") in ("Explore", "Plan"),
@@ -221,9 +221,3 @@ def _running(payload: dict[str, Any]) -> list[events.Task]:
         for task in (listed if isinstance(listed, list) else ())
         if isinstance(task, dict) and task.get("status") in ("running", "pending")
     ]
-
-
-def _text(fields: dict[str, Any], key: str) -> str:
-    """A field of the wrong type reads as empty."""
-    value = fields.get(key)
-    return value if isinstance(value, str) else ""

@@ -26,6 +26,7 @@ _HANDLERS: dict[type, tuple[str, str]] = {
     events.AgentEnded: ("subagents", "agent_ended"),
     events.Waiting: ("pauses", "waiting"),
     events.Interrupted: ("pauses", "interrupted"),
+    events.Unreported: ("pauses", "unreported"),
     events.Ended: ("pauses", "ended"),
     events.Stopping: ("stop", "stopping"),
 }

@@ -9,7 +9,9 @@ if TYPE_CHECKING:
     from seams_plugin.session.events import BeforeAction, BeforeRead
     from seams_plugin.session.hook import Hook
 
-_CANNOT_ASK = "{} cannot ask the user, so this is refused. Tell them: they can run it themselves."
+_CANNOT_ASK = (
+    "{} cannot ask the user here, so this is refused. Tell them: they can run it themselves."
+)
 
 
 def before_action(hook: Hook, event: BeforeAction) -> None:
@@ -22,7 +24,7 @@ def before_action(hook: Hook, event: BeforeAction) -> None:
     decision = decide_action(action, standing)
     if decision.action == "deny" and not standing.declared:
         hook.session.require_room()  # or no declaration could ever open the gate
-    if decision.action == "ask" and not hook.host.CAN_ASK:
+    if decision.action == "ask" and not (hook.host.CAN_ASK and hook.origin.can_ask):
         answer.decision = "deny"
         answer.reason = f"{decision.reason} {_CANNOT_ASK.format(hook.host.NAME)}"
     elif decision.action != "pass" and answer.decision != "deny":

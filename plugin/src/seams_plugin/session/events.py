@@ -32,6 +32,7 @@ class Origin:
     agent_type: str | None = None
     scratchpad: str = ""
     spare_folder: str = ""  # holds the ledger when the temp directory cannot
+    can_ask: bool = True  # False in a mode of the host that has nobody to answer
 
 
 class Event:
@@ -106,6 +107,10 @@ class Waiting(Event):
 
 class Interrupted(Event):
     """The user cut the turn short. No `AfterAction` follows for a call that was running."""
+
+
+class Unreported(Event):
+    """The turn is ending, and a call may have run whose end the host never reported."""
 
 
 class Ended(Event):

@@ -9,7 +9,7 @@ from seams_plugin.session.state import Ledger, Watch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from seams_plugin.session.events import Ended, Interrupted, Waiting
+    from seams_plugin.session.events import Ended, Interrupted, Unreported, Waiting
     from seams_plugin.session.hook import Hook
 
 
@@ -31,3 +31,15 @@ def interrupted(hook: Hook, event: Interrupted) -> None:
                 if before != UNKNOWN_STATE:
                     hook.turn(ledger).changed(tree, relative, before, UNKNOWN_STATE)
     ended(hook, event)
+
+
+def unreported(hook: Hook, _: Unreported) -> None:
+    """Look at what each such call changed. Its exit status is unknown, so it earns no receipt."""
+    for attachment in hook.session.attachments():
+        if Watch(attachment.read()).started:
+            from seams_gate.actions import ToolCall
+            from seams_plugin.session.commands import after_command
+            from seams_plugin.session.events import AfterAction
+
+            call_id = attachment.path.split(".")[-2]
+            after_command(hook, AfterAction(ToolCall("command", is_opaque=True), call_id))

@@ -3,6 +3,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
+TRUST = "trust"  # the name of the one fault that a sound install leaves to the user
+
 
 @dataclass(frozen=True)
 class Finding:

@@ -11,13 +11,16 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from seams_install._bundle import answer_of, send_event, version_of
+from seams_install._bundle import answer_of, launch, send_event, version_of
 from seams_install._doctor.finding import Finding
-from seams_install._programs import CLAUDE, GIT, PYTHON, StepError, run
+from seams_install._programs import GIT, PYTHON, Requirement, StepError, run
 from seams_install.claude_setup import ClaudeSetup
+from seams_install.places import PLACES
 from seams_ledger import SeamsError
 from seams_ledger.crashes import recent_crashes
 
+PROBE_FILE = "seams-doctor.py"
+PROBE_COMMAND = f"touch {PROBE_FILE}"
 _REINSTALL = "Run the installer again."
 _WEEK = 7 * 24 * 3600
 _SLOW_SHIM_MS = 25
@@ -25,24 +28,35 @@ _SLOW_HOOK_MS = 250
 
 
 def examine(setup: ClaudeSetup) -> Iterator[Finding]:
-    for requirement in (CLAUDE, PYTHON, GIT):
+    plugin = _loaded_plugin(setup)
+    if plugin is None:
+        yield not_installed("claude")
+    else:
+        yield from _live(plugin, setup)
+        yield from _disowned(setup)
+
+
+def programs(host: Requirement) -> Iterator[Finding]:
+    for requirement in (host, PYTHON, GIT):
         detail, will_do = requirement.examine()
         if will_do:
             yield Finding(requirement.program, "ok", detail)
         else:
-            # An IDE or the desktop app brings a Claude Code of its own, and the gate needs no git.
+            # An IDE or a desktop app brings its own copy of the host, and the gate needs no git.
             # An old python3 hands over to a newer one, and the live check below shows if it does.
             fatal = (requirement is PYTHON) != ("or newer" in detail)
             yield Finding(
                 requirement.program, "fail" if fatal else "warn", detail, requirement.remedy
             )
-    plugin = _loaded_plugin(setup)
-    if plugin is None:
-        remedy = "Run the installer for the gate. The `seams` command works without it."
-        yield Finding("seams", "fail", f"not installed in {setup.config}", remedy)
-    else:
-        yield from _live(plugin, setup)
-        yield from _disowned(setup)
+
+
+def not_installed(host: str) -> Finding:
+    installer = "the installer" if host == "claude" else f"the installer with --host {host}"
+    remedy = f"Run {installer} for the gate. The `seams` command works without it."
+    return Finding("seams", "fail", f"not installed in {PLACES[host].config_folder()}", remedy)
+
+
+def health() -> Iterator[Finding]:
     yield from _slow_shim()
     yield from _crashes()
 
@@ -69,7 +83,7 @@ def _live(plugin: Path, setup: ClaudeSetup) -> Iterator[Finding]:
                 "gate", "fail", f"{set_in} sets a PATH without python3", "Add its folder."
             )
             return
-    target = os.path.join(project, "seams-doctor.py")
+    target = os.path.join(project, PROBE_FILE)
 
     def refuses(tool: str, **tool_input: str) -> None:
         event = {"hook_event_name": "PreToolUse", "session_id": "doctor", "cwd": project}
@@ -77,10 +91,30 @@ def _live(plugin: Path, setup: ClaudeSetup) -> Iterator[Finding]:
         if answer_of(done).get("permissionDecision") != "deny":
             raise SeamsError(f"The hook let an undeclared {tool} call through.")
 
+    yield from _timed(
+        plugin,
+        lambda: refuses("Write", file_path=target),
+        lambda: refuses("Bash", command=PROBE_COMMAND),
+    )
+
+
+def launched(plugin: Path, project: str, edit: object, command: object) -> Iterator[Finding]:
+    """Send a host's payloads for an undeclared edit and command through its hooks' launcher."""
+
+    def refuses(what: str, payload: object) -> None:
+        answer = answer_of(launch(plugin, payload, project))
+        if "deny" not in (answer.get("decision"), answer.get("permissionDecision")):
+            raise SeamsError(f"The hook let an undeclared {what} through.")
+
+    return _timed(plugin, lambda: refuses("edit", edit), lambda: refuses("command", command))
+
+
+def _timed(
+    plugin: Path, refuses_edit: Callable[[], None], refuses_command: Callable[[], None]
+) -> Iterator[Finding]:
     try:
         yield Finding("seams", "ok", f"seams {version_of(plugin)}, in {plugin}")
-        edit = _fastest_ms(lambda: refuses("Write", file_path=target))
-        command = _fastest_ms(lambda: refuses("Bash", command="touch seams-doctor.py"))
+        edit, command = _fastest_ms(refuses_edit), _fastest_ms(refuses_command)
     except SeamsError as error:
         yield Finding("gate", "fail", str(error), _REINSTALL)
         return

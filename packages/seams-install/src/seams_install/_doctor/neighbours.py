@@ -13,7 +13,7 @@ _SKILLS = "Matt Pocock's skills"
 
 
 def examine(setup: ClaudeSetup) -> Iterator[Finding]:
-    yield from list(_skill_faults(Upstream(setup))) or [Finding(_SKILLS, "ok", "all are installed")]
+    yield from skills(Upstream.in_claude(setup))
     same_gate = [*setup.installs("matt-pocock-workflow"), *setup.installs("seams")]
     for plugin_id in list(filter(setup.is_enabled, same_gate))[:-1]:
         yield Finding(
@@ -24,11 +24,15 @@ def examine(setup: ClaudeSetup) -> Iterator[Finding]:
         )
 
 
+def skills(upstream: Upstream) -> list[Finding]:
+    return list(_skill_faults(upstream)) or [Finding(_SKILLS, "ok", "all are installed")]
+
+
 def _skill_faults(upstream: Upstream) -> Iterator[Finding]:
     if upstream.missing:
         detail = f"missing: {', '.join(upstream.missing)}; Seams' fallbacks serve"
         yield Finding(
-            _SKILLS, "warn", detail, f"Run: {shlex.join(Upstream.adding(upstream.missing))}"
+            _SKILLS, "warn", detail, f"Run: {shlex.join(upstream.adding(upstream.missing))}"
         )
     current = [copy for copy in upstream.copies if not copy.is_renamed]
     names = [copy.name for copy in current]
@@ -38,6 +42,6 @@ def _skill_faults(upstream: Upstream) -> Iterator[Finding]:
         detail = f"doubled: {which}, in {places}"
         yield Finding(_SKILLS, "warn", detail, "Keep one of the two, so that each is listed once.")
     for copy in (copy for copy in upstream.copies if copy.is_renamed):
-        add = f"Run: {shlex.join(Upstream.adding([copy.name]))}; then remove the old one."
+        add = f"Run: {shlex.join(upstream.adding([copy.name]))}; then remove the old one."
         detail = f"renamed: {copy.invoked_as}, in {copy.place}, is now {copy.name}"
         yield Finding(_SKILLS, "warn", detail, "Remove the old one." if copy.name in names else add)

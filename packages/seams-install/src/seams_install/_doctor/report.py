@@ -1,4 +1,4 @@
-"""Gathers doctor's findings and prints them."""
+"""Prints doctor's findings."""
 
 from __future__ import annotations
 
@@ -6,16 +6,9 @@ from collections.abc import Sequence
 
 import click
 
-from seams_install._doctor import hooks, neighbours, repository, switches
 from seams_install._doctor.finding import Finding
-from seams_install.claude_setup import ClaudeSetup
 
 _COLOURS = {"ok": "green", "note": None, "warn": "yellow", "fail": "red"}
-
-
-def examine(setup: ClaudeSetup) -> list[Finding]:
-    parts = (hooks, switches, neighbours, repository)
-    return [finding for part in parts for finding in part.examine(setup)]
 
 
 def gate_holds(findings: Sequence[Finding]) -> bool:

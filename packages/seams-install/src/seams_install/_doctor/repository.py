@@ -8,14 +8,13 @@ from collections.abc import Iterator
 from seams_facts.repository import find_repository
 from seams_facts.settings import SETTINGS_FILE, load_settings
 from seams_install._doctor.finding import Finding
-from seams_install.claude_setup import ClaudeSetup
 
 
-def examine(setup: ClaudeSetup) -> Iterator[Finding]:
-    if setup.project is None:
+def examine(project: str | None) -> Iterator[Finding]:
+    if project is None:
         return
-    repository = find_repository(setup.project)
-    root = repository.root if repository else setup.project
+    repository = find_repository(project)
+    root = repository.root if repository else project
     settings = load_settings(root)
     for problem in settings.problems:
         yield Finding(

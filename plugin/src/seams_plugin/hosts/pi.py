@@ -1,0 +1,149 @@
+"""Pi: the events that plugin/hosts/pi.js relays."""
+
+from __future__ import annotations
+
+import os
+
+from seams_plugin.hosts import _relayed, adapter
+from seams_plugin.hosts._fields import object_in, seconds_in, status_in, text_in
+from seams_plugin.hosts._skill_files import LOAD_BY_READING, loaded_by_command, loaded_by_reading
+from seams_plugin.session import events
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+    from seams_gate.actions import ToolCall
+    from seams_plugin.session.host import Upstream
+
+NAME = "Pi"
+LOAD_A_SKILL = LOAD_BY_READING
+TYPED_SKILL = "/skill:{}"
+CAN_ASK = True
+CAN_CONTINUE = True
+SETTINGS: Sequence[str] = ("extensions", "git", "npm", "trust.json")
+
+_READERS = ("read", "grep", "find", "ls")
+# Its inner calls come as events of their own.
+_SCRIPT_RUNNER = "codemode"
+
+
+def config_folder() -> str:
+    from seams_install.places import PLACES
+
+    return PLACES["pi"].config_folder()
+
+
+def profile_folder() -> str:
+    return adapter("claude").profile_folder()
+
+
+def find_upstream(launch_folder: str) -> Upstream:
+    from seams_install.upstream import Upstream
+
+    return Upstream.in_host("pi", launch_folder)
+
+
+def read_origin(payload: dict[str, Any]) -> events.Origin | None:
+    if not _relayed.is_whole(payload):
+        return None
+    cwd, can_ask = payload["cwd"], payload.get("hasUI") is True
+    spare = os.path.join(config_folder(), "seams")
+    return events.Origin(
+        payload["type"], payload["session"], cwd, cwd, spare_folder=spare, can_ask=can_ask
+    )
+
+
+def read_events(payload: dict[str, Any]) -> Sequence[events.Event]:
+    name = payload["type"]
+    if name == "tool_call":
+        return _before(payload)
+    if name == "tool_result":
+        return _after(payload)
+    if name == "input":
+        return [_prompt(payload)]
+    if name == "session_start":
+        # `pi -c` also reports "startup", and a session that is new has no ledger to keep.
+        return [events.Started("new" if payload.get("reason") == "new" else "resumed")]
+    if name == "session_compact":
+        return [events.Started("compacted")]
+    if name == "agent_before_settle":
+        has_ended_well = payload.get("outcome") == "completed"
+        return [events.Stopping(payload.get("continued") is True or not has_ended_well)]
+    if name == "agent_settled" and payload.get("aborted"):
+        return [events.Interrupted()]
+    return [events.Ended()] if name == "session_shutdown" else []
+
+
+def write_answer(payload: dict[str, Any], answer: events.Answer) -> str:
+    # A skill's name may not hold a colon here.
+    return _relayed.write_answer(payload, answer).replace("/skill:seams:", "/skill:seams-")
+
+
+def _prompt(payload: dict[str, Any]) -> events.Prompted:
+    text = text_in(payload, "text")
+    typed, _, arguments = text.partition(" ")
+    name = typed.removeprefix("/skill:").strip() if typed.startswith("/skill:") else ""
+    skill = "seams:" + name.removeprefix("seams-") if name.startswith("seams-") else name
+    return events.Prompted(
+        text,
+        text_in(payload, "turn"),
+        skills=[skill] if skill else [],
+        arguments=arguments if skill else "",
+        is_notice=payload.get("source") == "extension",
+    )
+
+
+def _before(payload: dict[str, Any]) -> list[events.Event]:
+    """A skill counts from its call, since Pi judges all of a message's calls before any runs."""
+    tool, cwd = text_in(payload, "toolName"), payload["cwd"]
+    if tool == "read":
+        return [*loaded_by_reading("pi", _path(object_in(payload, "input")), cwd)]
+    if (call := _call(payload)) is None:
+        return []
+    loaded = loaded_by_command("pi", call.command or "", cwd)
+    return [*loaded, events.BeforeAction(call, text_in(payload, "toolCallId"))]
+
+
+def _after(payload: dict[str, Any]) -> list[events.Event]:
+    if (call := _call(payload)) is None:
+        return []
+    from seams_plugin.hosts._patches import lines_in_diff
+
+    result, patch = object_in(payload, "structuredContent"), object_in(payload, "details")
+    written = text_in(object_in(payload, "input"), "content")
+    after = events.AfterAction(
+        call,
+        text_in(payload, "toolCallId"),
+        succeeded=not payload.get("isError"),
+        exit_status=status_in(result, "exit_code") if call.name == "bash" else None,
+        output=text_in(result, "output"),
+        seconds=seconds_in(payload),
+        lines=dict.fromkeys(call.paths, lines_in_diff(text_in(patch, "patch"), written)),
+    )
+    return [after]
+
+
+def _call(payload: dict[str, Any]) -> ToolCall | None:
+    tool, given = text_in(payload, "toolName"), object_in(payload, "input")
+    if tool in (*_READERS, _SCRIPT_RUNNER):
+        return None
+    from seams_gate.actions import ToolCall, read_tool
+
+    if tool in ("write", "edit"):
+        return ToolCall(tool, paths=[path] if (path := _path(given)) else [])
+    if tool in ("bash", "powershell"):
+        command = text_in(given, "command") or None
+        return ToolCall(tool, command=command, is_powershell=tool == "powershell")
+    return read_tool(tool, given)
+
+
+def _path(given: dict[str, Any]) -> str:
+    """The model's path, as Pi will take it."""
+    path = text_in(given, "path")
+    if path.startswith("file://"):
+        from urllib.parse import unquote, urlsplit
+
+        return unquote(urlsplit(path).path)
+    return os.path.expanduser(path) if path.partition("/")[0] == "~" else path
