@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
@@ -14,7 +15,7 @@ CLAUDE_ONLY = re.compile(
     r"Claude Code|\b(?:Agent|Skill|Task|Monitor) tool|tool search|/simplify|`security-review`"
     r"|(?:Enter|Exit)(?:Worktree|PlanMode)|AskUserQuestion|run_in_background|subagent_type"
 )
-_SENTENCE_BREAK = re.compile(r"((?<=[.?!]) (?=[A-Z`*]))")
+_SENTENCE_BREAK = re.compile(r"((?<=[.?!]) (?=[A-Z`*])|(?<=;) (?=Claude Code))")
 _OPENING = re.compile(r"\s*(?:[-*]|\d+\.)?\s*")
 _KEPT_FIELDS = ("name", "description", "disable-model-invocation")
 
@@ -24,9 +25,10 @@ _ONE_AT_A_TIME = (
 )
 _NO_SCOUT = "There is no `seams:scout` here. Do that reading yourself, searching before you open."
 _NO_REVIEWER = (
-    "There is no `seams:reviewer` agent here. In its place, pipe the brief to `seams review run`, "
-    "with a timeout of ten minutes. It starts a fresh read-only run of {title}, prints the report, "
-    "and records the review."
+    "There is no `seams:reviewer` agent here. In its place run `seams review run 'TASK'`, and "
+    "allow it ten minutes. It starts a fresh read-only run of {title}, prints the report and "
+    "records the review. It takes `--axis`, `--commit`, `--base` and `-C`, and for a pull request "
+    "`--other-code`."
 )
 _NEEDS_NETWORK = "It needs the network, so ask to run it outside the sandbox."
 _NO_SUBAGENT = "There are no subagents here. Do each one's work yourself, in turn."
@@ -116,10 +118,10 @@ def in_form(text: str, path: PurePosixPath, wording: Wording) -> str:
 def reworded(text: str, wording: Wording) -> str:
     text = "\n".join(_without_claude_only(text.split("\n")))
     text = re.sub(r"(?<![\w/])/seams:([\w-]+)", lambda m: wording.typed.format(m[1]), text)
-    replacements = {
+    replacements: dict[str, str | Callable[[re.Match[str]], str]] = {
         r"\$ARGUMENTS": "(the words that came with this skill, or else the request)",
         r"/clear\b": "/new",
-        r"(?:AGENTS\.md (?:or|and) )?CLAUDE\.md(?: (?:or|and) AGENTS\.md)?": "AGENTS.md",
+        r"(?:AGENTS\.md`? (?:or|and) `?)?CLAUDE\.md(?:`? (?:or|and) `?AGENTS\.md)?": "AGENTS.md",
         r"\bClaude\b": wording.title,
         r"\bBash timeout": "command timeout",
     }
@@ -127,6 +129,7 @@ def reworded(text: str, wording: Wording) -> str:
         replacements |= {
             r" \(as text if there is none\)": "",
             r"With no such tool, write(?: the same)?": "Write",
+            r"With no question tool, (\w)": lambda found: found[1].upper(),
             r"(?:through|with) the question tool": "in plain text",
             r"the question tool": "plain text",
         }
@@ -153,7 +156,10 @@ def _without_claude_only(lines: list[str]) -> list[str]:
             kept.append(line)
         elif line.startswith("|"):
             cells = [_other_sentences(cell.strip()) for cell in line.strip("|").split(" | ")]
-            kept += [f"| {' | '.join(cells)} |"] if all(cells) else []
+            stand_in = (
+                "A `seams:reviewer`." if "security-review" in line else "Does not apply here."
+            )
+            kept.append(f"| {' | '.join(cell or stand_in for cell in cells)} |")
         else:
             opening = "".join(_OPENING.findall(line)[:1]) if not line.startswith("**") else ""
             rest = _other_sentences(line[len(opening) :])
@@ -168,7 +174,7 @@ def _other_sentences(text: str) -> str:
         follows = is_left_out and re.match(r"(?:Invoke it|It)\b", sentence) is not None
         is_left_out = follows or CLAUDE_ONLY.search(sentence) is not None
         kept += [] if is_left_out else [sentence]
-    return " ".join(kept)
+    return re.sub(";$", ".", " ".join(kept))
 
 
 def _with_note(body: str, note: str) -> str:

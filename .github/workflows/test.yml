@@ -34,7 +34,7 @@ jobs:
         with:
           init-shell: none
       - name: Install the programs that the tests drive
-        run: micromamba create --yes --prefix "$PWD/.cache/programs" --channel conda-forge glab actionlint shellcheck
+        run: micromamba create --yes --prefix "$PWD/.cache/programs" --channel conda-forge glab actionlint shellcheck ripgrep
       - name: Let bubblewrap make its namespaces
         if: runner.os == 'Linux'
         run: |

@@ -43,8 +43,7 @@ def newer_node():
 
 
 def ripgrep():
-    search = os.pathsep.join([str(ROOT / ".cache/nodejs/bin"), os.environ["PATH"]])
-    return shutil.which("rg", path=search) or unavailable("rg")
+    return shutil.which("rg", path=ROOT / ".cache/nodejs/bin") or program("rg")
 
 
 def reftable_git_path():

@@ -23,7 +23,7 @@ from seams_plugin.hosts import (
 from seams_plugin.session.hook import gate_context
 
 _MODULE_OF = {
-    **dict.fromkeys(("findings", "prove", "review", "stage", "verify"), "seams_evidence.commands"),
+    **dict.fromkeys(("findings", "prove", "stage", "verify"), "seams_evidence.commands"),
     **dict.fromkeys(("init", "progress", "status", "ticket", "worktree"), "seams_work.commands"),
     **dict.fromkeys(("events", "sync"), "seams_work.event_commands"),
     "brand": "seams_brand.commands",
@@ -31,6 +31,7 @@ _MODULE_OF = {
     "doctor": "seams_plugin.doctor",
     "explain": "seams_gate.commands",
     "mentor": "seams_plugin.mentor",
+    "review": "seams_plugin.fresh_review",
     "pr": "seams_prreview",
 }
 # The commands that can move the work on, and whether they can move its stage.

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from seams_testing.drivers import COMPACT, DRIVERS, Load, Shell, Typed, Write
+from seams_testing.drivers import COMPACT, DRIVERS, Delegate, Load, Reviewer, Shell, Typed, Write
 from seams_testing.repos import git, write_files
 
 pytestmark = pytest.mark.xdist_group("hosts")
@@ -105,3 +105,26 @@ def test_a_step_that_asks_does_not_run_without_a_yes(host, shop):
     said = {"claude": "Seams", "pi": "The user declined"}.get(host.name, "run it themselves")
     assert said in played.results[1]
     assert len(played.asked) == (host.name == "pi")
+
+
+def test_a_reviewers_own_answer_meets_the_security_review(host, shop):
+    task = "Keys are checked before use"
+    reviewer = [Shell("touch by-reviewer"), "Verdict: clean (security)\nNot confirmed: nothing"]
+    start = {
+        "claude": Delegate("seams:reviewer", task),
+        "opencode": Delegate("seams:reviewer", task),
+    }.get(host.name, Shell(f"seams review run --axis security '{task}'", unsandboxed=True))
+    steps = [Load("fix"), Write("auth.py"), Shell("sh check.sh"), start]
+    played = host.play(shop, [("check keys", [*steps, Reviewer(task, reviewer), "Reviewed."])])
+    (briefed, *_) = [text for text in played.requests if "Seams' brief" in text]
+    assert task in briefed
+    assert "check keys" not in briefed
+    assert "Seams is on" not in briefed
+    assert not (shop / "by-reviewer").exists()
+    listed = json.loads(host.run(host.plugin / "bin/seams", "review", "list", "--json", cwd=shop))
+    (review,) = listed["current"]
+    assert (review["axis"], review["verdict"], review["self_reported"]) == (
+        "security",
+        "clean",
+        False,
+    )

@@ -22,6 +22,7 @@ PATIENCE_SECONDS = 240
 @dataclass(frozen=True)
 class Shell:
     command: str
+    unsandboxed: bool = False
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,14 @@ class Load:
 class Delegate:
     agent: str
     brief: str
+
+
+@dataclass(frozen=True)
+class Reviewer:
+    """The steps of the agent or fresh run that the step before started with that task."""
+
+    task: str
+    steps: list
 
 
 @dataclass(frozen=True)
@@ -151,7 +160,9 @@ class Driver:
         ]
 
     def play(self, project, script):
-        self.model.load([step for _, steps in script for step in steps])
+        steps = (step for _, steps in script for step in steps)
+        nested = (step.steps if isinstance(step, Reviewer) else [step] for step in steps)
+        self.model.load([step for each in nested for step in each])
         told_user, asked = self.converse(project, self.prompts(script))
         return self.played(told_user, asked)
 

@@ -1,7 +1,8 @@
 """Claude Code, through the driver that its other tests use."""
 
 from seams_testing import host
-from seams_testing.drivers.base import Delegate, Driver, Load, Played, Shell
+from seams_testing.drivers.base import Delegate, Driver, Load, Played, Reviewer, Shell
+from seams_testing.scripted_model import SIDE
 
 
 class Claude(Driver):
@@ -22,9 +23,14 @@ class Claude(Driver):
                 return host.agent(step.brief, step.agent)
             return step if isinstance(step, str) else host.write(project / step.path, step.content)
 
-        steps = [spelled(step) for _, steps in script for step in steps]
+        steps = [step for _, steps in script for step in steps]
+        agents = [step for step in steps if isinstance(step, Reviewer)]
         result = host.run(
-            workspace=project, home=self.home, turns=self.prompts(script), steps=steps
+            workspace=project,
+            home=self.home,
+            turns=self.prompts(script),
+            steps=spelled([step for step in steps if step not in agents]),
+            subagents={agent.task: spelled(agent.steps) for agent in agents},
         )
-        requests = [request.text for request in result.requests if request.lane == host.MAIN]
+        requests = [request.text for request in result.requests if request.lane != SIDE]
         return Played([each.text for each in result.tool_results], requests, result.told_user)

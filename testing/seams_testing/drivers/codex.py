@@ -30,6 +30,8 @@ class Codex(Driver):
 
     def set_up(self):
         write_files(self.home / self.config, {"config.toml": _SETTINGS.format(url=self.url)})
+        # Commands run in a login shell, which on Debian starts PATH afresh.
+        write_files(self.home, {".profile": f"PATH={shlex.quote(self.env['PATH'])}\n"})
         self.env["SCRIPTED_KEY"] = "made-up"
 
     def spell(self, action, tools):
@@ -37,7 +39,9 @@ class Codex(Driver):
             (file,) = self.home.glob(f".codex/plugins/cache/*/*/*/skills/{action.skill}/SKILL.md")
             action = Shell(f"cat {shlex.quote(str(file))}")
         if isinstance(action, Shell):
-            action = "exec_command", {"cmd": action.command, "yield_time_ms": 30_000}
+            leave = {"sandbox_permissions": "require_escalated", "justification": "Scripted"}
+            options = {"yield_time_ms": 30_000, **(leave if action.unsandboxed else {})}
+            action = "exec_command", {"cmd": action.command, **options}
         name, given = ("apply_patch", patch_of(action)) if isinstance(action, Write) else action
         if name in tools:
             return name, given

@@ -26,8 +26,9 @@ class Pi(Driver):
     def spell(self, action, tools):
         if isinstance(action, Load):
             return "read", {"path": f"{self.plugin}/skills/{action.skill}/SKILL.md"}
-        names = {Shell: "bash", Write: "write"}
-        return (names[type(action)], vars(action)) if type(action) in names else action
+        if isinstance(action, Shell):
+            return "bash", {"command": action.command}
+        return ("write", vars(action)) if isinstance(action, Write) else action
 
     def converse(self, project, prompts):
         with self.started("--mode", "rpc", cwd=project) as pi:

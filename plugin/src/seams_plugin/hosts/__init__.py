@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 HOSTS = {"claude": "claude_code", "pi": "pi", "codex": "codex", "opencode": "opencode"}
 PLUGIN_ROOT = os.path.abspath(os.path.join(__file__, "../../../.."))
+# Set in a run that `seams review run` starts. The gate then holds the whole run to reading.
+FRESH_REVIEW = "SEAMS_FRESH_REVIEW"
 
 
 def own_host() -> str:
@@ -40,7 +42,7 @@ def export_sandbox_temp() -> None:
 
 def export_agent() -> None:
     """Tell the packages that an agent runs this command, where its host shows that."""
-    if os.environ.get("CLAUDECODE"):
+    if any(map(os.environ.get, ("CLAUDECODE", "PI_SESSION_ID", "CODEX_THREAD_ID", "OPENCODE"))):
         os.environ["SEAMS_AGENT"] = "1"
 
 

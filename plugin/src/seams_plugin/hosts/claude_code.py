@@ -62,6 +62,10 @@ def find_upstream(launch_folder: str) -> Upstream:
     return Upstream.in_host("claude", launch_folder)
 
 
+def reviewer_command() -> list[str] | None:
+    return None
+
+
 def read_origin(payload: dict[str, Any]) -> events.Origin | None:
     name = text_in(payload, "hook_event_name")
     required = {"session_id": str, "cwd": str, **_REQUIRED.get(name, {})}

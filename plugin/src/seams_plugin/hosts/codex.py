@@ -6,7 +6,9 @@ import json
 import os
 import re
 
-from seams_plugin.hosts import adapter
+from seams_gate.policy import REVIEWER
+from seams_ledger import SeamsError
+from seams_plugin.hosts import FRESH_REVIEW, adapter
 from seams_plugin.hosts._fields import object_in, status_in, text_in
 from seams_plugin.hosts._patches import lines_by_file
 from seams_plugin.hosts._skill_files import LOAD_BY_READING, loaded_by_command
@@ -60,6 +62,17 @@ def find_upstream(launch_folder: str) -> Upstream:
     return Upstream.in_host("codex", launch_folder)
 
 
+def reviewer_command() -> list[str] | None:
+    if not os.access(config_folder(), os.W_OK):
+        raise SeamsError("The reviewer needs the network: ask to run this outside the sandbox.")
+    # Rules that allow a command, and approvals, would both let one out of the sandbox.
+    return [
+        *("codex", "exec", "--sandbox", "read-only", "--ignore-rules", "--ephemeral"),
+        *("--config", 'approval_policy="never"', "--config", "project_doc_max_bytes=0"),
+        *("--skip-git-repo-check", "--color", "never", "-"),
+    ]
+
+
 def read_origin(payload: dict[str, Any]) -> events.Origin | None:
     session, cwd = text_in(payload, "session_id"), text_in(payload, "cwd")
     if not session or not cwd or "\0" in cwd:
@@ -70,7 +83,7 @@ def read_origin(payload: dict[str, Any]) -> events.Origin | None:
         cwd,
         launch_folder=os.getcwd(),  # `cwd` is the folder that the model chose for the call
         agent=text_in(payload, "agent_id") or None,
-        agent_type=text_in(payload, "agent_type") or None,
+        agent_type=REVIEWER if os.environ.get(FRESH_REVIEW) else None,
         spare_folder=os.environ.get("PLUGIN_DATA", ""),
     )
 
@@ -80,6 +93,8 @@ def read_events(payload: dict[str, Any]) -> Sequence[events.Event]:
     if name == "PreToolUse" and (call := _call(payload)):
         loaded = loaded_by_command("codex", call.command or "", payload["cwd"])
         return [*loaded, events.BeforeAction(call, text_in(payload, "tool_use_id"))]
+    if os.environ.get(FRESH_REVIEW):
+        return []
     if name == "PostToolUse" and (call := _call(payload)):
         return _after(payload, call)
     if name == "SessionStart":
@@ -114,7 +129,18 @@ def write_answer(payload: dict[str, Any], answer: events.Answer) -> str:
         output.update(decision="block", reason=reason)
     if answer.for_user:
         output["systemMessage"] = "\n".join(answer.for_user)
+        _show_under_exec(text_in(payload, "transcript_path"), answer.for_user)
     return json.dumps(output) if output else ""
+
+
+def _show_under_exec(transcript: str, lines: list[str]) -> None:
+    """`codex exec` prints nothing that a hook says, so the terminal is written to directly."""
+    import contextlib
+
+    with contextlib.suppress(OSError, ValueError), open(transcript, "rb") as stream:
+        if object_in(json.loads(stream.readline()), "payload").get("source") == "exec":
+            with open("/dev/tty", "w", encoding="utf-8") as terminal:
+                print(*lines, sep="\n", file=terminal)
 
 
 def _prompt(payload: dict[str, Any]) -> events.Prompted:

@@ -45,6 +45,10 @@ def find_upstream(launch_folder: str) -> Upstream:
     return Upstream.in_host("opencode", launch_folder)
 
 
+def reviewer_command() -> list[str] | None:
+    return None
+
+
 def read_origin(payload: dict[str, Any]) -> events.Origin | None:
     if not _relayed.is_whole(payload):
         return None

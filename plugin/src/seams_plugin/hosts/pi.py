@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 
-from seams_plugin.hosts import _relayed, adapter
+from seams_gate.policy import REVIEWER
+from seams_plugin.hosts import FRESH_REVIEW, PLUGIN_ROOT, _relayed, adapter
 from seams_plugin.hosts._fields import object_in, seconds_in, status_in, text_in
 from seams_plugin.hosts._skill_files import LOAD_BY_READING, loaded_by_command, loaded_by_reading
 from seams_plugin.session import events
@@ -45,13 +46,26 @@ def find_upstream(launch_folder: str) -> Upstream:
     return Upstream.in_host("pi", launch_folder)
 
 
+def reviewer_command() -> list[str] | None:
+    provider, model = os.environ.get("PI_PROVIDER"), os.environ.get("PI_MODEL")
+    return [
+        *("pi", "--print", "--no-session", "--no-skills", "--no-context-files", "--no-mcp"),
+        *("--tools", ",".join((*_READERS, "bash")), "--extension", f"{PLUGIN_ROOT}/hooks/pi.js"),
+        *(("--provider", provider, "--model", model) if provider and model else ()),
+    ]
+
+
 def read_origin(payload: dict[str, Any]) -> events.Origin | None:
     if not _relayed.is_whole(payload):
         return None
-    cwd, can_ask = payload["cwd"], payload.get("hasUI") is True
-    spare = os.path.join(config_folder(), "seams")
     return events.Origin(
-        payload["type"], payload["session"], cwd, cwd, spare_folder=spare, can_ask=can_ask
+        payload["type"],
+        payload["session"],
+        payload["cwd"],
+        launch_folder=payload["cwd"],
+        agent_type=REVIEWER if os.environ.get(FRESH_REVIEW) else None,
+        spare_folder=os.path.join(config_folder(), "seams"),
+        can_ask=payload.get("hasUI") is True,
     )
 
 
@@ -59,6 +73,8 @@ def read_events(payload: dict[str, Any]) -> Sequence[events.Event]:
     name = payload["type"]
     if name == "tool_call":
         return _before(payload)
+    if os.environ.get(FRESH_REVIEW):
+        return []
     if name == "tool_result":
         return _after(payload)
     if name == "input":

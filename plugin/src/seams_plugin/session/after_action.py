@@ -15,6 +15,8 @@ def after_action(hook: Hook, event: AfterAction) -> None:
         from seams_plugin.session.reviewers import after_typed_review
 
         after_typed_review(hook, event.call.command)
+    if event.call.command and "seams" in event.call.command:
+        _keep_spare_records(hook)
     if event.call.paths:
         if event.succeeded:
             from seams_plugin.session.edits import after_edit
@@ -30,3 +32,12 @@ def after_action(hook: Hook, event: AfterAction) -> None:
         from seams_plugin.session.commands import after_command
 
         after_command(hook, event)
+
+
+def _keep_spare_records(hook: Hook) -> None:
+    """A command in a sandbox may not write to the git directory. A hook may."""
+    from seams_evidence.receipts import keep_spare_records
+    from seams_facts.repository import find_repository
+
+    if repository := find_repository(hook.origin.cwd) or hook.repository:
+        keep_spare_records(repository)

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from seams_plugin.session.hook import Hook
 
 _CANNOT_ASK = (
-    "{} cannot ask the user here, so this is refused. Tell them: they can run it themselves."
+    "{} cannot ask the user here, so it did not run. Tell them: they can run it themselves."
 )
 
 

@@ -26,8 +26,8 @@ _READ_ONLY = (errno.EROFS, errno.EACCES, errno.EPERM)
 class Receipts:
     """The receipts of one work tree, kept in `seams/` of the common git directory.
 
-    Claude Code's sandbox makes that read-only for a session started in a subfolder. Receipts then
-    go to a spare folder under the sandbox's temp directory, where hooks look too.
+    A host's sandbox can make that read-only. Receipts then go to a spare folder under the
+    sandbox's temp directory, where hooks look too.
     """
 
     def __init__(self, common_dir: str, git_dir: str) -> None:

@@ -87,7 +87,7 @@ class Verification:
             if folder != self._receipts.folder:
                 self._notes.append(
                     "Receipts could not be stored in the git directory, which is read-only here. "
-                    f"They are in {folder} until that is cleared."
+                    f"They are in {folder} until a hook moves them."
                 )
             turn, waiting_for = Run(folder, lane), None
             while True:

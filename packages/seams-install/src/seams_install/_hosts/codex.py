@@ -24,6 +24,7 @@ from seams_install._programs import Requirement
 from seams_install._shelf import Shelf
 from seams_install.upstream import Upstream
 from seams_ledger import SeamsError
+from seams_ledger.files import state_folder
 
 PROGRAM = Requirement("codex", (0, 177), "Install Codex, or run `npm install -g @openai/codex`.")
 
@@ -83,6 +84,9 @@ def _trust(folder: str) -> Finding:
     try:
         ours = [hook for hook in _listed_hooks(folder) if hook.get("pluginId") == PLUGIN_ID]
     except (OSError, LookupError, ValueError):
+        # The server cannot start inside the sandbox, but there the session itself shows it.
+        if Path(state_folder(), f"{os.environ.get('CODEX_SESSION_ID')}.json").exists():
+            return Finding(TRUST, "ok", "Seams' hooks have run in this session")
         detail = "`codex app-server` did not say whether Seams' hooks are trusted"
         return Finding("hooks", "fail", detail, "Run this in a terminal, outside Codex's sandbox.")
     if not ours:
