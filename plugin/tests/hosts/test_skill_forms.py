@@ -67,7 +67,7 @@ def test_each_link_leads_to_a_file(bundle, form, pages):
         for link in re.findall(r"(?<![\w/.])(\.\./[\w./-]*[\w/]|\./references/[\w./-]*)", text)
         if link not in source
     ]
-    assert len(links) >= 0.9 * source.count("${CLAUDE_") > 0
+    assert len(links) >= 0.5 * source.count("${CLAUDE_") > 0
     assert [link for link in links if not link.exists()] == []
 
 

@@ -42,7 +42,8 @@ class Bundle:
     def for_host(self, host: str, workspace: Path) -> Bundle:
         """The bundle as a host loads it: the code, with that host's own files laid over it."""
         own, form = self.marketplace / "hosts" / host, Bundle(workspace / f"for-{host}")
-        if host == "claude" and (self.marketplace / ".claude-plugin").is_dir():
+        mark = self.plugin / "hooks/host"
+        if host == (mark.read_text("utf-8").strip() if mark.exists() else "claude"):
             return self
         if not own.is_dir():
             raise SeamsError(

@@ -129,18 +129,7 @@ def write_answer(payload: dict[str, Any], answer: events.Answer) -> str:
         output.update(decision="block", reason=reason)
     if answer.for_user:
         output["systemMessage"] = "\n".join(answer.for_user)
-        _show_under_exec(text_in(payload, "transcript_path"), answer.for_user)
     return json.dumps(output) if output else ""
-
-
-def _show_under_exec(transcript: str, lines: list[str]) -> None:
-    """`codex exec` prints nothing that a hook says, so the terminal is written to directly."""
-    import contextlib
-
-    with contextlib.suppress(OSError, ValueError), open(transcript, "rb") as stream:
-        if object_in(json.loads(stream.readline()), "payload").get("source") == "exec":
-            with open("/dev/tty", "w", encoding="utf-8") as terminal:
-                print(*lines, sep="\n", file=terminal)
 
 
 def _prompt(payload: dict[str, Any]) -> events.Prompted:
