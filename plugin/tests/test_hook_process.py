@@ -232,7 +232,12 @@ def test_the_hot_path_imports_only_what_it_needs(hooks, project, declared):
     editing = imported_by(hooks, "Edit", {"file_path": str(project / "src/app.py")})
     reading = imported_by(hooks, "Bash", {"command": "git log --oneline | head -3"})
     ours = ("seams_plugin", "seams_gate", "seams_ledger", "seams_facts")
-    setup = ("seams_install", "seams_install.claude_setup", "seams_install.places", "seams_install.upstream")
+    setup = (
+        "seams_install",
+        "seams_install.claude_setup",
+        "seams_install.places",
+        "seams_install.upstream",
+    )
     others = {name for name in editing | reading if not name.startswith(ours)}
     assert others <= {"__future__", "_sha1", "fcntl", "gc", *setup}
     assert not [name for name in editing if "._shell" in name]

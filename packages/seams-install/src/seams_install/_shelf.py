@@ -67,6 +67,7 @@ class Shelf:
         """Remove the bundles. What is the user's own, such as a learner's profile, stays."""
         self._take_in_folder()
         self.installed.marketplace.unlink(missing_ok=True)
-        shutil.rmtree(self._bundles, ignore_errors=True)
+        for folder in (self._bundles, self.folder / "data"):
+            shutil.rmtree(folder, ignore_errors=True)
         with contextlib.suppress(OSError):
             self.folder.rmdir()

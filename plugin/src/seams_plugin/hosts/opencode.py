@@ -60,7 +60,7 @@ def read_origin(payload: dict[str, Any]) -> events.Origin | None:
         launch_folder=payload["cwd"],
         agent=text_in(subagent, "id") or None,
         agent_type=text_in(subagent, "type") or None,
-        spare_folder=os.path.join(config_folder(), "seams"),
+        spare_folder=os.path.join(config_folder(), "seams/data"),
     )
 
 

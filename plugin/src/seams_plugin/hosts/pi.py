@@ -64,7 +64,7 @@ def read_origin(payload: dict[str, Any]) -> events.Origin | None:
         payload["cwd"],
         launch_folder=payload["cwd"],
         agent_type=REVIEWER if os.environ.get(FRESH_REVIEW) else None,
-        spare_folder=os.path.join(config_folder(), "seams"),
+        spare_folder=os.path.join(config_folder(), "seams/data"),
         can_ask=payload.get("hasUI") is True,
     )
 
