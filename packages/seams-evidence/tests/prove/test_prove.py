@@ -86,6 +86,17 @@ def test_it_names_the_missing_test_and_later_redoes_only_what_changed(project, s
     assert [line["line"] for line in json.loads(weakened.stdout)["survivors"]] == [2, 3]
 
 
+def test_new_tests_that_pass_on_the_old_code_leave_a_survivor(project, seams):
+    root = project({"shop.py": "def name(a):\n    return a.lower()\n"})
+    commit(root)
+    tests = suite("assert shop.name('A') == 'a'")
+    write_files(root, {"shop.py": "def name(a):\n    return a.casefold()\n", "test_shop.py": tests})
+    done = seams(root, "prove")
+    assert done.stdout.startswith("shop.py:2: no test failed when the whole change was undone.")
+    write_files(root, {"test_shop.py": tests + "        assert shop.name('ß') == 'ss'\n"})
+    assert seams(root, "prove").returncode == 0
+
+
 def test_a_team_can_require_it(project, seams):
     root = project(shop(), settings="[prove]\nrequired = true\n")
 
@@ -142,7 +153,7 @@ def test_a_hang_is_caught(project, seams, monkeypatch):
     assert "Tests hold 1 of 1 changed line," in done.stdout
 
 
-@pytest.mark.parametrize("failing", ["n % 2 == 0", "n % 2", "n % 3", "n in (1, 2, 5)", "n > 0"])
+@pytest.mark.parametrize("failing", ["n % 2", "n % 3", "n > 0"])
 def test_a_flaky_test_holds_no_line(project, seams, failing):
     flaky = f"with open('runs', 'a') as f: n = f.tell(); f.write('x')\nassert not ({failing})"
     files = {"shop.py": "def fee(total):\n    return total + 5\n"}

@@ -2,7 +2,7 @@
 
 import click
 
-from seams_prreview._checks.commands import checks, compare, try_command
+from seams_prreview._checks.commands import checks, compare, prove, try_command
 from seams_prreview._draft.commands import draft
 from seams_prreview._posting.commands import post
 from seams_prreview._prepare.commands import prepare
@@ -15,6 +15,7 @@ from seams_prreview._threads.commands import open_pull, reply, threads
         prepare,
         checks,
         try_command,
+        prove,
         draft,
         post,
         summary,

@@ -16,6 +16,7 @@ from seams_gate.suite_paths import is_test_path
 _MOST_LINES, _MOST_LINES_OF_A_FILE, _WIDEST_LINE = 20_000, 3000, 500
 _SIGNS = {"+": ("added", "+"), "-": ("removed", "−"), " ": ("same", "")}
 _STATUS = {"A": "new", "D": "deleted"}
+_TRIED = {"dropped": "this dropped", "reverted": "the whole change undone"}
 _KEY_BLOCK = re.compile(r"-----(BEGIN|END) [A-Z ]*PRIVATE KEY")
 
 
@@ -92,8 +93,8 @@ def _line(line: DiffLine, result: ProvedLine | None) -> str:
     )
     if result is None or result.state in (HELD, NOT_REACHED):
         return row
-    became = f"as <code>{escaped(result.broken)}</code>"
-    tried = f"No test failed with this {'dropped' if result.kind == 'dropped' else became}. "
+    how = _TRIED.get(result.kind) or f"this as <code>{escaped(result.broken)}</code>"
+    tried = f"No test failed with {how}. "
     return f'{row}<p class="why {tone}">{tried * (mark == SURVIVED)}{escaped(result.advice)}</p>'
 
 

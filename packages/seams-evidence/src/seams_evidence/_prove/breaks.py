@@ -14,6 +14,7 @@ from seams_evidence._prove.source import Source
 
 ADVICE = {
     "undone": "Write a test that fails on the old code.",
+    "reverted": "If it is meant to change behaviour, write a test that fails on the old code.",
     "boundary": "Write a test in which the two sides are equal.",
     "logic": "Write a test in which only one side of the condition is true.",
     "condition": "Write a test for each outcome of this condition, and check what differs.",

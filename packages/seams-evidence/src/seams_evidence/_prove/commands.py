@@ -65,7 +65,11 @@ def prove(as_json: bool, **options: Any) -> int:
       seams prove --base main --budget 300
     """
 
-    proof = _prove_asking(options)
+    return report_proof(_prove_asking(options), as_json)
+
+
+def report_proof(proof: Proof, as_json: bool) -> int:
+    """Print a result, and give the exit status."""
     emit(as_json, proof_json(proof), proof_lines(proof))
     if proof.problem and not proof.survivors:
         raise WrongUseError(proof.problem)

@@ -44,13 +44,13 @@ class Catch:
 class Judge:
     """Its methods are called from one thread for each bench.
 
-    ladders: each file's suites, as `Suites.of` gives them.
+    ladders: gives a file's suites, as `Suites.of` does.
     neighbours: gives the other source files in a file's folder. None for a file with no tests.
     """
 
     def __init__(
         self,
-        ladders: Mapping[str, Sequence[Sequence[Suite]]],
+        ladders: Callable[[str], Sequence[Sequence[Suite]]],
         neighbours: Callable[[str], list[str] | None],
         deadline: float,
     ) -> None:
@@ -101,17 +101,17 @@ class Judge:
 
     def _judge_break(self, bench: Bench, target: Target, tried: Break) -> ProvedLine | Catch | None:
         """None for a break that does not compile or load."""
-        source, edited = target.source, target.edited(tried)
-        if source.is_known_not_to_parse(edited):
+        source, edits = target.source, target.edits(tried)
+        if source.is_known_not_to_parse(edits[source.path]):
             return None
         asked: list[Suite] = []
         unusable = []
-        for ladder in self._ladders[source.path]:
+        for ladder in dict.fromkeys(tuple(each) for path in edits for each in self._ladders(path)):
             for suite in ladder:
                 if not self.is_usable(bench, suite):
                     unusable.append(suite.problem)
                     break
-                if (tests := self._failing_tests(bench, suite, source, edited)) is None:
+                if (tests := self._failing_tests(bench, suite, source, edits)) is None:
                     return None
                 if tests:
                     self._is_loaded[source.path] = True
@@ -128,14 +128,14 @@ class Judge:
         return target.result(SURVIVED, tried, "" if is_loaded else _NOT_LOADED)
 
     def _failing_tests(
-        self, bench: Bench, suite: Suite, source: Source, edited: bytes
+        self, bench: Bench, suite: Suite, source: Source, edits: Mapping[str, bytes]
     ) -> frozenset[str] | None:
         """The tests that fail on a break again and again. Empty if it passes, even once."""
         failures: Counter[str] = Counter()
         for number in range(_RUNS_OF_A_BREAK):
             # Stopping at a flaky test would hide the others.
             thorough = bool(self.flaky) or number >= _FAILURES_TO_CATCH
-            run = self._run(bench, suite, {source.path: edited}, source, thorough=thorough)
+            run = self._run(bench, suite, edits, source, thorough=thorough)
             if run.passed:
                 self.flaky.update(failures.keys() - {HANG})
                 return frozenset()

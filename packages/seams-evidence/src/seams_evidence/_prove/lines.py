@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 import time
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +14,9 @@ from seams_evidence._prove.judging import Judge
 from seams_evidence._prove.languages import language_for
 from seams_evidence._prove.memory import Memory
 from seams_evidence._prove.session import Opener, Progress, Session
-from seams_evidence._prove.suites import Suite, Suites
+from seams_evidence._prove.suites import Suites
 from seams_evidence._prove.targets import is_plain_file, is_product, plan_for
-from seams_evidence._receipts.proofs import NOT_REACHED, NOT_TRIED, Proof
+from seams_evidence._receipts.proofs import HELD, NOT_REACHED, NOT_TRIED, SURVIVED, Proof
 from seams_evidence._related.search import related_tests
 from seams_facts.checks import Check
 from seams_facts.settings import SETTINGS_FILE, Settings
@@ -48,18 +48,20 @@ class Prover:
         sources = [path for path in self._changed if language_for(path)]
         self._related = related_tests(root, sources if self._plan.targets else [])
         context = [start, [(c.command, c.directory, dict(c.env)) for c in checks if c.runs_tests]]
+        self._ladders = cache(Suites(root, checks, self._related, self._changed).of)
         self._memory = Memory(self.remembered, root, diffs, self._related, context)
         self._known = {path: self._memory.recall(path) for path in self._plan.paths}
         self._open = [t for t in self._plan.targets if t.line not in self._known[t.source.path]]
 
     @property
     def languages(self) -> set[str]:
-        """Those of the lines that are still to be tried."""
-        return {target.source.language.name for target in self._open}
+        """Those of the changed lines. Empty when nothing is left to run."""
+        return {target.source.language.name for target in self._plan.targets if self._open}
 
     @property
     def suites_with_services(self) -> list[str]:
-        suites = (s for ladders in self._ladders.values() for ladder in ladders for s in ladder)
+        paths = self._plan.paths if self._open else []
+        suites = (suite for path in paths for ladder in self._ladders(path) for suite in ladder)
         return sorted({suite.whole.name for suite in suites if suite.whole.needs_services})
 
     def run(
@@ -67,10 +69,19 @@ class Prover:
     ) -> Proof:
         """`open_place` is called for each checkout, at most `jobs` of which are used at once."""
         judge = Judge(self._ladders, self._neighbours, time.monotonic() + seconds)
-        targets = [target for target in self._open if self._ladders[target.source.path]]
-        lines = Session(targets, judge, open_place, jobs, progress or (lambda *_: None)).run()
+        targets = [target for target in self._open if self._ladders(target.source.path)]
+        known = [line for each in self._known.values() for line in each.values()]
+        with Session(judge, open_place, jobs, progress or (lambda *_: None)) as session:
+            lines = session.run(targets)
+            whole, every = self._plan.whole, [*lines, *known]
+            # Old tests can hold every line while no test tells the new code from the old.
+            if whole and lines and all(line.state == HELD for line in every):
+                (found,) = session.run([whole])
+                if found.state in (SURVIVED, NOT_REACHED):
+                    lines = [found, *(line for line in every if line[:2] != found[:2])]
+                    known = []
         notes, problems = [*self._plan.notes, *judge.notes], judge.problems
-        if bare := [target for target in self._open if not self._ladders[target.source.path]]:
+        if bare := [target for target in self._open if not self._ladders(target.source.path)]:
             lines += [t.result(NOT_TRIED, why="No suite runs here for this file.") for t in bare]
             problems.append(
                 f"No test suite runs here for {listed(sorted({t.source.path for t in bare}))}: "
@@ -80,16 +91,11 @@ class Prover:
             notes.append(f"Flaky, and so not counted: {listed(sorted(judge.flaky))}.")
         if lines and all(line.state == NOT_REACHED for line in lines):
             notes.append("The budget ended before the tests had judged one break.")
-        lines += [line for known in self._known.values() for line in known.values()]
+        lines += known
         lines.sort(key=lambda line: (line.path, line.line))
         self.remembered = self._memory.as_stored(lines)
         problem = " ".join(list(dict.fromkeys(problems))[:3])
         return Proof("", self._start, lines, list(dict.fromkeys(notes)), problem, 0.0, time.time())
-
-    @cached_property
-    def _ladders(self) -> dict[str, list[list[Suite]]]:
-        suites = Suites(self._root, self._checks, self._related, self._changed)
-        return {path: suites.of(path) for path in {target.source.path for target in self._open}}
 
     def _neighbours(self, path: str) -> list[str] | None:
         if not self._related.by_file[path]:

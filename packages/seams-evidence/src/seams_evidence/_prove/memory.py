@@ -51,7 +51,10 @@ class Memory:
         )
         is_kept = {HELD: lost_nothing, SURVIVED: then["tests"] == now["tests"]}
         lines = (ProvedLine(*fields) for fields in then["lines"])
-        return {line.line: line for line in lines if is_kept.get(line.state)}
+        # Any test of the change may tell it from the old code.
+        is_same = then.get("change") == now["change"]
+        kept = (line for line in lines if is_same or line.kind != "reverted")
+        return {line.line: line for line in kept if is_kept.get(line.state)}
 
     def as_stored(self, lines: Sequence[ProvedLine]) -> dict[str, Any]:
         kept = {path: state for path, state in self._stored.items() if path not in self._now}
@@ -71,6 +74,7 @@ class Memory:
         code = [(other, self._contents[other]) for other in bearing if other not in tests]
         return {
             "code": _hashed(self._context, code),
+            "change": _hashed(self._contents),
             "tests": _hashed([(test, self._contents[test]) for test in tests]),
             "gained": [piece for test in tests for piece in self._gained(test)],
             "lost": [piece for test in tests for piece in self._lines(test, "-")],

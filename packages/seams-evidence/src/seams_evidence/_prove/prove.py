@@ -100,11 +100,15 @@ def _ask_first(prover: Prover, no_sandbox: bool, with_services: bool) -> None:
             WITH_SERVICES,
         )
     if prover.languages and not no_sandbox and not sandbox_works():
-        raise NeedsConsentError(
-            "There is no sandbox here (it takes bubblewrap, on Linux), so broken code could "
-            "write anywhere that the user can, and reach the network.",
-            NO_SANDBOX,
-        )
+        raise no_sandbox_error()
+
+
+def no_sandbox_error() -> NeedsConsentError:
+    return NeedsConsentError(
+        "There is no sandbox here (it takes bubblewrap, on Linux), so broken code could "
+        "write anywhere that the user can, and reach the network.",
+        NO_SANDBOX,
+    )
 
 
 def _remembered(repository: Repository) -> dict[str, object]:

@@ -26,13 +26,12 @@ _PASSES_TO_TRUST = 5
 class Session:
     def __init__(
         self,
-        targets: Sequence[Target],
         judge: Judge,
         open_place: Opener,
         jobs: int,
         progress: Progress,
     ) -> None:
-        self._targets, self._judge = targets, judge
+        self._judge, self._total = judge, 0
         self._open_place, self._jobs, self._progress = open_place, jobs, progress
         self._found: dict[Target, ProvedLine | Catch] = {}
         self._waiting: deque[Target] = deque()
@@ -43,23 +42,29 @@ class Session:
         self._threads: list[threading.Thread] = []
         self._errors: list[BaseException] = []
 
-    def run(self) -> list[ProvedLine]:
+    def __enter__(self) -> Session:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._judge.deadline = 0  # which stops the other threads
+        self._places.close()
+
+    def run(self, targets: Sequence[Target]) -> list[ProvedLine]:
         """A later round tries again what a flaky test or a damaged checkout put in doubt."""
-        with self._places:
-            try:
-                for _ in range(_ROUNDS):
-                    self._waiting = deque(t for t in self._targets if not self._result(t))
-                    if self._waiting and time.monotonic() < self._judge.deadline:
-                        self._round()
-            finally:
-                self._judge.deadline = 0  # which stops the other threads
-        return [self._result(target) or self._undecided(target) for target in self._targets]
+        self._total = max(self._total, len(targets))
+        for _ in range(_ROUNDS):
+            self._waiting = deque(target for target in targets if not self._result(target))
+            if self._waiting and time.monotonic() < self._judge.deadline:
+                self._round()
+        return [self._result(target) or self._undecided(target) for target in targets]
 
     def _round(self) -> None:
         self._is_careful |= any(bench.is_damaged for bench in self._benches)
         self._benches = [bench for bench in self._benches if not bench.is_damaged]
         for target in self._waiting:
             self._found.pop(target, None)
+        if not self._benches:
+            self._places.close()
         first, *others = self._benches or [self._open()]
         for bench in others:
             self._in_thread(bench)
@@ -117,7 +122,7 @@ class Session:
                 why = "After its break, the tests no longer passed on the real code."
                 self._found[target] = target.result(NOT_TRIED, why=why)
             raise
-        self._progress(len(self._found), len(self._targets))
+        self._progress(min(len(self._found), self._total), self._total)
 
     def _add_checkouts(self, bench: Bench) -> None:
         """Each costs its opening and a control run, so it needs more work than that to do."""

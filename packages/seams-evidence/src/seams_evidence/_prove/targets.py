@@ -13,12 +13,12 @@ from seams_evidence._diffs import DiffLine, FileDiff
 from seams_evidence._prove.breaks import ADVICE, CONDITION, Break, breaks_of
 from seams_evidence._prove.languages import language_for
 from seams_evidence._prove.source import Source
-from seams_evidence._prove.undoing import undone_hunk, undone_line
+from seams_evidence._prove.undoing import undone_file, undone_hunk, undone_line
 from seams_evidence._receipts.proofs import SURVIVED, ProvedLine
 from seams_facts.credentials import secret_in
 from seams_facts.git import run_git
 from seams_facts.settings import Settings
-from seams_gate.suite_paths import is_test_path
+from seams_gate.suite_paths import is_test_path, may_hold_tests
 from seams_gate.text import clipped, listed
 
 EXEMPTION = "prove: skip"
@@ -41,11 +41,15 @@ _OTHER_CODE = re.compile(r"\.(?:kt|scala|cs|php|swift|dart|exs?|sh|vue|svelte|lu
 
 @dataclass(eq=False)
 class Target:
-    """A line, and its breaks in the order of trying. The first that compiles and loads decides."""
+    """A line, and its breaks in the order of trying. The first that compiles and loads decides.
+
+    reverted: for the break that undoes the whole change, each edited file as it was.
+    """
 
     source: Source
     line: int
     breaks: list[Break]
+    reverted: dict[str, bytes] = field(default_factory=dict)
 
     @property
     def rank(self) -> int:
@@ -56,8 +60,9 @@ class Target:
             return 0
         return 1 if "return" in kinds or re.search(r"\breturn\b", shape) else 2
 
-    def edited(self, tried: Break) -> bytes:
-        return self.source.with_edit(tried.start, tried.end, tried.replacement)
+    def edits(self, tried: Break) -> dict[str, bytes]:
+        edited = self.source.with_edit(tried.start, tried.end, tried.replacement)
+        return self.reverted or {self.source.path: edited}
 
     def result(self, state: str, tried: Break | None = None, why: str = "") -> ProvedLine:
         source = self.source
@@ -76,8 +81,11 @@ class Target:
 
 @dataclass
 class Plan:
+    """`whole` undoes all of the change, and stands on its first line."""
+
     targets: list[Target] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    whole: Target | None = None
 
     @property
     def paths(self) -> list[str]:
@@ -86,7 +94,7 @@ class Plan:
 
 def plan_for(root: str, diffs: Sequence[FileDiff], settings: Settings) -> Plan:
     """`root` holds the changed files as they are now."""
-    plan, unread, exempt = Plan(), [], []
+    plan, unread, exempt, reverted = Plan(), [], [], {}
     product = [d for d in diffs if d.status != "D" and d.hunks and is_product(d.path, settings)]
     generated = _marked_generated(root, [diff.path for diff in product])
     for diff in (each for each in product if each.path not in generated):
@@ -97,6 +105,8 @@ def plan_for(root: str, diffs: Sequence[FileDiff], settings: Settings) -> Plan:
             unread.append(diff.path)
         elif not _SAYS_GENERATED.search((content := file.read_bytes())[:600]):
             source = Source(diff.path, content, language)
+            if diff.status == "M":
+                reverted[diff.path] = undone_file(source, diff)
             for target in _targets_in(source, diff):
                 if (
                     EXEMPTION
@@ -106,6 +116,15 @@ def plan_for(root: str, diffs: Sequence[FileDiff], settings: Settings) -> Plan:
                 else:
                     plan.targets.append(target)
     plan.targets.sort(key=lambda target: target.rank)
+    # New tests say that behaviour changes. Without any, this may be a refactoring.
+    has_new_tests = any(
+        may_hold_tests(d.path) and is_test_path(d.path) and any(_edits(d)) for d in diffs
+    )
+    first = next((target for target in plan.targets if target.source.path in reverted), None)
+    is_all_edits = all(path in reverted for path in [*plan.paths, *unread])
+    if first and has_new_tests and is_all_edits and not exempt:
+        start, end = first.source.span(first.line)
+        plan.whole = Target(first.source, first.line, [Break("reverted", start, end, "")], reverted)
     if unread:
         plan.notes.append(f"Not read, being in another language or over 1 MiB: {listed(unread)}.")
     if exempt:

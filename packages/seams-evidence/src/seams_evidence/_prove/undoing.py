@@ -6,6 +6,7 @@ import difflib
 import re
 from collections.abc import Iterator, Sequence
 
+from seams_evidence._diffs import FileDiff
 from seams_evidence._prove.breaks import Break, is_about_an_error, is_declaration
 from seams_evidence._prove.source import Source
 
@@ -56,6 +57,14 @@ def undone_hunk(source: Source, lines: Sequence[int], removed: Sequence[str]) ->
     added = " ".join(word for word in now if word not in then)
     if then and now and then != now and not is_renamed and not _FOR_THE_COMPILER.match(added):
         yield Break("undone", start, end, old)
+
+
+def undone_file(source: Source, diff: FileDiff) -> bytes:
+    lines = source.text.split("\n")
+    for hunk in reversed(diff.hunks):
+        now = [line.number for line in hunk if line.sign != "-"] or [1]
+        lines[now[0] - 1 : now[-1]] = [line.text for line in hunk if line.sign != "+"]
+    return source.with_edit(0, len(source.text), "\n".join(lines))
 
 
 def _changes_behaviour(was: list[str], new: list[str]) -> bool:

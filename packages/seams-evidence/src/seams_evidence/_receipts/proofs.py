@@ -34,6 +34,8 @@ class ProvedLine(
     def unnoticed(self) -> str:
         """The break, as the end of "No test failed when ..."."""
         code, broken = (text.replace("`", "'") for text in (self.code, self.broken))
+        if self.kind == "reverted":
+            return "the whole change was undone"
         if self.kind == "dropped":
             return f"`{code}` was dropped"
         return f"`{code}` {'went back to' if self.kind == 'undone' else 'became'} `{broken}`"

@@ -1,4 +1,4 @@
-"""`seams pr checks`, `try` and `compare`."""
+"""`seams pr checks`, `try`, `prove` and `compare`."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 
+from seams_evidence.proving import budget_option, report_proof, showing_progress
 from seams_evidence.reading import log_lines
 from seams_facts.command_line import json_option, say
 from seams_facts.git import commit_named
@@ -17,6 +18,7 @@ from seams_facts.repository import current_repository
 from seams_ledger import SeamsError
 from seams_prreview._checks.compare import baseline_of, compare_commits
 from seams_prreview._checks.conditions import Conditions
+from seams_prreview._checks.proving import prove_head
 from seams_prreview._checks.report import ci_line, plan_lines, plan_rows, result_lines, results_json
 from seams_prreview._checks.review_checks import check_review, record_yes
 from seams_prreview._checks.trials import run_trial
@@ -219,3 +221,28 @@ def compare(
     else:
         click.echo("\n".join(result_lines(results)))
     return int(not results.ran or any(check.is_heads_fault for check in results.checks))
+
+
+@click.command()
+@click.argument("pull")
+@budget_option
+@_run_untrusted
+@click.option(
+    "--no-sandbox", is_flag=True, help="The user's yes to running broken code unconfined."
+)
+@json_option
+def prove(pull: str, budget: float, run_untrusted: bool, no_sandbox: bool, as_json: bool) -> int:
+    """Break each line that a pull request changes, and show the breaks that no test notices.
+
+    The next draft raises them as comments on their lines. Exits 1 when a break survives.
+
+    \b
+    Example:
+      seams pr prove 12 --budget 180
+    """
+
+    review = find_review(pull)
+    record_yes(review, run_untrusted=run_untrusted)
+    with showing_progress() as progress:
+        proof = prove_head(review, budget, say, progress, no_sandbox=no_sandbox)
+    return report_proof(proof, as_json)

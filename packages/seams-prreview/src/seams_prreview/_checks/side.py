@@ -119,7 +119,7 @@ class Side:
                 return Run("could-not-run", f"the install failed: {cause}", log=run.log)
         return None
 
-    def execute(self, check: Check, *, alone: bool = False) -> Outcome:
+    def execute(self, check: Check, *, alone: bool = False, quietly: bool = False) -> Outcome:
         conditions = self._conditions
         slug = re.sub(r"[^\w.-]+", "-", check.name)[:60]
         log = self.folder / "logs" / f"{slug}-{time.time_ns():x}.log"
@@ -136,7 +136,8 @@ class Side:
             lambda: self._say(f"{what} waits for other checks to end"),
             alone=alone,
         ):
-            self._say(f"{what} is running{' alone' if alone else ''}")
+            if not quietly:
+                self._say(f"{what} is running{' alone' if alone else ''}")
             return run_check(
                 check,
                 self.checkout.path,

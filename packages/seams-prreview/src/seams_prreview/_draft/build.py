@@ -12,7 +12,9 @@ from seams_prreview._draft.places import Place, locate
 from seams_prreview._draft.proofs import Proof, prove
 from seams_prreview._draft.sections import evidence_sections, footer
 from seams_prreview._draft.stored import Draft
+from seams_prreview._draft.survivors import proof_section, survivor_findings
 from seams_prreview._evidence.hunks import read_diff
+from seams_prreview._evidence.proof import read_proof
 from seams_prreview._evidence.results import Results, read_results
 from seams_prreview._evidence.review import Review
 
@@ -57,11 +59,14 @@ def build_draft(review: Review, summary: str, findings: list[Finding]) -> tuple[
         items.append(
             _Item(finding, "question" if proof.lacking else finding.severity, place, proof)
         )
+    held = read_proof(review.folder)
+    for finding in survivor_findings(held, findings):
+        items.append(_Item(finding, finding.severity, locate(finding, review, diff), Proof()))
     items.sort(key=lambda item: SEVERITIES.index(item.severity))
     inline = [item for item in items if item.place.anchor][:MOST_INLINE]
     rest = [item for item in items if item not in inline]
     opening, closing = (
-        [prose(summary), *evidence_sections(review, results)],
+        [prose(summary), *evidence_sections(review, results), *proof_section(held)],
         footer(review, results),
     )
     body, shortened = _fit(opening, rest, closing)
