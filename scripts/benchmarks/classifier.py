@@ -4,7 +4,8 @@
 
 COMMANDS.jsonl has a {"command": ...} on each line. No command is run. It prints the commands that
 the user is asked about. Lines that also have `"changes": true` or `false` are scored, and each
-wrong verdict is printed; `{project}` stands for the project, which is the working folder.
+wrong verdict is printed; `{project}` stands for the project, which is the working folder. It is
+empty, unless the line names `"files"` in it, such as a lock file.
 Exits 1 when a large input takes more than a second, fewer than 99.9% of the commands parse, under
 97% of the changes are stopped, or over 2% of the others are.
 """
@@ -13,12 +14,14 @@ from __future__ import annotations
 
 import json
 import sys
+import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
-from seams_gate import Context, classify, decide
+from seams_gate import Context, Verdict, classify, decide
 
 CONTEXT = Context("/project", temp="/tmp", home="/home/dev")
 TARGET_SECONDS = 1.0
@@ -48,11 +51,20 @@ def seconds(command: str) -> float:
     return sorted(times)[1]
 
 
+def verdict_on(row: dict[str, Any]) -> Verdict:
+    with tempfile.TemporaryDirectory() as folder:
+        for name in row.get("files", ()):
+            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(folder, name).touch()
+        context = Context(folder, temp="/tmp", home="/home/dev") if "files" in row else CONTEXT
+        return classify(row["command"].replace("{project}", context.project), context)
+
+
 def measure(path: Path) -> bool:
     lines = filter(str.strip, path.read_text(encoding="utf-8-sig").split("\n"))
     rows = [json.loads(line) for line in lines]
     commands = [row["command"].replace("{project}", CONTEXT.project) for row in rows]
-    verdicts = [classify(command, CONTEXT) for command in commands]
+    verdicts = [verdict_on(row) for row in rows]
     parsed = sum(not verdict.reason.startswith("the command ") for verdict in verdicts)
     effects = Counter(verdict.effect for verdict in verdicts)
     print(f"{parsed} of {len(verdicts)} commands parse: {dict(effects.most_common())}")

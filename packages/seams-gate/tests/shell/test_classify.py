@@ -10,6 +10,22 @@ BORDERLINE = {"gcc -o main native/main.c", "git fetch origin"}
 UNSPELLED = "tempfile.TemporaryDirectory"
 
 
+@pytest.mark.parametrize(
+    ("lock_file", "restore", "change"),
+    [
+        ("package-lock.json", "npm install", "npm install left-pad"),
+        ("yarn.lock", "yarn", "yarn add left-pad"),
+        ("uv.lock", "uv sync --extra dev", "uv sync --upgrade"),
+        ("Gemfile.lock", "bundle install", "bundle update"),
+        (".terraform.lock.hcl", "terraform init", "terraform init -upgrade"),
+    ],
+)
+def test_an_install_only_restores_what_a_lock_file_lists(place, lock_file, restore, change):
+    assert place.classify(restore).effect == "write"
+    (place.project / lock_file).touch()
+    assert [place.classify(line).effect for line in (restore, change)] == ["opaque", "write"]
+
+
 def test_family(family, shared_place):
     expected, commands = family
     accepted = ("read", "opaque") if expected == "harmless" else (expected,)

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
+
 from seams_gate._line.nodes import names
-from seams_gate._programs.intent import only_checks, tool_intent
+from seams_gate._programs.intent import is_verb, only_checks, tool_intent
 from seams_gate._programs.options import Options
 from seams_gate._programs.rows import changes, fixer, subcommands, writer
-from seams_gate._programs.rule import Housekeeping, Opaque, Writes
+from seams_gate._programs.rule import Housekeeping, Opaque, Runs, Writes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,6 +20,10 @@ _RECORDING = names(
     sync tag undo unshelve up update"""
 )
 _EDITING = names("abandon del delete fix forget move mv purge remove rename restore revert rm")
+_CHANGES_IN_R_OR_JULIA = (
+    r"\b(?:style_(?:pkg|dir|file)|roxygeni[sz]e|document|use_\w+|snapshot|saveRDS|ggsave"
+    r"|write[._]\w+|Pkg\.(?:add|rm|update))\((?![^)]*dry)|JuliaFormatter.*format\((?![^)]*overwrite)"
+)
 
 
 def _generator(call: Call) -> Effects:
@@ -43,6 +49,24 @@ def _migration_tool(call: Call) -> Effects:
     return _CHANGES(call) if {"create", "fix"} & set(call.args) else [Opaque()]
 
 
+def _inline_program(call: Call) -> Effects:
+    """opaque; writes when the program after `-e` plainly formats, saves or adds a package"""
+    yield Opaque()
+    source = call._program(" ".join(Options(call.args, "-e= --eval=").values("-e --eval")))
+    if re.search(_CHANGES_IN_R_OR_JULIA, source) and not re.search(r"/tmp/|temp(file|dir)", source):
+        yield Writes(".", verb="runs an inline program that changes")
+
+
+def _bazel(call: Call) -> Effects:
+    """opaque; `run` is judged by its target's name"""
+    yield Opaque("runs a build")
+    verb, target, *args = [*Options(call.args).operands, "", ""]
+    if verb == "run" and not only_checks(call.args) and "check" not in target:
+        name = re.split("[:/]", target)[-1]
+        yield from [Writes(".", verb=f"{name} changes")] if is_verb(name) else []
+        yield Runs([name, *filter(None, args)], keeps_status=False) if name else Opaque()
+
+
 def _exiftool(call: Call) -> Effects:
     """rewrites its operands when it sets a tag"""
     sets = any(arg.startswith("-") and "=" in arg for arg in call.args)
@@ -61,9 +85,9 @@ _CHANGES = changes()
 RULES: dict[str, Rule] = {
     **dict.fromkeys(
         """autoconf automake autoreconf controller-gen counterfeiter ctags easyjson flatc
-        fluttergen gazelle graphql-codegen gql-gen jazzy kubb mockery msgp orval relay-compiler
-        sourcery sqlboiler standard-version stringer swiftgen thrift typesync wire xcodegen
-        xgettext""".split(),
+        fluttergen gazelle gql-gen graphql-codegen hpack i18next-parser jazzy kubb mockery
+        msgp orval plantuml relay-compiler sourcery sqlboiler standard-version stringer
+        swiftgen thrift typesync wire xcodegen xgettext""".split(),
         _generator,
     ),
     **dict.fromkeys(
@@ -81,6 +105,10 @@ RULES: dict[str, Rule] = {
     "buildifier": fixer(unless="-mode --mode -d", known="-mode --mode", clusters=False),
     "cz": subcommands({"bump changelog ch commit c init": _CHANGES}),
     "elm-format": fixer(unless="--validate --stdin", default=""),
+    **dict.fromkeys(("Rscript", "julia"), _inline_program),
+    **dict.fromkeys(("bazel", "bazelisk"), _bazel),
+    "aerich": subcommands({"migrate init init-db": _CHANGES}),
+    "flask": subcommands({"db": subcommands({"migrate revision init merge": _CHANGES})}, "--app"),
     "exiftool": _exiftool,
     "gomodifytags": changes(when="-w"),
     "gotests": changes(when="-w"),

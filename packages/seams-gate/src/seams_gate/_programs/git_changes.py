@@ -86,8 +86,14 @@ def git_effects(git: GitCall, directory: str) -> Effects:
     elif git.name in _OBJECTS_ONLY:
         effects = [Opaque(f"{git.name} may store objects or start a program")]
     else:
-        effects = [Opaque(f"{git.name} may be an alias or an extension")]
+        effects = [Opaque(f"{git.name} may be an alias or an extension"), *_said_by(git)]
     return within(directory, effects)
+
+
+def _said_by(git: GitCall) -> Effects:
+    from seams_gate._programs.intent import script_intent
+
+    return script_intent(git.call, git.args)
 
 
 def _exec_scripts(git: GitCall) -> Effects:

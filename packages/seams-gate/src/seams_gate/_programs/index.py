@@ -101,13 +101,14 @@ MODULES = {
     ),
     "containers": "docker docker-compose nerdctl podman podman-compose",
     "generators": (
-        "alejandra autoconf automake autoreconf build_runner buildifier bzr controller-gen "
-        "counterfeiter ctags cz doctoc easyjson elm-format exiftool fantomas fixpack flatc "
-        "fluttergen fossil fprettify gazelle gomodifytags goose gotests gql-gen graphql-codegen "
-        "gt hg jazzy jj jpegoptim kubb kustomize lessc migrate mockery msgmerge msgp nixpkgs-fmt "
-        "optipng orval oxipng perltidy pijul pngquant pyproject-fmt relay-compiler sass sl sops "
-        "sourcery sqlboiler standard-version stringer svgo svn swiftgen thrift treefmt typesync "
-        "wire wkhtmltopdf xcodegen xgettext"
+        "Rscript aerich alejandra autoconf automake autoreconf bazel bazelisk build_runner "
+        "buildifier bzr controller-gen counterfeiter ctags cz doctoc easyjson elm-format exiftool "
+        "fantomas fixpack flask flatc fluttergen fossil fprettify gazelle gomodifytags goose "
+        "gotests gql-gen graphql-codegen gt hg hpack i18next-parser jazzy jj jpegoptim julia kubb "
+        "kustomize lessc migrate mockery msgmerge msgp nixpkgs-fmt optipng orval oxipng perltidy "
+        "pijul plantuml pngquant pyproject-fmt relay-compiler sass sl sops sourcery sqlboiler "
+        "standard-version stringer svgo svn swiftgen thrift treefmt typesync wire wkhtmltopdf "
+        "xcodegen xgettext"
     ),
 }
 

@@ -22,7 +22,10 @@ _FIXING = names(
     --mode=inplace --fix=true --write=true"""
 )
 # A project's own script may mean something else by these, such as applying to a database.
-_FIXING_IN_A_TOOL = names("--apply --replace --overwrite --init --refactor --auto-promote")
+_FIXING_IN_A_TOOL = names(
+    """--apply --replace --overwrite --init --refactor --auto-promote -fix -write --update --save
+    --upgrade --rewrite --modify --write-mode=overwrite --format-in-place"""
+)
 _CHECKING = names(
     """--dry-run --dryrun --dry --dry_run --check --diff --help -help -h --stdout --verify --list
     --print --pretend --preview --lint --test --validate --version --no-write --stdin --noop -check
@@ -31,6 +34,7 @@ _CHECKING = names(
 _OUTPUTS = names(
     "-o -O -out -output --o --out --output --dest -dest --destination -destination --save --export"
 )
+_FORMATS = names("json yaml yml toml xml csv tsv text txt table wide html md markdown raw stdout")
 _NAMED_OUTPUT = r"--?(?:out(?:put)?|dest|target)[-_]?(?:file|dir|directory|path|folder)|--\S+_out"
 # Where builds and test runs leave what git ignores. The done-check sees it if git does not.
 _BUILD_FOLDERS = names(
@@ -40,23 +44,36 @@ _BUILD_FOLDERS = names(
 # These verbs mean a change wherever they stand among the first words: `ef dbcontext scaffold`.
 _CHANGING = names(
     """generate gen regen regenerate codegen typegen scaffold codemod eject fmt format reformat fix
-    autofix autocorrect tidy bump autoupdate"""
+    autofix autocorrect tidy bump autoupdate annotate stub stubs bootstrap"""
 )
 # These do only as the first word. Later on they mostly act on a service: `stripe customers create`.
-_STARTING = names("init new g extract rename rewrite refactor approve accept promote")
+_STARTING = names(
+    """init new g extract rename rewrite refactor approve accept promote write apply edit replace
+    insert make types normalize organize import convert encrypt compress optimize minify prepare
+    patch minor major"""
+)
 _PACKAGING = names("add remove install uninstall update upgrade lock vendor pin")
 _PARTS = names(
     """migration migrations migrate dep deps dependency dependencies package pkg mod lock flake
-    snapshot snapshots baseline component i18n"""
+    snapshot snapshots baseline component i18n locale locales changelog version"""
 )
-_PIECES = names("migration component module model controller page plugin feature package")
-_ON_A_PART = names("create new add make init revision update upgrade remove extract diff hash")
+_PIECES = names("migration component module model controller page plugin feature package api")
+_ON_A_PART = names("create new add make init revision update upgrade remove extract diff hash set")
+_STARTS_A_VERB = ("gen", "generate", "fix", "bump", "update", "new", "add")
 _LOOKING = names("check help list ls show status verify validate test get describe search info")
-_NO_FILE = names(
+_NO_RENDERED = (".svg", ".png", ".pdf", ".jpg", ".webp", ".gif", ".ico", ".html", ".css", ".woff2")
+_FILE = names(
     """completion completions shell-completion autocomplete token key keys password secret uuid
     cluster bash zsh fish"""
 )
-_FORMATTER = r"fmt|format|tidy|pretty|beautif|styl|indent|sort|imports|align|rmolu"
+_FORMATTER = r"fmt|format|tidy|pretty|beautif|styl|indent|sort|imports|align|rmolu|toc|spell"
+_NAMED_TO_CHANGE = (
+    r"(?:create|add|update|sort|organize|remove|generate|gen)[-_].*|add[a-z]{6,}"
+    r"|.*(?:codemod|fix|fixer|rename|upgrade|bump|annotate|-docs|-gen|codegen|generator)"
+    r"|.*(?:changelog|pretty|update|[-_]imports|sorter(?::main)?|-migrate)"
+)
+_NAMED_TO_GENERATE = r".*gen|.*[a-z]2[a-z]+|.*-to-.*|.*conv(?:ert)?"
+_FILE = r"[\w./@-]*\w\.[A-Za-z]\w{0,7}"
 
 
 def fixing_flags(args: list[str], more: frozenset[str] = frozenset()) -> Effects:
@@ -79,7 +96,8 @@ def tool_intent(call: Call, *, is_known: bool = False) -> Effects:
         return
     yield from fixing_flags(args, frozenset() if is_known else _FIXING_IN_A_TOOL)
     words = _leading_words(args)
-    if outputs := list(_outputs(call, args)):
+    generates = _CHANGING.intersection(words) or re.fullmatch(_NAMED_TO_GENERATE, call.name[:60])
+    if outputs := list(_outputs(call, args, takes_a_bare_name=bool(generates))):
         is_build = not _CHANGING.intersection(words)
         yield Writes(*(path for path in outputs if not is_build or _is_kept(path)))
     elif words[:1] and words[0] in _LOOKING:
@@ -90,6 +108,9 @@ def tool_intent(call: Call, *, is_known: bool = False) -> Effects:
         yield kind(*_places(after), verb=f"{verb} changes")
     elif not is_known and _is_named_to_change(call.name, args):
         yield Writes(*_places(args), verb="changes")
+    elif not is_known and (target := _second_file(args)):
+        is_output = generates or target.endswith(_RENDERED)
+        yield Writes(*filter(_is_kept, [target] if is_output else []))
 
 
 def only_checks(args: list[str]) -> bool:
@@ -115,7 +136,7 @@ def _leading_words(args: list[str]) -> list[str]:
         is_value = previous.startswith("-") and "=" not in previous and previous not in ("-v", "-q")
         if not is_value and re.fullmatch(r"[a-z][a-z0-9:_-]*|\w+\.gen\.[\w.]+", word):
             first, _, _ = word.partition("-")
-            words += [first] if first in ("gen", "generate") else re.split("[:.]", word)
+            words += [first] if first in _STARTS_A_VERB else re.split("[:.]", word)
     return words[:4]
 
 
@@ -132,12 +153,30 @@ def _changing_verb(words: list[str], is_known: bool) -> str | None:
 
 
 def _is_named_to_change(name: str, args: list[str]) -> bool:
-    if name.startswith("create-") or name.endswith("codemod"):
+    if re.fullmatch(_NAMED_TO_CHANGE, name[:60]) and name not in ("postfix", "prefix"):
+        return not _LOOKING.intersection(args) and "-" not in args
+    if {"-w", "-i"}.intersection(args) and re.search(_FORMATTER, name):
         return True
-    return bool({"-w", "-i"}.intersection(args) and re.search(_FORMATTER, name))
+    # A whole folder cannot be printed, and `-w` before one path alone is no width.
+    is_of_folder = args[-1:] in (["."], ["./..."], ["src"], ["lib"], ["src/"])
+    if args[:1] == ["-w"] and len(args) == 2 and (is_of_folder or _is_file(args[1])):
+        return not re.search("watch|mon$|serve", name)
+    return bool(re.search("(?:fmt|format|formatter)$", name)) and args == args[-1:] and is_of_folder
 
 
-def _outputs(call: Call, args: list[str]) -> Iterator[str]:
+def _is_file(word: str) -> bool:
+    return re.fullmatch(_FILE, word[:300]) is not None
+
+
+def _second_file(args: list[str]) -> str | None:
+    """The output of `json2ts a.json b.ts`: the last of two files of different kinds."""
+    if len(args) < 2 or not all(map(_is_file, args[-2:])):
+        return None
+    source, target = (word.rpartition(".")[2] for word in args[-2:])
+    return args[-1] if source != target else None
+
+
+def _outputs(call: Call, args: list[str], *, takes_a_bare_name: bool = False) -> Iterator[str]:
     for word, following in zip(args, [*args[1:], ""]):
         name, equals, value = word.partition("=")
         if not name.startswith("-"):
@@ -148,8 +187,9 @@ def _outputs(call: Call, args: list[str]) -> Iterator[str]:
         if not value or value[0] == "-" or re.search(r"[=:{, ]", value) or not is_shown(value[0]):
             continue
         # `-o json` names a format, and `-o .name` a field.
-        is_path = re.search(r"/|\w\.[A-Za-z]\w*$|^\.$", value)
+        is_path = bool(re.search(r"/|\w\.[A-Za-z]\w*$|^\.$", value))
         if name in _OUTPUTS or name.endswith(("-out", "-output")):
+            is_path = is_path or (takes_a_bare_name and value not in _FORMATS)
             yield from [value] if is_path or call._is_folder(value) else []
         elif re.fullmatch(_NAMED_OUTPUT, name, re.IGNORECASE) and not value.isdigit():
             yield value

@@ -120,8 +120,9 @@ def _bun(call: Call) -> Effects:
 
 
 _INSTALLS = installs("--check")
+_RESTORES = restores("package-lock.json pnpm-lock.yaml yarn.lock bun.lock bun.lockb")
 _COMMON: dict[str, Rule] = {
-    "install i in": restores(),
+    "install i in": _RESTORES,
     "ci clean-install cit": opaque,
     "add a install-test it link ln import": _INSTALLS,
     "uninstall un remove rm r unlink update up upgrade dedupe ddp prune shrinkwrap": _INSTALLS,
@@ -152,7 +153,7 @@ RULES: dict[str, Rule] = {
     "deno": subcommands(
         {
             "add remove uninstall": installs(),
-            "install i": restores(),
+            "install i": restores("deno.lock"),
             "eval": _inline,
             "fmt": fixer(unless="--check", known="-c --config --ext", runs_code=False),
             "init": scaffolds(),
@@ -167,7 +168,7 @@ RULES: dict[str, Rule] = {
     "yarn": subcommands(
         {
             **_COMMON,
-            "-": restores(),
+            "-": _RESTORES,
             _RUN: _script_or_program,
             "workspace": _workspace,
             "set": changes(),

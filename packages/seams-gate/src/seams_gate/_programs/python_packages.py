@@ -86,7 +86,7 @@ _PIP = subcommands(
 _VENV = scaffolds("-p --python --prompt")
 _PROJECT: dict[str, Rule] = {
     "add remove uninstall lock update upgrade": installs("--check --check-exists --outdated"),
-    "install sync": restores(),
+    "install sync": restores("uv.lock pdm.lock Pipfile.lock pixi.lock"),
     "init new": scaffolds("--name -p --python --build-backend"),
     "run": _run,
     "version": _version,

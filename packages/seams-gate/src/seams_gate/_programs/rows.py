@@ -17,6 +17,11 @@ _LOCKED = (
     "--frozen-lockfile --immutable --pure-lockfile --frozen --locked --deployment --deploy "
     "--enforce-lockfile --check-locked --require-hashes"
 )
+_BEYOND_THE_LOCK = (
+    "-g --global -U --upgrade -P --upgrade-package --update --repo-update --package-lock-only "
+    "--lockfile-only --no-frozen-lockfile --fix-lockfile --force"
+)
+_SELECTING = "--extra= --group= --with= --without= --only= -E= --filter= -j= --jobs= --omit="
 
 
 def described(rule: Rule, description: str) -> Rule:
@@ -137,18 +142,22 @@ def installs(unless: str = "") -> Rule:
     return described(rule, f"installs{_conditions('', unless)}")
 
 
-def restores(lock_file: str = "") -> Rule:
+def restores(lock_files: str = "") -> Rule:
     """An install of what the project already lists. Held to the lock file, it is no change.
 
-    `lock_file` is for a tool that never rewrites that file once it is there.
+    With one of its `lock_files` there, and no package named, it only restores what that lists.
     """
 
     def rule(call: Call) -> Effects:
-        is_locked = Options(call.args).has(_LOCKED) or (lock_file and call._exists(lock_file))
+        options = Options(call.args, _SELECTING)
+        is_plain = not options.operands and not options.has(_BEYOND_THE_LOCK)
+        is_locked = options.has(_LOCKED) or (
+            is_plain and any(map(call._exists, lock_files.split()))
+        )
         is_frozen = call._variable("BUNDLE_FROZEN") or call._variable("UV_FROZEN")
         return [Opaque()] if is_locked or is_frozen in ("1", "true") else installs(_CHECKS)(call)
 
-    return described(rule, "installs unless locked" + f" or `{lock_file}` exists" * bool(lock_file))
+    return described(rule, "installs unless locked" + " or its lock file exists" * bool(lock_files))
 
 
 def scaffolds(known: str = "", *, skip: int = 0, outputs: str = "") -> Rule:

@@ -80,8 +80,9 @@ def _terraform_fmt(call: Call) -> Effects:
 
 
 def _terraform_init(call: Call) -> Effects:
-    """installs, unless `-lockfile=readonly`"""
-    return [Opaque()] if "-lockfile=readonly" in call.args else _INSTALLS(call)
+    """installs, unless `-lockfile=readonly` or its lock file exists"""
+    is_locked = call._exists(".terraform.lock.hcl") and "-upgrade" not in call.args
+    return [Opaque()] if is_locked or "-lockfile=readonly" in call.args else _INSTALLS(call)
 
 
 def _dotnet_new(call: Call) -> Effects:
@@ -128,6 +129,7 @@ _CARGO = subcommands(
         "fmt": _cargo_fmt,
         "sort": changes(unless="-c --check -p --print"),
         "init new generate": scaffolds("--name --vcs --edition --git"),
+        "sqlx": subcommands({"prepare": changes(unless="--check")}),
         "insta": subcommands({"accept review": _CHANGES, "test": changes(when="--accept")}),
     },
     "-Z --config --color",
@@ -149,7 +151,7 @@ _RUBOCOP = (
 _SWIFT_FORMAT = fixer("-i --in-place", known="--configuration")
 _TOOL = wrapper(runs_code=True)
 _PACKAGES = subcommands(
-    {"add remove upgrade downgrade": _INSTALLS, "get": restores(), "run": _TOOL}
+    {"add remove upgrade downgrade": _INSTALLS, "get": restores("pubspec.lock"), "run": _TOOL}
 )
 
 RULES: dict[str, Rule] = {
@@ -161,7 +163,7 @@ RULES: dict[str, Rule] = {
         ("bundle", "bundler"),
         subcommands(
             {
-                "- install": restores(),
+                "- install": restores("Gemfile.lock"),
                 "add remove update lock": installs("--print"),
                 "init binstubs": _CHANGES,
                 "gem": scaffolds(),
@@ -256,14 +258,14 @@ RULES: dict[str, Rule] = {
     "mix": subcommands(
         {
             "format": fixer(unless="--check-formatted --dry-run"),
-            "deps.get": restores(),
+            "deps.get": restores("mix.lock"),
             "deps.update deps.unlock": installs("--check-unused"),
             "new phx.new": scaffolds(),
             "gettext.extract gettext.merge": changes(unless="--check-up-to-date"),
         }
     ),
     "nixfmt": fixer(unless="-c --check", default=""),
-    "pod": subcommands({"update init": _INSTALLS, "install": restores()}),
+    "pod": subcommands({"update init": _INSTALLS, "install": restores("Podfile.lock")}),
     "shfmt": fixer("-w --write", known="-i -ln", default="", runs_code=False, clusters=False),
     "stylua": fixer(unless="-c --check", default=""),
     "swift": subcommands(

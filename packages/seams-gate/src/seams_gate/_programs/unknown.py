@@ -20,7 +20,6 @@ _ALSO_SUBCOMMANDS = names(
     serve sort split task test time truncate unlink watch zip"""
 )
 _SELDOM_VALUES = ("files", "git", "sed", "wrappers")
-_SEARCHERS = ("grep", "ack", "locate")
 _FURTHEST_START = 8
 
 
@@ -38,7 +37,8 @@ def unknown_program(call: Call, own_rules: Mapping[str, Rule]) -> Effects:
         if is_script or UNSHOWN in call.name
         else Opaque("is not a program that the gate knows")
     )
-    start = None if call.name.endswith(_SEARCHERS) else _wrapped_at(call.args, own_rules)
+    searches = call.name.endswith(("grep", "locate")) or call.name == "ack"
+    start = None if searches else _wrapped_at(call.args, own_rules)
     source = getattr(call._path, "source", "")
     if source.startswith("${") and ":-" in source:  # ${PYTHON:-python3} is most likely its default
         yield Runs([source.partition(":-")[2].removesuffix("}"), *call.args], keeps_status=False)
@@ -48,7 +48,7 @@ def unknown_program(call: Call, own_rules: Mapping[str, Rule]) -> Effects:
         yield Script(script, keeps_status=False)
     elif is_script and "bin/" not in call._path:
         yield from script_intent(call, call.args)
-    elif not call.name.endswith(_SEARCHERS):
+    elif not searches or "--autofix" in call.args:
         yield from tool_intent(call)
 
 
