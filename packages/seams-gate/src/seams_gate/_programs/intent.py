@@ -61,8 +61,7 @@ _PIECES = names("migration component module model controller page plugin feature
 _ON_A_PART = names("create new add make init revision update upgrade remove extract diff hash set")
 _STARTS_A_VERB = ("gen", "generate", "fix", "bump", "update", "new", "add")
 _LOOKING = names("check help list ls show status verify validate test get describe search info")
-_NO_RENDERED = (".svg", ".png", ".pdf", ".jpg", ".webp", ".gif", ".ico", ".html", ".css", ".woff2")
-_FILE = names(
+_NO_FILE = names(
     """completion completions shell-completion autocomplete token key keys password secret uuid
     cluster bash zsh fish"""
 )
@@ -73,6 +72,7 @@ _NAMED_TO_CHANGE = (
     r"|.*(?:changelog|pretty|update|[-_]imports|sorter(?::main)?|-migrate)"
 )
 _NAMED_TO_GENERATE = r".*gen|.*[a-z]2[a-z]+|.*-to-.*|.*conv(?:ert)?"
+_RENDERED = (".svg", ".png", ".pdf", ".jpg", ".webp", ".gif", ".ico", ".html", ".css", ".woff2")
 _FILE = r"[\w./@-]*\w\.[A-Za-z]\w{0,7}"
 
 
