@@ -9,13 +9,15 @@ from seams_plugin.session.declarations import Declarations
 
 @pytest.fixture
 def session():
-    return Declarations({}, Policy(routes=["acme:hotfix"]))
+    """Under the strict policy, where each request needs its own declaration."""
+    return Declarations({}, Policy(strict=True, routes=["acme:hotfix"]))
 
 
 @pytest.mark.parametrize(
     "skill",
     """
-    seams:trivial seams:fix seams:implement seams:verification-before-completion grill release
+    seams:trivial seams:fix seams:change seams:implement seams:verification-before-completion
+    grill release
     tdd mattpocock-skills:tdd diagnose to-prd mattpocock-skills:to-issues implement-spec
     code-review setup-pre-commit acme:hotfix
     """.split(),
@@ -104,9 +106,10 @@ def test_go_aheads_and_notices_keep_the_route(session):
 
 def test_the_hint_names_the_lapsed_route_and_restores_nothing(session):
     session.invoked("seams:implement")
-    session.invoked("seams:verification-before-completion")
+    for later in ("tdd", "code-review", "seams:verification-before-completion"):
+        session.invoked(later)
     hint = session.prompted(read_prompt("make it blue", "p2"))
-    assert "invoking seams:implement again" in hint
+    assert hint.startswith("Seams: seams:implement has lapsed.") and "\n" not in hint
     assert "seams:same-work" in hint
     assert session.routes() == []
     assert session.prompted(read_prompt("and what is this?", "p3")) is None
@@ -151,6 +154,25 @@ def test_a_pull_request_review_leaves_the_checkout_closed(session, code_review):
     assert session.routes("reviewing") == []
     session.invoked(code_review)
     assert session.routes() == [code_review]
+
+
+def test_by_default_a_route_holds_until_its_work_ends_and_trivial_for_one_request():
+    state = {}
+    session = Declarations(state, Policy())
+    session.invoked("seams:fix")
+    session.invoked("seams:trivial")
+    assert session.prompted(read_prompt("still failing", "p2")) is None
+    assert typed(session, "/simplify", "simplify", prompt_id="p3") == []
+    assert session.routes() == ["seams:fix"]
+    session.end_work()
+    assert "seams:fix has lapsed" in session.prompted(read_prompt("now the docs", "p4"))
+    session = Declarations(state, Policy())
+    session.invoked("seams:trivial")
+    session.prompted(read_prompt("and this typo", "p5"))
+    assert session.routes() == []
+    session.invoked("seams:change")
+    typed(session, "/pr-review 7", "seams:pr-review", prompt_id="p6")
+    assert session.routes() == []
 
 
 def test_subagents(session):

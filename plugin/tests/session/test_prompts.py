@@ -18,6 +18,8 @@ GO_AHEADS = [
         "LGTM",
     ],
     *["Sounds good to me", "yes, that's correct", "yes, do both", "yes to all"],
+    "<ide_opened_file>a.py</ide_opened_file>\n<ide_selection>b\nc</ide_selection>\nyes",
+    "<ide_opened_file>a.py</ide_opened_file>",
     *["Sí", "si, adelante", "¡Vale!", "continúa por favor", "opción 2", "de acuerdo"],
     *["sim", "pode continuar", "Tá bom", "opção 2", "vá em frente"],
     *["oui", "D'accord, vas-y", "d’accord", "continuez, s'il vous plaît", "ça marche"],
@@ -69,6 +71,7 @@ def test_notices(prompt, expected):
     [
         ("/grill /tdd add /tmp", ["grill", "tdd"]),
         ("/seams:grill\nadd coupons", ["seams:grill"]),
+        ("<ide_opened_file>a.py</ide_opened_file> /grill it", ["grill"]),
         (" /grill", []),
         ("please /grill", []),
         ("/", []),

@@ -3,6 +3,7 @@
 from seams_evidence._stages.assignments import (
     Assignment,
     begin_review,
+    lines_changed_in,
     mark_self_reported,
     record_answer,
     reviews_owed,
@@ -16,6 +17,7 @@ __all__ = [
     "NotReviewedError",
     "UnclearAnswerError",
     "begin_review",
+    "lines_changed_in",
     "mark_self_reported",
     "record_answer",
     "reviews_owed",

@@ -78,7 +78,7 @@ def test_closing_a_feature_that_git_ignores_does_not_lift_its_mark(root):
 
 
 def test_a_claimed_ticket_on_the_base_branch_is_measured_from_its_start(root):
-    write_files(root, {MARK: f"Status: active\nStart: {git(root, 'rev-parse', 'HEAD')}\n"})
+    write_files(root, {MARK: f"Status: active\nStart commit: {git(root, 'rev-parse', 'HEAD')}\n"})
     commit(root, {"a.py": lines(60)})
     commit(root, {"b.py": lines(60)})
     assert owed(root) == USUAL

@@ -94,8 +94,8 @@ def _too_large(action: Action, write: Write, standing: Standing) -> str | None:
     return (
         f"this request has changed {sum(sizes.values())} lines of code in {len(sizes)} "
         f"file{'s' * (len(sizes) != 1)}, and trivial ends at {policy.max_lines} lines or "
-        f"{policy.max_files} files. Invoke seams:grill if behaviour changes, or "
-        "seams:implement if the design is agreed. Undoing with git stays open."
+        f"{policy.max_files} files. Invoke seams:change if the user has specified it, or "
+        "seams:grill if the design is open. Undoing with git stays open."
     )
 
 

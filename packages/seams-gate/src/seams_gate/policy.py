@@ -19,7 +19,9 @@ __all__ = [
     "Policy",
     "Route",
     "TeamSettings",
+    "building_route",
     "is_ours",
+    "is_short",
     "is_upstream",
     "is_user_only",
     "is_verification",
@@ -59,6 +61,8 @@ _UPSTREAM_USER_ONLY_ROUTES = frozenset(
     setup-matt-pocock-skills setup-ts-deep-modules wizard
     """.split()
 )
+_BUILDING = ("implement", "implement-spec", "change", "fix", "diagnosing-bugs", "diagnose", "tdd")
+_SHORT = (*_BUILDING[2:], "trivial", "verification-before-completion")
 
 
 class Route:
@@ -74,15 +78,32 @@ class Route:
         return f"Route({self.name!r}, {self.when!r})"
 
 
-def seams_routes(diagnosing: str | None = None, tdd: str | None = None) -> list[Route]:
-    """The routes that a refusal offers. Name Matt Pocock's two where they are installed."""
+def seams_routes() -> list[Route]:
+    """The routes that a refusal offers."""
     return [
-        Route(diagnosing or "seams:fix", "something is broken, failing or slow"),
-        Route("seams:grill", "a change of behaviour that is not agreed yet"),
-        *([Route(tdd, "a contained change of behaviour that is agreed")] if tdd else []),
+        Route("seams:fix", "something is broken, failing or slow"),
+        Route("seams:change", "a small change of behaviour that the user has specified"),
+        Route("seams:grill", "a design that is still open, or anything sensitive"),
         Route("seams:implement", "building an agreed design or a ticket"),
         Route("seams:trivial", "a change with no effect, or housekeeping that the user asked for"),
     ]
+
+
+def building_route(declared: Sequence[str]) -> str:
+    """Of some declared routes, the last that builds; if none does, the last one."""
+    builds = [skill for skill in declared if _bare(skill) in _BUILDING]
+    others = [skill for skill in declared if not is_verification(skill)]
+    # Tests are written within a build, so tdd names the work only when nothing else does.
+    return ([s for s in builds if _bare(s) != "tdd"] or builds or others or declared)[-1]
+
+
+def is_short(declared: Iterable[str]) -> bool:
+    """Whether these routes are meant for a small change, with no design and no review."""
+    return all(_bare(skill) in _SHORT for skill in declared)
+
+
+def _bare(skill: str) -> str:
+    return skill.removeprefix(_OURS).removeprefix(_UPSTREAM)
 
 
 def is_ours(skill: str, name: str) -> bool:

@@ -10,7 +10,7 @@ from graphlib import CycleError, TopologicalSorter
 from seams_gate.text import as_data
 from seams_ledger import WrongUseError
 from seams_work._blockers import read_blockers
-from seams_work._features import SCRATCH, feature_names, read_features
+from seams_work._features import SCRATCH, Feature, feature_names, read_features
 from seams_work._page import UnreadableError
 from seams_work._rows import Row, read_rows
 from seams_work._tickets import HELD, NUMBER, Ticket, number_key, read_tickets
@@ -19,9 +19,9 @@ from seams_work._tickets import HELD, NUMBER, Ticket, number_key, read_tickets
 class Board:
     """The features, tickets and parallel runs under one `.scratch`, as they are now."""
 
-    def __init__(self, root: str) -> None:
+    def __init__(self, root: str, features: list[Feature] | None = None) -> None:
         self.root = root
-        self.features, self.unreadable = read_features(root)
+        self.features, self.unreadable = read_features(root) if features is None else (features, [])
         self.rows = [row for f in self.features for row in read_rows(f.name, f.page)]
         self._rows = {_key(row.feature, row.ticket): row for row in self.rows}
         self.tickets: list[Ticket] = []
@@ -48,6 +48,11 @@ class Board:
 
     def tickets_of(self, feature: str | None) -> list[Ticket]:
         return [ticket for ticket in self.tickets if feature in (None, ticket.feature)]
+
+    def commands_of(self, tickets: list[Ticket]) -> list[str]:
+        """What closing these tickets runs."""
+        to_build = (ticket for ticket in tickets if not ticket.closed and not ticket.is_decision)
+        return list(dict.fromkeys(ticket.command for ticket in to_build if ticket.command))
 
     def row_of(self, ticket: Ticket) -> Row | None:
         return self._rows.get(_key(ticket.feature, ticket.number))

@@ -1,23 +1,17 @@
-"""Claims and closes tickets. Closing takes evidence, or a reason that stays on record."""
+"""Writes a ticket's claim or its close into the ticket and the progress file."""
 
 from __future__ import annotations
 
 import re
-import time
-from collections.abc import Sequence
 
-from seams_evidence.stages import assess_stage
-from seams_facts.credentials import secret_in
-from seams_facts.repository import find_repository
-from seams_facts.settings import load_settings
-from seams_gate.text import as_data
 from seams_ledger import SeamsError
 from seams_work._board import Board, split_reference
 from seams_work._features import header_fields, read_feature
 from seams_work._page import Field
-from seams_work._progress import editing, locked_feature, set_candidate, set_field
+from seams_work._place import label, next_for_tickets
+from seams_work._progress import editing, locked_feature, note_start, set_candidate, set_field
 from seams_work._rows import drop_row, read_rows
-from seams_work._tickets import Ticket, number_key, read_tickets
+from seams_work._tickets import Ticket, number_key, read_tickets, tick_criteria
 
 
 def require_startable(board: Board, ticket: Ticket) -> None:
@@ -53,59 +47,28 @@ def claim(board: Board, ticket: Ticket) -> None:
         _write_status(board.root, ticket, "claimed")
         fields = header_fields(page)
         if "next" not in fields or not _names(fields.get("ticket"), ticket):
-            set_field(page, "next", f"Build ticket {_label(ticket)}")
+            set_field(page, "next", f"Build ticket {label(ticket)}")
         set_field(page, "status", "active")
         set_field(page, "ticket", ticket.number)
+        if "stage" in fields and fields["stage"].value == "designing":
+            set_field(page, "stage", "designed")
+        note_start(page, board.root)
 
 
-def close(board: Board, tickets: Sequence[Ticket], override: str | None) -> dict[str, list[str]]:
-    """Close them all, or none unless overridden. Returns what each one lacks."""
-    needs_code = any(not ticket.is_decision for ticket in tickets)
-    commit, code_lacks = _evidence(board.root) if needs_code else (None, [])
-    lacks = {t.id: _own_lacks(board, t) + ([] if t.is_decision else code_lacks) for t in tickets}
-    if any(lacks.values()) and override is None:
-        return lacks
-    for ticket in tickets:
-        comment = f"Closed on {time.strftime('%Y-%m-%d')}"
-        comment += f" at {commit[:12]}" if commit and not ticket.is_decision else ""
-        if lacks[ticket.id]:
-            lacking = " ".join(lack for lack in lacks[ticket.id] if not secret_in(lack))
-            comment += f" by override. Reason: {override} — Lacking then: {lacking}"
-        status = "resolved" if ticket.is_decision else "done"
-        if read_feature(board.root, ticket.feature) is None:
-            with locked_feature(board.root, ticket.feature):
-                _write_status(board.root, ticket, status, comment)
-        else:
-            _close_with_progress(board, ticket, status, comment)
-    return lacks
+def mark_closed(board: Board, ticket: Ticket, comment: str, tick: bool) -> None:
+    status = "resolved" if ticket.is_decision else "done"
+    if read_feature(board.root, ticket.feature) is None:
+        with locked_feature(board.root, ticket.feature):
+            _write_status(board.root, ticket, status, comment, tick)
+    else:
+        _close_with_progress(board, ticket, status, comment, tick)
 
 
-def _own_lacks(board: Board, ticket: Ticket) -> list[str]:
-    lacks = [
-        f'criterion "{as_data(text, 120)}" is unticked. Prove it, then tick it.'
-        for ticked, text in ticket.criteria
-        if not ticked
-    ]
-    row = board.row_of(ticket)
-    if row and row.state != "integrated":
-        lacks.append(f"its worktree is {row.state}, not integrated. See `seams worktree list`.")
-    return lacks
-
-
-def _evidence(root: str) -> tuple[str | None, list[str]]:
-    """The commit at hand, and what keeps it short of `built`."""
-
-    repository = find_repository(root)
-    if repository is None:
-        return None, ["evidence is missing: it is kept by git, and this is not a repository."]
-    assessment = assess_stage(repository, load_settings(root).require_valid())
-    lacks = [] if assessment.reached("built") else [str(row) for row in assessment.lacks]
-    return assessment.commit, lacks
-
-
-def _close_with_progress(board: Board, ticket: Ticket, status: str, comment: str) -> None:
+def _close_with_progress(
+    board: Board, ticket: Ticket, status: str, comment: str, tick: bool
+) -> None:
     with editing(board.root, ticket.feature) as page:
-        _write_status(board.root, ticket, status, comment)
+        _write_status(board.root, ticket, status, comment, tick)
         was_current = _names(header_fields(page).get("ticket"), ticket)
         if row := board.row_of(ticket):
             drop_row(page, row.feature, row.ticket)
@@ -114,23 +77,8 @@ def _close_with_progress(board: Board, ticket: Ticket, status: str, comment: str
             set_candidate(page, board.root, "")
         other_work = read_rows(ticket.feature, page) or "ticket" in header_fields(page)
         if not other_work:
-            set_field(page, "next", _step_after(Board(board.root), ticket.feature))
-
-
-def _step_after(board: Board, feature: str) -> str:
-    remaining = [ticket for ticket in board.tickets_of(feature) if not ticket.closed]
-    ready = [ticket for ticket in remaining if board.state(ticket) == "ready"]
-    if len(ready) == 1:
-        return f"Start ticket {_label(ready[0])}"
-    if ready:
-        return f"Start one of the unblocked tickets: {', '.join(t.number for t in ready)}"
-    if remaining:
-        return "No open ticket is ready: seams ticket list says why"
-    return "Every ticket is closed: finish the branch, then set this file's Status to done"
-
-
-def _label(ticket: Ticket) -> str:
-    return ticket.number if secret_in(ticket.title) else f"{ticket.number}, {as_data(ticket.title)}"
+            set_field(page, "start commit", "")
+            set_field(page, "next", next_for_tickets(Board(board.root), ticket.feature))
 
 
 def _names(field: Field | None, ticket: Ticket) -> bool:
@@ -138,13 +86,17 @@ def _names(field: Field | None, ticket: Ticket) -> bool:
     return number is not None and number_key(number) == number_key(ticket.number)
 
 
-def _write_status(root: str, stale: Ticket, status: str, comment: str = "") -> None:
+def _write_status(
+    root: str, stale: Ticket, status: str, comment: str = "", tick: bool = False
+) -> None:
     """Set a ticket's Status, reading it again now that its feature is locked."""
     place = (stale.page.name, stale.number)
     present = [t for t in read_tickets(root, stale.feature)[0] if (t.page.name, t.number) == place]
     if not present:
         raise SeamsError(f"{stale.page.name} changed just now: run this again.")
     ticket, page = present[0], present[0].page
+    if tick:
+        tick_criteria(ticket)
     length = len(page.lines)
     heading = page.section("status", span=ticket.span) or range(0)
     written = next((index for index in heading if page.lines[index].strip()), None)

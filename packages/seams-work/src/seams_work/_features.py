@@ -12,7 +12,7 @@ SCRATCH = ".scratch"
 FORMAT = 1
 FORMAT_MARK = "<!-- seams progress format"
 STAGES = ("designing", "designed", "built", "integrated", "release-ready", "deployed", "operated")
-KEYS = ("status", "stage", "next", "updated", "ticket")
+KEYS = ("status", "stage", "next", "updated", "ticket", "start commit", "sensitive")
 DONE_WORDS = ("done", "complete", "completed", "finished", "closed", "resolved")
 
 _ACTIVE_WORDS = ("active", "in-progress", "open", "ongoing", "wip")
@@ -51,6 +51,14 @@ class Feature:
     @property
     def ticket(self) -> str:
         return self._value("ticket").strip("*_`\"'")
+
+    @property
+    def start(self) -> str:
+        return self._value("start commit").strip("*_`")
+
+    @property
+    def sensitive(self) -> str:
+        return self._value("sensitive")
 
     @property
     def next(self) -> str:

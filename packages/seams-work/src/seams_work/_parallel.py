@@ -17,7 +17,7 @@ from seams_work._board import Board, split_reference
 from seams_work._claims import require_startable
 from seams_work._features import SCRATCH, read_features
 from seams_work._page import Page, UnreadableError
-from seams_work._progress import editing, set_field, spec_file
+from seams_work._progress import editing, note_start, set_field, spec_file
 from seams_work._rows import WORKTREES, Row, put_row, read_rows
 from seams_work._tickets import number_key
 from seams_work._worktrees import (
@@ -71,6 +71,7 @@ def record(root: str, row: Row, state: str, note: str = "") -> None:
     row.state, row.note = state, note
     with editing(root, row.feature, "designed") as page:
         put_row(page, row)
+        note_start(page, root)
         if all(other.state == "integrated" for other in read_rows(row.feature, page)):
             step = "Close the parallel run: one definition of done, close its tickets, one handover"
         else:

@@ -8,9 +8,11 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from seams_facts.contents import read_start
 from seams_facts.git import git_text, resolve_commit
+from seams_facts.repository import find_repository
 from seams_ledger import SeamsError, WrongUseError
-from seams_ledger.files import FileLock
+from seams_ledger.files import FileLock, write_atomic
 from seams_work._features import (
     FORMAT,
     FORMAT_MARK,
@@ -75,8 +77,6 @@ def editing(root: str, feature: str, first_stage: str = "designing") -> Iterator
         if is_new:
             page.lines += ["", f"{FORMAT_MARK} {FORMAT} -->"]
         yield page
-        if is_new and "next" not in header_fields(page):
-            raise WrongUseError(f"{file} is new and needs its next step: add --next TEXT.")
         set_field(page, "updated", time.strftime("%Y-%m-%d"))
         page.save()
 
@@ -106,18 +106,36 @@ def add_note(page: Page, section: str, text: str) -> None:
         page.add_entry(section, text)
 
 
-def resolve(page: Page, words: str) -> None:
-    """Remove the one open finding or question that holds some words."""
-    sections = (NOTE_SECTIONS["finding"], NOTE_SECTIONS["question"])
+def remove_note(page: Page, words: str, kinds: tuple[str, str], named: str) -> None:
+    """Remove the one entry of these kinds that holds some words."""
+    sections = [NOTE_SECTIONS[kind] for kind in kinds]
     entries = [(section, *entry) for section in sections for entry in page.entries(section)]
     holding = [entry for entry in entries if words.casefold() in entry[2].casefold()]
     matches = [entry for entry in holding if entry[2] == words] or holding
     if len(matches) != 1:
         raise WrongUseError(
-            f"{len(matches)} open findings or questions in {page.name} hold {words!r}, so nothing "
-            "was written: quote words from exactly one."
+            f"{len(matches)} {named} in {page.name} hold {words!r}, so nothing was written: "
+            "quote words from exactly one."
         )
     page.remove_entry(*matches[0][:2])
+
+
+def open_questions(page: Page) -> list[str]:
+    return [text for _, text in page.entries(NOTE_SECTIONS["question"])]
+
+
+def note_start(page: Page, root: str) -> None:
+    """Note the commit that the work in hand starts from, unless earlier work is still in hand."""
+    if "start commit" not in header_fields(page) and find_repository(root):
+        set_field(page, "start commit", (resolve_commit(root, "HEAD") or "")[:12])
+
+
+def keep_plans_out_of_git(root: str) -> None:
+    """A folder that ignores itself leaves the project's own files as they are."""
+    path = os.path.join(root, SCRATCH, ".gitignore")
+    rules = read_start(path)
+    if b"*" not in rules.splitlines():
+        write_atomic(path, b"*\n" + rules)
 
 
 def read_candidate(page: Page) -> tuple[str, str] | None:

@@ -16,7 +16,9 @@ from seams_work._features import STAGES, progress_file, read_feature
 from seams_work._mismatches import mismatches
 from seams_work._progress import editing, feature_name, set_candidate, set_field
 from seams_work._rows import read_rows
-from seams_work.overview import feature_data, problem_lines, problems
+from seams_work._standing import evidence_at
+from seams_work.overview import feature_data, feature_line, problem_lines, problems
+from seams_work.resume import shown
 
 _next_option = click.option(
     "--next", "step", metavar="TEXT", help="The next step, for someone who remembers nothing."
@@ -29,7 +31,7 @@ def progress() -> None:
 
     \b
     Example:
-      seams progress set checkout --next "Settle how refunds work"
+      seams progress set checkout --status done
     """
 
 
@@ -48,13 +50,14 @@ def set_fields(
     ticket: str | None,
     candidate: str | None,
 ) -> None:
-    """Set the status, stage, next step, ticket or candidate.
+    """Close a feature, or say what git and the tickets cannot.
 
-    The file is made if it is new. Whatever a person added to it is kept.
+    The stage, the ticket and the next step follow from the tickets unless you set them. The file
+    is made if it is new. Whatever a person added to it is kept.
 
     \b
     Example:
-      seams progress set checkout --candidate HEAD --next "Review, round 1"
+      seams progress set checkout --status done
     """
 
     fields = {"status": status, "stage": stage, "next": step, "ticket": ticket}
@@ -70,7 +73,8 @@ def set_fields(
                 set_field(page, key, "" if clears else one_line(value, f"--{key}"))
         if candidate is not None:
             set_candidate(page, root, candidate)
-    click.echo(f"Wrote {page.name}.")
+    left_open = map(shown, file.open_questions(page) if status == "done" else ())
+    click.echo("\n".join([f"Wrote {page.name}.", *titled("Done, with open questions", left_open)]))
 
 
 @progress.command()
@@ -85,28 +89,58 @@ def set_fields(
     multiple=True,
     help="Remove the open finding or question that holds these words.",
 )
+@click.option(
+    "--replace",
+    metavar="WORDS",
+    multiple=True,
+    help="Remove the decision or assumption that holds these words, for a new one.",
+)
+@click.option("--sensitive", metavar="WHY", help="Mark the work as needing a security review.")
+@click.option("--agreed", is_flag=True, help="The user has agreed to the design.")
+@click.option("--keep-out-of-git", is_flag=True, help="Have git ignore this project's plans.")
 @_next_option
-def note(feature: str, step: str | None, **given: tuple[str, ...]) -> None:
-    """Add decisions, assumptions, questions and findings.
+def note(
+    feature: str,
+    step: str | None,
+    sensitive: str | None,
+    agreed: bool,
+    keep_out_of_git: bool,
+    **given: tuple[str, ...],
+) -> None:
+    """Add decisions, assumptions and open questions.
 
-    Every option but --next can be repeated. Text that looks like a secret is refused.
+    An option that takes TEXT or WORDS can be repeated, but for --next. Text that looks like a
+    secret is refused.
 
     \b
     Example:
       seams progress note checkout --decision "Refunds go to the card that paid" \\
-        --resolve "refunds" --next "Ask about partial refunds"
+        --resolve "refunds" --question "Can a refund be partial?"
     """
 
-    if not any(given.values()):
+    if not any([*given.values(), sensitive, agreed, keep_out_of_git]):
         raise WrongUseError("Nothing to note: add an option, such as --decision TEXT.")
-    with file.editing(root_to_change(), file.feature_name(feature)) as page:
+    if given["replace"] and not (given["decision"] or given["assumption"]):
+        raise WrongUseError("--replace needs what takes its place: add --decision TEXT.")
+    root = root_to_change()
+    with file.editing(root, file.feature_name(feature)) as page:
         for words in given["resolve"]:
-            file.resolve(page, one_line(words, "--resolve"))
+            kinds, named = ("finding", "question"), "open findings or questions"
+            file.remove_note(page, one_line(words, "--resolve"), kinds, named)
+        for words in given["replace"]:
+            kinds, named = ("decision", "assumption"), "decisions or assumptions"
+            file.remove_note(page, one_line(words, "--replace"), kinds, named)
+        if sensitive is not None:
+            set_field(page, "sensitive", "yes: " + one_line(sensitive, "--sensitive"))
+        if agreed:
+            set_field(page, "stage", "designed")
         for kind, section in file.NOTE_SECTIONS.items():
             for text in given[kind]:
                 file.add_note(page, section, one_line(text, f"--{kind}"))
         if step is not None:
             file.set_field(page, "next", one_line(step, "--next"))
+    if keep_out_of_git:
+        file.keep_plans_out_of_git(root)
     click.echo(f"Wrote {page.name}.")
 
 
@@ -134,8 +168,12 @@ def show(feature: str | None, as_json: bool) -> None:
     page, spec = found.page, file.spec_file(board.root, found.name)
     disagreements, troubles = mismatches(board, found), problems(board, found.name)
     candidate = file.read_candidate(page)
+    evidence, evidence_lines = evidence_at(board.root)
     data = {
-        **feature_data(found),
+        **feature_data(board, found),
+        "start": found.start or None,
+        "sensitive": found.sensitive or None,
+        "evidence": evidence,
         "spec": spec,
         "candidate": candidate and candidate[0],
         **{f"{k}s": [text for _, text in page.entries(s)] for k, s in file.NOTE_SECTIONS.items()},
@@ -146,6 +184,8 @@ def show(feature: str | None, as_json: bool) -> None:
     lines = [
         *titled(page.name, page.lines),
         f"Spec: {spec or 'none'}",
+        f"By its tickets and files: {feature_line(data)}",
+        *titled("By git and the receipts", evidence_lines),
         *(titled("Mismatches", disagreements) or ["Mismatches: none"]),
         *titled("Problems", problem_lines(troubles)),
     ]

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from seams_evidence.stages import assess_stage
-from seams_facts.repository import Repository
+from seams_evidence.stages import assess_stage, not_checked_line
+from seams_facts.repository import Repository, find_repository
 from seams_facts.settings import load_settings
+from seams_ledger import SeamsError
 from seams_work._command_support import titled
 from seams_work.lifecycle import waiting
 
@@ -29,3 +30,23 @@ def standing(repository: Repository) -> tuple[dict[str, object], list[str]]:
     pending, waiting_lines = waiting(repository, assessment)
     data = {"stage": assessment.stage, "checks": checks, "events_pending": pending}
     return {**data}, [*lines, stage, *waiting_lines]
+
+
+def evidence_at(root: str) -> tuple[dict[str, object] | None, list[str]]:
+    """The commit in hand, where its change began, its stage and what the next one lacks."""
+    repository = find_repository(root)
+    if repository is None:
+        return None, []
+    try:
+        found = assess_stage(repository, load_settings(root).require_valid())
+    except SeamsError as error:
+        return None, [f"Unknown: {error}"]
+    lacks = list(map(str, found.lacks))
+    commit = f"commit {found.commit[:12]}" if found.commit else "no commit"
+    since = f", since {found.start[:12]}" if found.start else ""
+    lines = [
+        f"{found.stage or 'not built yet'} ({commit}{since})",
+        *(f"- {lack}" for lack in lacks),
+    ]
+    data = {"stage": found.stage, "commit": found.commit, "start": found.start, "lacks": lacks}
+    return {**data}, [*lines, not_checked_line(found)]

@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
+import shlex
+
 import click
 
-from seams_facts.command_line import emit, json_option
+from seams_facts.command_line import emit, json_option, run_by_agent, say
 from seams_facts.credentials import one_line
 from seams_facts.repository import project_root
 from seams_gate.text import as_data
 from seams_ledger import WrongUseError
 from seams_work import _claims as claims
 from seams_work._board import Board
+from seams_work._closing import close as close_tickets
 from seams_work._command_support import root_to_change, titled
 from seams_work._features import SCRATCH, feature_names
 from seams_work._parallel import builder_limit
+from seams_work._place import next_for_tickets
 from seams_work._progress import feature_name
 from seams_work.overview import ticket_data, ticket_line
+from seams_work.resume import shown
 
 
 @click.group()
@@ -125,7 +130,7 @@ def show(reference: str, as_json: bool) -> None:
 @ticket.command()
 @click.argument("reference", metavar="TICKET")
 def claim(reference: str) -> None:
-    """Mark a ticket claimed, and note it in the progress file.
+    """Mark a ticket claimed, note the commit that it starts from, and show it.
 
     \b
     Example:
@@ -137,27 +142,48 @@ def claim(reference: str) -> None:
     claims.claim(board, found)
     already = "Already claimed:" if found.status == "claimed" else "Claimed"
     click.echo(f"{already} {found.id} ({found.page.name}).")
+    text = (found.page.lines[index] for index in found.span)
+    click.echo("\n".join(f"  {shown(line, 1000)}" for line in text if line.strip()))
 
 
 @ticket.command()
 @click.argument("references", metavar="TICKET...", nargs=-1, required=True)
+@click.option("--tick", is_flag=True, help="Tick every criterion, on your word that it is met.")
 @click.option("--override", metavar="REASON", help="Close anyway. The reason goes in the ticket.")
+@click.option(
+    "--runs",
+    metavar="COMMAND",
+    multiple=True,
+    help="A ticket's own command, spelled out. An agent's close runs no other.",
+)
 @json_option
-def close(references: tuple[str, ...], override: str | None, as_json: bool) -> int:
-    """Close tickets whose criteria are ticked and code built.
+def close(
+    references: tuple[str, ...],
+    tick: bool,
+    override: str | None,
+    runs: tuple[str, ...],
+    as_json: bool,
+) -> int:
+    """Run tickets' own commands, and close those that are built.
 
-    Built is what `seams stage` means by it: committed, with passing checks and clean reviews.
+    Built is what `seams stage` means by it: committed, with passing checks and the reviews that
+    it needs. Each command is also tried on the code before the ticket, where it should fail.
     If one ticket falls short none is closed, and the exit status is 1.
 
     \b
     Example:
-      seams ticket close checkout/03
+      seams ticket close checkout/03 --tick
     """
 
     reason = None if override is None else one_line(override, "--override")
     board = Board(root_to_change())
     tickets = list(dict.fromkeys(board.find(reference) for reference in references))
-    lacks = claims.close(board, [each for each in tickets if not each.closed], reason)
+    commands = board.commands_of(tickets)
+    if (runs or run_by_agent()) and not set(commands) <= set(runs):
+        spelled = " ".join(f"--runs {shlex.quote(command)}" for command in commands)
+        raise WrongUseError(f"The user must see what a close will run. Add: {spelled}")
+    closing = close_tickets(board, [each for each in tickets if not each.closed], reason, tick, say)
+    lacks = closing.lacks
     refused = any(lacks.values()) and reason is None
     lines = []
     for each in tickets:
@@ -166,10 +192,16 @@ def close(references: tuple[str, ...], override: str | None, as_json: bool) -> i
         elif refused:
             lines += titled(f"{each.id} stays open", lacks[each.id] or ["it closes with the rest."])
         else:
-            lines += titled(f"Closed {each.id} by override, lacking", lacks[each.id]) or [
-                f"Closed {each.id}."
+            overridden = titled(f"Closed {each.id} by override, lacking", lacks[each.id])
+            lines += overridden or [
+                f"Closed {each.id}.",
+                *(f"  {s}" for s in closing.shown[each.id]),
             ]
     if refused:
         lines.append("If the user wants it closed as it is, add --override REASON.")
-    emit(as_json, {"closed": [] if refused else list(lacks), "lacks": lacks}, lines)
+    elif lacks:
+        lines += [f"Next: {next_for_tickets(Board(board.root), tickets[-1].feature)}."]
+        lines += closing.not_checked
+    data = {"closed": [] if refused else list(lacks), "lacks": lacks, "shown": closing.shown}
+    emit(as_json, data, lines)
     return int(refused)

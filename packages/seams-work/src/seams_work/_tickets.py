@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import shutil
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,7 @@ from seams_work._page import BULLET, Field, Page, UnreadableError, field_on, hea
 # 03, 03a, 3.1, T03 or WEB-3.
 NUMBER = r"(?-i:[A-Z]{1,5}-?)?\d{1,9}(?:\.\d+|[a-z])?(?![^\W_])"
 CLOSED = ("done", "wontfix")
+OVERRIDDEN = " by override. Reason: "
 HELD = ("needs-triage", "needs-info", "ready-for-human", "on-hold", "deferred", "blocked")
 
 _MEANINGS = {
@@ -44,6 +46,7 @@ class Ticket:
     blockers: str
     criteria: list[tuple[bool, str]]
     verify: str
+    verify_is_code: bool  # whether it was written as code and nothing else
     is_decision: bool
     page: Page
     span: range  # the lines under its title, or all of them when it has none on top
@@ -57,6 +60,20 @@ class Ticket:
     @property
     def closed(self) -> bool:
         return self.status in CLOSED
+
+    @property
+    def is_built(self) -> bool:
+        """Closed as done, and not over a lack of evidence."""
+        overridden = any(OVERRIDDEN in self.page.lines[index] for index in self.span)
+        return self.status == "done" and not self.is_decision and not overridden
+
+    @property
+    def command(self) -> str:
+        """What verifies it, when that is a command and not directions for a person."""
+        program = "".join(self.verify.split()[:1])
+        is_prose = re.search(r"\b(?:the|an?|and|that|then) |\w\.$", self.verify)
+        could_run = not is_prose and ("/" in program or shutil.which(program))
+        return self.verify if self.verify_is_code or could_run else ""
 
 
 def number_key(number: str) -> str:
@@ -83,6 +100,16 @@ def read_tickets(root: str, feature: str) -> tuple[list[Ticket], list[Unreadable
             unreadable.append(error)
     tickets.sort(key=lambda ticket: int(re.findall(r"\d+", ticket.number)[0]))
     return tickets, unreadable
+
+
+def tick_criteria(ticket: Ticket) -> None:
+    """Tick each box in the ticket's page, which is not saved here."""
+    page, span = ticket.page, ticket.span
+    skipped = [page.section(*titles, span=span) or () for titles in (["comments"], _BLOCKER_KEYS)]
+    for index, line in page.prose(span):
+        match = _CRITERION.match(line)
+        if match and match[1] in "~/?-" and not any(index in lines for lines in skipped):
+            page.lines[index] = re.sub(r"\[[^\]]*\]", "[x]", line, count=1)
 
 
 def _renamed_statuses(root: str) -> dict[str, str]:
@@ -161,6 +188,7 @@ def _ticket(
     blockers = page.section(*_BLOCKER_KEYS, span=span) or range(0)
     ticks = [_CRITERION.match(line) for index, line in body if index not in blockers]
     written = text_of("status").partition("\n")[0]
+    how = text_of("how to verify", "verify")[:_LONGEST_COMMAND]
     known = leading_word(written, tuple(sorted(meanings, key=len, reverse=True)))
     return Ticket(
         feature,
@@ -169,7 +197,8 @@ def _ticket(
         status=meanings.get(known, written),
         blockers=text_of(*_BLOCKER_KEYS),
         criteria=[(m[1] not in "~/?-", m[2].strip()) for m in ticks if m],
-        verify=_command(text_of("how to verify", "verify")[:_LONGEST_COMMAND]),
+        verify=_command(how),
+        verify_is_code=bool(re.fullmatch(r"(?s)`[^`]+`\.?|.*(?:```|~~~).*", how)),
         is_decision="type" in fields and Path(page.path).parents[1].joinpath("map.md").exists(),
         page=page,
         span=span,

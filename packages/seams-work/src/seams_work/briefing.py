@@ -7,7 +7,7 @@ import os
 from seams_facts.git import GitError, GitMissingError, GitTimeoutError, inert, run_git
 from seams_facts.repository import find_repository
 from seams_gate.text import as_data
-from seams_work._features import read_features
+from seams_work._features import SCRATCH, feature_names, progress_file, read_features
 
 __all__ = ["repository_facts"]
 
@@ -29,7 +29,24 @@ def repository_facts(folder: str) -> str:
     files = [(f.page.name, " (done)" if f.done else " (active)") for f in features]
     files += [(error.path, " (unreadable: `seams status` says why)") for error in unreadable]
     lines += _listing("Progress files", "none", [("", *file) for file in files])
+    if repository:
+        lines += _plans(repository.root, has_any=bool(files))
     return "\n".join(lines)
+
+
+def _plans(root: str, has_any: bool) -> list[str]:
+    """Git holds the answer: a first plan that it does not ignore was meant to be committed."""
+    asked = ("check-ignore", "--quiet", "--no-index", "--", progress_file("any"))
+    try:
+        is_ignored = not run_git(root, *asked, timeout=1, accept=(0, 1, 128)).returncode
+    except (GitError, OSError):
+        return []
+    if is_ignored:
+        return ["Plans: kept out of git"]
+    has_any = has_any or any(
+        os.path.isdir(f"{root}/{SCRATCH}/{n}/issues") for n in feature_names(root)
+    )
+    return ["Plans: committed" if has_any else "Plans: undecided"]
 
 
 def _add_git_facts(lines: list[str], root: str) -> None:

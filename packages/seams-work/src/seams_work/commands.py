@@ -7,15 +7,18 @@ import click
 from seams_facts.command_line import emit, json_option
 from seams_facts.git import GitError
 from seams_facts.repository import find_repository, project_root
+from seams_gate.text import as_data
 from seams_ledger import SeamsError
 from seams_work import overview
 from seams_work._board import Board
 from seams_work._command_support import titled
 from seams_work._init.command import init
+from seams_work._progress import open_questions
 from seams_work._progress_commands import progress
 from seams_work._standing import standing
 from seams_work._ticket_commands import ticket
 from seams_work._worktree_commands import worktree
+from seams_work.resume import shown
 
 __all__ = ["init", "progress", "status", "ticket", "worktree"]
 
@@ -31,7 +34,7 @@ def status(as_json: bool) -> None:
     """
 
     board = Board(project_root())
-    features = [overview.feature_data(feature) for feature in board.features]
+    features = [overview.feature_data(board, feature) for feature in board.features]
     tickets = [overview.ticket_data(board, each) for each in board.tickets]
     problems, faults = overview.problems(board), board.faults()
     try:
@@ -58,6 +61,9 @@ def status(as_json: bool) -> None:
         *evidence_lines,
         *titled("Problems", [*overview.problem_lines(problems), *faults]),
     ]
+    for feature in (each for each in board.features if each.done):
+        title = f"{as_data(feature.name)} is done, with open questions"
+        lines += titled(title, map(shown, open_questions(feature.page)))
     finished, closed = len(features) - len(unfinished), len(tickets) - len(still_open)
     if finished or closed:
         lines.append(f"Finished features: {finished}. Closed tickets: {closed}.")

@@ -13,6 +13,7 @@ from seams_work._board import Board
 from seams_work._features import STAGES, Feature
 from seams_work._page import UnreadableError
 from seams_work._parallel import reported_built
+from seams_work._place import place_of
 from seams_work._rows import Row, garbled_rows
 from seams_work._tickets import Ticket
 from seams_work._worktrees import (
@@ -72,8 +73,6 @@ def _doubts(feature: Feature) -> list[str]:
     ]
     if feature.stage not in STAGES:
         doubts.append(f"has no Stage that Seams knows: write one of {', '.join(STAGES)}.")
-    if not feature.next:
-        doubts.append("has no next step: write one on a `Next:` line.")
     if len(feature.days) != 1:
         meaning = f"could be {' or '.join(feature.days)}" if feature.days else "is not a date"
         doubts.append(
@@ -82,15 +81,16 @@ def _doubts(feature: Feature) -> list[str]:
     return doubts
 
 
-def feature_data(feature: Feature) -> Json:
+def feature_data(board: Board, feature: Feature) -> Json:
+    place = place_of(board, feature)
     return {
         "name": feature.name,
         "file": feature.page.name,
         "status": "done" if feature.done else "active",
-        "stage": feature.stage or None,
-        "ticket": feature.ticket or None,
+        "stage": place.stage or None,
+        "ticket": place.ticket or None,
         "updated": feature.updated or None,
-        "next": feature.next or None,
+        "next": place.next or None,
     }
 
 

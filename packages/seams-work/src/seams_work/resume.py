@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import time
 
@@ -9,10 +10,17 @@ from seams_facts.credentials import secret_in
 from seams_facts.repository import find_repository
 from seams_gate.text import as_data
 from seams_ledger.batches import unfinished_reviews
-from seams_work._features import Feature, read_features
+from seams_work._features import SCRATCH, Feature, read_feature, read_features
+from seams_work._page import UnreadableError
 from seams_work._rows import read_rows
 
-__all__ = ["resume_note"]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from seams_work._place import Place
+
+__all__ = ["features_named", "is_closed", "resume_note"]
 
 MAX_FEATURES = 3
 MAX_NOTE = 1499
@@ -46,12 +54,35 @@ def resume_note(root: str) -> tuple[str, str] | None:
     ending = [f"- {batch}"] if batch else []
     if left_out:
         ending.append(f"Not shown: {', '.join(left_out)}; see `seams status`.")
+    places = _places(root, unfinished[:MAX_FEATURES])
     for limit in (200, 150, 100, 60, 40, 20):
-        lines = [_describe(feature, limit) for feature in unfinished[:MAX_FEATURES]]
+        lines = [_describe(feature, place, limit) for feature, place in zip(unfinished, places)]
         note = "\n".join([_OPENING, *lines, *ending, _CLOSING])
         if len(note) <= MAX_NOTE:
             break
-    return note, _line_for_user(unfinished)
+    return note, _line_for_user(unfinished, places[0])
+
+
+def _places(root: str, features: list[Feature]) -> list[Place]:
+    from seams_work._board import Board
+    from seams_work._place import place_of
+
+    board = Board(root, features)
+    return [place_of(board, feature) for feature in features]
+
+
+def features_named(root: str, words: Sequence[str]) -> list[str]:
+    """The features that some of a command's words name, as `checkout` or `checkout/03`."""
+    names = {word.rpartition(f"{SCRATCH}/")[2].partition("/")[0] for word in words}
+    return sorted(n for n in names if n.strip(".") and os.path.isdir(f"{root}/{SCRATCH}/{n}"))
+
+
+def is_closed(root: str, name: str) -> bool:
+    try:
+        feature = read_feature(root, name)
+    except UnreadableError:
+        return False
+    return bool(feature and feature.done)
 
 
 def _unfinished_batch(common_dir: str) -> str | None:
@@ -76,25 +107,26 @@ def shown(text: str, limit: int = 200) -> str:
     return as_data(text, limit)
 
 
-def _describe(feature: Feature, limit: int) -> str:
+def _describe(feature: Feature, place: Place, limit: int) -> str:
     rows = read_rows(feature.name, feature.page)
     fields = {
         "file": feature.page.name,
-        "stage": feature.stage or "not recorded",
-        "ticket": feature.ticket,
+        "stage": place.stage or "not recorded",
+        "ticket": place.ticket,
+        "tickets": place.tickets,
         "parallel": ", ".join(f"{row.ticket} {row.state}" for row in rows),
         "updated": feature.updated or "not recorded",
-        "next": feature.next or "not recorded",
+        "next": place.next,
     }
     return "- " + "; ".join(f"{key}: {shown(text, limit)}" for key, text in fields.items() if text)
 
 
-def _line_for_user(unfinished: list[Feature]) -> str:
+def _line_for_user(unfinished: list[Feature], place: Place) -> str:
     newest = unfinished[0]
-    place = [shown(newest.stage, 20), newest.ticket and f"ticket {shown(newest.ticket, 20)}"]
+    parts = [shown(place.stage, 20), place.ticket and f"ticket {shown(place.ticket, 20)}"]
     line = f"Seams: {as_data(newest.name, 60)} is unfinished"
-    if any(place):
-        line += f" ({', '.join(filter(None, place))})"
+    if any(parts):
+        line += f" ({', '.join(filter(None, parts))})"
     if len(unfinished) > 1:
         line += f", the newest of {len(unfinished)}"
-    return f"{line}. Next: {shown(newest.next, 120)}" if newest.next else f"{line}."
+    return f"{line}. Next: {shown(place.next, 120)}"

@@ -44,6 +44,7 @@ _STARTS: dict[str, Literal["new", "cleared", "resumed"]] = {
 }
 _NOTICE_TAGS = """task-notification system-reminder agent-message teammate-message
 local-command-stdout local-command-caveat""".split()
+_EDITOR_BLOCKS = r"(?s)\A(?:\s*<(ide_\w+)(?: [^<>]*)?>.*?</\1>\s*)+"
 
 
 def config_folder() -> str:
@@ -80,6 +81,7 @@ def read_origin(payload: dict[str, Any]) -> events.Origin | None:
         agent=text_in(payload, "agent_id") or None,
         agent_type=text_in(payload, "agent_type") or None,
         scratchpad=text_in(payload, "scratchpad_dir"),
+        is_planning=payload.get("permission_mode") == "plan",
         spare_folder=os.environ.get("CLAUDE_PLUGIN_DATA", ""),
     )
 
@@ -105,9 +107,11 @@ def read_events(payload: dict[str, Any]) -> Sequence[events.Event]:
 
 
 def write_answer(payload: dict[str, Any], answer: events.Answer) -> str:
-    specific: dict[str, str] = {}
+    specific: dict[str, object] = {}
     if answer.decision != "pass":
         specific.update(permissionDecision=answer.decision, permissionDecisionReason=answer.reason)
+    if answer.command and answer.decision != "deny":
+        specific["updatedInput"] = {**payload["tool_input"], "command": answer.command}
     # At Stop, added context is what continues the turn.
     if context := "\n\n".join(filter(None, [*answer.for_model, answer.continuation])):
         specific["additionalContext"] = context[:_CONTEXT_LIMIT]
@@ -120,6 +124,8 @@ def write_answer(payload: dict[str, Any], answer: events.Answer) -> str:
 
 
 def read_prompt(text: str, turn_id: str) -> events.Prompted:
+    typed = re.sub(_EDITOR_BLOCKS, "", text)
+    is_notice, text = _is_notice(typed.strip()) or (typed != text and not typed), typed
     skills = []
     for word in text.split(None, 5)[:5] if text.startswith("/") else ():
         if not word.startswith("/") or len(word) == 1:
@@ -130,7 +136,7 @@ def read_prompt(text: str, turn_id: str) -> events.Prompted:
         turn_id,
         skills=skills,
         arguments=text[len(skills[0]) + 1 :] if skills else "",
-        is_notice=_is_notice(text.strip()),
+        is_notice=is_notice,
         ended_tasks=re.findall("<task-id>([^<]*)<", text) if "<status>" in text else (),
     )
 

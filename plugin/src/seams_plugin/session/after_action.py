@@ -11,17 +11,18 @@ if TYPE_CHECKING:
 
 
 def after_action(hook: Hook, event: AfterAction) -> None:
-    if event.call.command and "record" in event.call.command:
-        from seams_plugin.session.reviewers import after_typed_review
-
-        after_typed_review(hook, event.call.command)
     if event.call.command and "seams" in event.call.command:
+        from seams_plugin.session.own_commands import after_own_command
+
+        after_own_command(hook, event.call.command)
         _keep_spare_records(hook)
     if event.call.paths:
         if event.succeeded:
             from seams_plugin.session.edits import after_edit
+            from seams_plugin.session.following import after_work_edit
 
             after_edit(hook, event)
+            after_work_edit(hook, event)
     elif event.call.agent:
         from seams_gate.policy import BUILDER
         from seams_plugin.session.subagents import note_builder

@@ -20,6 +20,11 @@ def before_action(hook: Hook, event: BeforeAction) -> None:
     from seams_plugin.session.standing import SessionStanding
 
     action, answer = hook.action(event.call), hook.answer
+    runs_seams = any(invocation.program == "seams" for invocation in action.invocations)
+    if runs_seams:
+        from seams_plugin.session.own_commands import with_tickets_commands
+
+        action = with_tickets_commands(hook, action)
     standing = SessionStanding(hook)
     decision = decide_action(action, standing)
     if decision.action == "deny" and not standing.declared:
@@ -31,14 +36,16 @@ def before_action(hook: Hook, event: BeforeAction) -> None:
         answer.decision, answer.reason = decision.action, decision.reason
     if answer.decision == "deny":
         return
-    if action.command and "record" in action.command:
-        from seams_plugin.session.reviewers import before_typed_review
+    if runs_seams:
+        from seams_plugin.session.own_commands import before_own_command
 
-        before_typed_review(hook, action)
+        before_own_command(hook, action)
     if action.targets:
         from seams_plugin.session.edits import before_edit
+        from seams_plugin.session.following import before_work_edit
 
         before_edit(hook, action)
+        before_work_edit(hook, action)
     elif action.writes or action.runs_opaque:
         from seams_plugin.session.commands import before_command
 
@@ -54,7 +61,7 @@ def before_action(hook: Hook, event: BeforeAction) -> None:
 
 
 def before_read(hook: Hook, event: BeforeRead) -> None:
-    """The one `allow` that Seams gives: reading a reference file of its own skills."""
+    """Reading a reference file of Seams' own skills needs no permission."""
     if "\0" in event.path:
         return
     path = os.path.realpath(os.path.join(hook.origin.cwd, event.path))

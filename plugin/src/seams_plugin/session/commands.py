@@ -67,10 +67,11 @@ def after_command(hook: Hook, event: AfterAction) -> None:
             absorb_earlier_changes(repository, before, after, began)
         if (before.head, before.files) != (after.head, after.files):
             from seams_plugin.session.blaming import record_changes
+            from seams_plugin.session.following import after_work_command
 
-            record_changes(
-                hook, hook.action(event.call, watch.cwd), watch, repository, before, after
-            )
+            action = hook.action(event.call, watch.cwd)
+            record_changes(hook, action, watch, repository, before, after)
+            after_work_command(hook, action, repository, before, after)
         _note_ignored(hook, watch, repository.root, before, after)
         remember_last(hook, repository, after)
         if event.exit_status is not None and not event.task:

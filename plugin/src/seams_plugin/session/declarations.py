@@ -1,8 +1,8 @@
-"""Which routes are declared, for the request and for each subagent."""
+"""Which routes are declared: for the request, for the work in hand, and for each subagent."""
 
 from __future__ import annotations
 
-from seams_gate.policy import is_ours, is_upstream, is_user_only, is_verification
+from seams_gate.policy import building_route, is_ours, is_upstream, is_user_only
 from seams_plugin.session.state import Stored, keep_newest
 
 TYPE_CHECKING = False
@@ -32,6 +32,7 @@ class _Lapsed(Stored):
 class _Request(Stored):
     id: str
     routes: list[str]
+    held: list[str]  # the routes of earlier requests, whose work is not finished
     reviewing: bool
     user_only: list[str]  # those of its routes that only the user can start
     sizes: dict[str, int]  # the lines changed in each code file
@@ -45,7 +46,7 @@ class _Request(Stored):
 class Declarations(Stored):
     """Methods that take an event return what the model should be told about it, if anything."""
 
-    __slots__ = ("_policy", "_request", "_typed_skill")  # these are not stored
+    __slots__ = ("_policy", "_request", "_typed_skill", "_work_ended")  # these are not stored
 
     request: dict[str, Any]
     agents: dict[str, dict[str, Any]]
@@ -54,7 +55,7 @@ class Declarations(Stored):
     def __init__(self, stored: dict[str, Any], policy: Policy, typed_skill: str = "/{}") -> None:
         super().__init__(stored)
         self._policy, self._typed_skill = policy, typed_skill
-        self._request = _Request(self.request)
+        self._request, self._work_ended = _Request(self.request), False
 
     @property
     def changed_lines(self) -> dict[str, int]:
@@ -75,7 +76,11 @@ class Declarations(Stored):
     def routes(self, agent: str | None = None) -> list[str]:
         """The routes that cover the main conversation, or one of its subagents."""
         own = self._agent(agent).routes if agent and self.knows(agent) else []
-        return list(dict.fromkeys([*own, *self._request.routes]))
+        return list(dict.fromkeys([*own, *self._request.held, *self._request.routes]))
+
+    def end_work(self) -> None:
+        """The work is finished, so the request that is about to begin keeps none of its routes."""
+        self._work_ended = True
 
     def prompted(self, prompt: Prompted) -> str | None:
         from seams_plugin.session.go_aheads import is_new_request
@@ -103,7 +108,8 @@ class Declarations(Stored):
         had_routes = bool(request.routes)
         if was_provisional:
             request.provisional = request.reviewing = False
-            request.routes, request.user_only = [], []
+            request.routes = []
+            request.user_only = [name for name in request.user_only if name in request.held]
         if _names_same_skill(request.named, name):
             del request.named[0]
         told = self._typed(name, arguments)
@@ -117,6 +123,8 @@ class Declarations(Stored):
             return self._redeclare(holder)
         if is_ours(skill, "pr-review"):
             holder.reviewing = True
+            if agent is None:
+                self._request.held = []  # a stranger's text must not meet an open gate
             holder.routes = [r for r in holder.routes if not is_upstream(r, "code-review")]
         reviewing = holder.reviewing or self._request.reviewing
         if reviewing and is_upstream(skill, "code-review"):
@@ -152,10 +160,13 @@ class Declarations(Stored):
 
     def _begin_request(self, prompt_id: str) -> _Request:
         ended = self._request
-        lapsed = {"routes": ended.routes, "user_only": ended.user_only, "sizes": ended.sizes}
-        if not ended.routes and ended.id == prompt_id:
+        routes = self.routes()
+        held = [] if self._work_ended else list(filter(self._policy.outlasts_request, routes))
+        lapsed = {"routes": routes, "user_only": ended.user_only, "sizes": ended.sizes}
+        if not routes and ended.id == prompt_id:
             lapsed = ended.lapsed  # several texts typed into one turn lapse its route once
-        self.request = {"id": prompt_id, "lapsed": lapsed}
+        user_only = [name for name in held if name in ended.user_only]
+        self.request = {"id": prompt_id, "lapsed": lapsed, "held": held, "user_only": user_only}
         self._request = _Request(self.request)
         return self._request
 
@@ -174,32 +185,29 @@ class Declarations(Stored):
     def _lapsed(self) -> tuple[list[str], list[str]]:
         """The lapsed routes that the model can invoke, and those that only the user can."""
         lapsed = _Lapsed(self._request.lapsed)
-        names = [name for name in lapsed.routes if not is_verification(name)] or lapsed.routes
+        names = [n for n in lapsed.routes if not self._policy.is_limited([n])] or lapsed.routes
         user_only = [name for name in names if name in lapsed.user_only]
         return [name for name in names if name not in user_only], user_only
 
     def _as_typed(self, skills: list[str]) -> str:
-        return self._typed_skill.format(skills[-1])
+        return self._typed_skill.format(building_route(skills))
 
     def _lapse_hint(self) -> str | None:
         request = self._request
         invocable, user_only = self._lapsed()
-        if request.routes or request.named or request.hinted or self.mentor:
+        if self.routes() or request.named or request.hinted or self.mentor:
             return None
         if not (invocable or user_only):
             return None
         request.hinted = True
         again = (
-            f"invoking {invocable[-1]} again continues it (seams:same-work does so without "
-            "reloading the skill)"
+            "invoke seams:same-work"
             if invocable
-            else f"the user types {self._as_typed(user_only)} again, since only they can start it"
+            else f"the user types {self._as_typed(user_only)} again"
         )
-        names = invocable + user_only
-        lapsed = f"{' and '.join(names)} {'has' if len(names) == 1 else 'have'} lapsed"
         return (
-            f"Seams: this is a new request, so {lapsed}. "
-            f"If it is the same work, {again}. Otherwise route it afresh before changing anything."
+            f"Seams: {building_route(invocable or user_only)} has lapsed. "
+            f"Before a change, invoke the route that fits; to go on with that one, {again}."
         )
 
     def _redeclare(self, holder: _Agent | _Request) -> str:
@@ -214,7 +222,7 @@ class Declarations(Stored):
             return f"Seams: nothing was declared: {why}."
         holder.routes = list(dict.fromkeys([*holder.routes, *invocable]))
         self._request.sizes = {**_Lapsed(self._request.lapsed).sizes, **self._request.sizes}
-        return f"Seams: declared again, with the same limits: {', '.join(invocable)}."
+        return f"Seams: declared again, with the same limits: {building_route(invocable)}."
 
 
 def _names_same_skill(typed: list[str], expanded: str) -> bool:

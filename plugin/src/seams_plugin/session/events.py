@@ -33,6 +33,7 @@ class Origin:
     scratchpad: str = ""
     spare_folder: str = ""  # holds the ledger when the temp directory cannot
     can_ask: bool = True  # False in a mode of the host that has nobody to answer
+    is_planning: bool = False  # whether the host is in a mode that lets nothing be written
 
 
 class Event:
@@ -137,6 +138,7 @@ class Answer:
     """What Seams has to say, gathered as it goes.
 
     decision, reason: on a call that is about to run. `pass` leaves it to the user's permissions.
+    command: the line to run in place of the call's own, where the host can do that.
     continuation: what the model must answer before its turn may end.
     """
 
@@ -145,6 +147,7 @@ class Answer:
         self.for_user: list[str] = []
         self.decision: Literal["pass", "allow", "ask", "deny"] = "pass"
         self.reason = ""
+        self.command: str | None = None
         self.continuation: str | None = None
 
     def tell_model(self, text: str | None) -> None:

@@ -3,18 +3,26 @@
 from __future__ import annotations
 
 from seams_gate.policy import is_ours, is_verification
+from seams_plugin.session.state import Ledger
+from seams_plugin.session.work import work_is_finished
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
+    from seams_plugin.session.declarations import Declarations
     from seams_plugin.session.events import Prompted, SkillLoaded, SkillTyped
     from seams_plugin.session.hook import Hook
 
-_START_FROM_FACTS = ("grill", "implement", "release")
+_START_FROM_FACTS = ("grill", "to-tickets", "implement", "release")
 
 
 def prompted(hook: Hook, event: Prompted) -> None:
+    from seams_plugin.session.go_aheads import is_new_request
+
+    is_finished = is_new_request(event) and work_is_finished(hook)
     with hook.session as ledger:
-        declarations = hook.declarations(ledger)
+        declarations = _declarations(hook, ledger, is_finished)
         was_mentoring = declarations.mentor
         hook.turn(ledger).prompted(event)
         hook.answer.tell_model(declarations.prompted(event))
@@ -23,13 +31,22 @@ def prompted(hook: Hook, event: Prompted) -> None:
 
 
 def skill_typed(hook: Hook, event: SkillTyped) -> None:
+    is_finished = work_is_finished(hook)
     with hook.session as ledger:
-        declarations = hook.declarations(ledger)
+        declarations = _declarations(hook, ledger, is_finished)
         was_mentoring = declarations.mentor
         hook.answer.tell_model(declarations.expanded(event.skill, event.arguments, event.turn_id))
     if declarations.mentor != was_mentoring:
         _mentoring_changed(hook, declarations.mentor)
     _skill_started(hook, event.skill)
+
+
+def _declarations(hook: Hook, ledger: dict[str, Any], is_finished: bool) -> Declarations:
+    declarations = hook.declarations(ledger)
+    if is_finished:
+        declarations.end_work()
+        Ledger(ledger).work = {}
+    return declarations
 
 
 def _mentoring_changed(hook: Hook, mentoring: bool) -> None:

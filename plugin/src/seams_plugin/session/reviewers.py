@@ -98,16 +98,13 @@ def _ask_again(hook: Hook, agent: str, why: str, shape: str) -> None:
     )
 
 
-def before_typed_review(hook: Hook, action: Action) -> None:
-    if any(i.program == "seams" and {"review", "record"} <= {*i.argv} for i in action.invocations):
-        with hook.session as ledger:
-            Reviewers(Ledger(ledger).reviewers).typed_at = time.time()
+def before_typed_review(hook: Hook) -> None:
+    with hook.session as ledger:
+        Reviewers(Ledger(ledger).reviewers).typed_at = time.time()
 
 
-def after_typed_review(hook: Hook, command: str) -> None:
+def after_typed_review(hook: Hook) -> None:
     """The command cannot tell in every host that an agent ran it. A hook can."""
-    if not Reviewers(Ledger(hook.stored).reviewers).typed_at or "seams" not in command:
-        return
     from seams_evidence.reviewing import mark_self_reported
 
     with hook.session as ledger:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from seams_plugin.session.hook import Hook
 
 _ROUTING = "skills/routing/references/policy.md"
-_ROUTING_BYTES = 2500
+_UPSTREAM = ("grilling", "domain-modeling", "tdd", "diagnosing-bugs", "code-review")
 _MENTORING = (
     "Seams: the user is learning, and writes the code and tests themselves until they type "
     "{} off. Explain, point at files and give one hint at a time, as {} says."
@@ -50,9 +50,13 @@ def _routing_text(hook: Hook) -> str:
     with open(os.path.join(hook.plugin_root, _ROUTING), encoding="utf-8") as stream:
         lines = [stream.read().strip()]
     if hook.repository and not is_set_up(hook.repository):
-        lines.append("This repository is not set up yet: offer seams:foundations before real work.")
+        lines.append(
+            "This repository is not set up yet, which holds up no work (seams:foundations)."
+        )
     upstream = hook.host.find_upstream(hook.origin.launch_folder)
-    whole = "\n".join([*lines, upstream.summary(with_place=True)])
-    if len(whole.encode()) <= _ROUTING_BYTES:
-        return whole
-    return "\n".join([*lines, upstream.summary(with_place=False)])
+    if names := [name for name in map(upstream.invoked_as, _UPSTREAM) if name]:
+        lines.append(
+            f"Matt Pocock's skills ({', '.join(names)}) open the gate too. Load one only when "
+            "the user or a route names it, and then follow it alone."
+        )
+    return "\n".join(lines)

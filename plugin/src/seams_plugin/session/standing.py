@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from seams_gate.decision import Standing
-from seams_gate.policy import seams_routes
 from seams_plugin.session.state import Ledger
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from seams_gate import Route
     from seams_gate.decision import Discard
     from seams_plugin.session.hook import Hook
     from seams_plugin.session.others_work import OthersWork
@@ -48,10 +46,6 @@ class SessionStanding(Standing):
         own = [name for name in inside if not name.startswith(".claude/worktrees/")]
         ignored = {prefix + name for name in ignored_paths(repository, own)}
         return {path: count for path, count in sizes.items() if path not in ignored}
-
-    def offered_routes(self) -> list[Route]:
-        upstream = self._hook.host.find_upstream(self._hook.origin.launch_folder)
-        return seams_routes(upstream.invoked_as("diagnosing-bugs"), upstream.invoked_as("tdd"))
 
     def builder_worktree(self, writing_in: str | None) -> str | None:
         from seams_plugin.session.builders import Builders

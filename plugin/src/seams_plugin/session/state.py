@@ -29,6 +29,7 @@ class Ledger(Stored):
     declarations: dict[str, Any]
     turn: dict[str, Any]
     builders: dict[str, Any]
+    work: dict[str, Any]
     reviewers: dict[str, Any]
     cleared: bool  # whether the session began by clearing another
     last_prompted: float  # when the user was last asked for a permission

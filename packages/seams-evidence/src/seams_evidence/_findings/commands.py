@@ -44,9 +44,16 @@ def findings() -> None:
 @findings.command()
 @click.argument("summary")
 @click.option("--class", "name", required=True, help="One of `seams findings classes`.")
-@click.option("--path", "paths", multiple=True, required=True, help="A file or folder. Repeatable.")
-@click.option("--source", required=True, help="Who or what found it.")
-@click.option("--severity", required=True, type=click.Choice(SEVERITIES, case_sensitive=False))
+@click.option(
+    "--path", "paths", multiple=True, help="A file or folder, if SUMMARY names none. Repeatable."
+)
+@click.option("--source", default="review", show_default=True, help="Who or what found it.")
+@click.option(
+    "--severity",
+    default="medium",
+    show_default=True,
+    type=click.Choice(SEVERITIES, case_sensitive=False),
+)
 @click.option("--anyway", is_flag=True, help="Record it although this branch rejected it.")
 @json_option
 def add(
@@ -66,8 +73,11 @@ def add(
         --path src/cart.py --source "correctness review" --severity high
     """
     root = current_repository().root
-    named, line = real_paths(root, paths), one_line(summary, "The finding")
+    line = one_line(summary, "The finding")
     located, rest = split_finding(root, line)
+    named = real_paths(root, paths or located)
+    if not named:
+        raise click.UsageError("Say where: start the finding with PATH:LINE:, or add --path.")
     fields = {
         "class": _class_named(root, name),
         "severity": severity,

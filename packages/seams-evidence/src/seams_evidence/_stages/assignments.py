@@ -7,11 +7,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from seams_evidence._stages.brief import known_axes, write_brief
-from seams_evidence._stages.change import find_candidate
+from seams_evidence._stages.change import find_candidate, find_change
+from seams_evidence._stages.measure import lines_by_file
 from seams_evidence._stages.review_records import Review, Reviews
 from seams_evidence._stages.review_rule import review_rows
 from seams_evidence._stages.reviews import reviewing_of
 from seams_evidence._stages.verdicts import NotReviewedError, read_verdict
+from seams_facts.git import resolve_commit
 from seams_facts.repository import Repository
 from seams_facts.settings import Settings
 from seams_gate.policy import SECOND, USUAL_AXES
@@ -94,6 +96,14 @@ def record_answer(assignment: Assignment, answer: str, reviewer: str) -> list[Re
 def mark_self_reported(repository: Repository, since: float) -> None:
     """Say that the reviews which were typed in since a moment came from an agent."""
     Reviews(repository.common_dir).mark_self_reported(since)
+
+
+def lines_changed_in(
+    repository: Repository, settings: Settings, since: str | None
+) -> dict[str, int]:
+    """The lines that count towards a review, by file, since a commit or else since HEAD."""
+    since = since or resolve_commit(repository.root, "HEAD")
+    return lines_by_file(find_change(repository, settings, base=since))
 
 
 def reviews_owed(

@@ -1,4 +1,4 @@
-"""The two lines of a progress file that bear on a stage: `Start` and `Sensitive`."""
+"""The two lines of a progress file that bear on a stage: `Start commit` and `Sensitive`."""
 
 from __future__ import annotations
 
@@ -8,7 +8,9 @@ from pathlib import Path
 
 from seams_facts.contents import read_start
 
-_FIELD = re.compile(r"(?im)^[ \t>*_`+-]*(status|start|sensitive)[*_`]*:[*_` \t]*(.*?)[*_` \t\r]*$")
+_FIELD = re.compile(
+    r"(?im)^[ \t>*_`+-]*(status|start commit|sensitive)[*_`]*:[*_` \t]*(.*?)[*_` \t\r]*$"
+)
 _DONE = re.compile(r"(?i)\W*(?:done|complete|finished|closed|resolved)")
 _NO = re.compile(r"(?i)(?:no|none|false|n/a)\s*(?:$|[.,:;(—–-])")
 
@@ -29,7 +31,7 @@ def read_marks(root: str) -> list[Marks]:
     for path in sorted(Path(root).glob(".scratch/*/progress.md")):
         text = read_start(str(path)).decode("utf-8-sig", "replace")
         fields = {key.lower(): value for key, value in reversed(_FIELD.findall(text))}
-        start, sensitive = fields.get("start", ""), fields.get("sensitive", "")
+        start, sensitive = fields.get("start commit", ""), fields.get("sensitive", "")
         found.append(
             Marks(
                 path.parent.name,

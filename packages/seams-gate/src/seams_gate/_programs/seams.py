@@ -32,7 +32,7 @@ _GROUPS = {name.partition(" ")[0] for name in _DOES if " " in name}
 def _seams(call: Call) -> Effects:
     """`init`, `progress`, `ticket`, `worktree`, `findings` and `pr open` write, views aside"""
     options = Options(
-        call.args, valued("-C --base --budget --commit --html --red --side --timeout --with")
+        call.args, valued("-C --base --budget --commit --html --red --runs --side --timeout --with")
     )
     command = options.after_dashes or []
     group, verb, *_ = [*options.operands[: len(options.operands) - len(command)], "", ""]
@@ -54,6 +54,10 @@ def _seams(call: Call) -> Effects:
         yield Housekeeping(directory, verb=f"{name} changes")
     elif does != "runs code":
         yield Writes(joined(directory, _DOES[name]), verb=f"{name} changes")
+        for line in options.values("--runs"):
+            ticket_command = Script(line)
+            ticket_command.directory, ticket_command.keeps_status = directory, False
+            yield ticket_command
     else:
         yield Opaque("runs the repository's own commands")
         if command:
