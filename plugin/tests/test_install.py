@@ -172,7 +172,9 @@ def test_from_a_clone_after_trying_it(machine, offline_pip, project, tmp_path):
     (machine.bin / "claude").rename(machine.home / "tmp/claude")
     said = machine.run(clone / "install.sh", "--try", **offline_pip)
     (machine.home / "tmp/claude").rename(machine.bin / "claude")
-    assert "Seams refused this Edit of greet.py" in said
+    opening = "\n".join(said.splitlines()[:10])
+    assert "Seams refused this Edit of greet.py" in opening
+    assert "and the tests pass.\n  | To Claude: " in opening
     assert "this turn needs evidence" in said
     assert (machine.files(), sorted(clone.rglob("*"))) == untouched
     assert list((machine.home / "tmp").iterdir()) == []

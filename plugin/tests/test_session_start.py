@@ -19,10 +19,6 @@ def started(hooks, source="startup"):
     return hooks.send("SessionStart", source=source).context
 
 
-def refusal(hooks):
-    return hooks.write("src/app.py").reason
-
-
 def install_loose(root, names):
     write_files(root, {f"skills/{name}/SKILL.md": "A stand-in." for name in names})
 
@@ -45,16 +41,9 @@ def test_every_source_gets_the_policy(hooks, bundle, source):
     assert started(hooks, source).startswith(policy)
 
 
-def test_with_none_of_upstreams_skills(hooks, config):
-    context = started(hooks)
-    assert (
-        f"npx skills add mattpocock/skills -g -a claude-code -y --skill {' '.join(NEEDED)}"
-        in context
-    )
-    assert len(context.encode()) <= 2500
-    assert "seams:fix" in refusal(hooks)
-    assert "tdd" not in refusal(hooks)
-    assert "diagnosing-bugs" not in refusal(hooks)
+def test_with_none_of_upstreams_skills_the_opening_is_short(hooks, config):
+    assert "Pocock" not in started(hooks)
+    assert len(started(hooks).encode()) <= 1300
 
 
 def test_a_partial_install_with_links_and_an_old_name(hooks, config, project, tmp_path):
@@ -63,32 +52,13 @@ def test_a_partial_install_with_links_and_an_old_name(hooks, config, project, tm
     install_loose(tmp_path / "agents", ["tdd"])
     (config / "skills/tdd").symlink_to(tmp_path / "agents/skills/tdd")
     (config / "skills/code-review").symlink_to(tmp_path / "gone")
-    context = started(hooks)
-    assert f"{config}/skills" in context
-    assert "--skill domain-modeling code-review`" in context
-    assert len(context.encode()) <= 2500
-    assert "- diagnose: something is broken" in refusal(hooks)
-    assert "- tdd: " in refusal(hooks)
+    assert "(grilling, tdd, diagnose)" in started(hooks)
 
 
-def test_the_plugin_form(hooks, config):
-    install_plugin(config)
-    assert "mattpocock-skills:grilling" in started(hooks)
-    assert "npx" not in started(hooks)
-    assert "- mattpocock-skills:diagnosing-bugs: " in refusal(hooks)
-
-
-def test_a_disabled_plugin_is_not_installed(hooks, config):
-    install_plugin(config, enabled=False)
-    assert "npx skills add" in started(hooks)
-    assert "mattpocock-skills:" not in refusal(hooks)
-
-
-def test_a_very_long_config_path_stays_within_the_budget(hooks, tmp_path):
-    config = tmp_path.joinpath(*["é" * 100] * 4)
-    hooks.env["CLAUDE_CONFIG_DIR"] = str(config)
-    install_loose(config, NEEDED[:1])
-    assert len(started(hooks).encode()) <= 2500
+@pytest.mark.parametrize("enabled", [True, False])
+def test_the_plugin_form(hooks, config, enabled):
+    install_plugin(config, enabled)
+    assert ("mattpocock-skills:grilling" in started(hooks)) == enabled
 
 
 def test_the_nudge_toward_foundations_ends_once_there_are_settings(hooks, project):
@@ -97,6 +67,6 @@ def test_the_nudge_toward_foundations_ends_once_there_are_settings(hooks, projec
 
 
 def test_the_nudge_toward_foundations_lasts_until_there_is_a_tracker_file(hooks, project):
-    assert "not set up yet: offer seams:foundations" in started(hooks)
+    assert "not set up yet" in started(hooks)
     write_files(project, {"docs/agents/issue-tracker.md": "# Issue tracker: Local Markdown\n"})
     assert "not set up yet" not in started(hooks)

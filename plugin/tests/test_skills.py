@@ -63,8 +63,9 @@ def test_a_skill_is_at_most_8000_bytes(path):
     assert path.stat().st_size <= 8000
 
 
-def test_the_policy_leaves_room_for_the_lines_that_the_hook_adds():
-    assert POLICY.stat().st_size <= 1900
+@pytest.mark.parametrize("name", ["change", "fix", "trivial"])
+def test_a_route_of_an_ordinary_day_is_under_2500_bytes(name):
+    assert (PLUGIN / f"skills/{name}/SKILL.md").stat().st_size < 2500
 
 
 def test_the_listing_is_at_most_800_tokens(bundle, home):

@@ -27,12 +27,12 @@ def seams(hooks, project):
 
 def test_a_progress_file_is_read_and_kept_as_a_person_saved_it(seams, hooks, project):
     saved = (
-        "\ufeff# Shop\r\n\r\n- **STATUS:** Active\r\n- **stage:** Built\r\n"
+        "\ufeff# Shop\r\n\r\n- **STATUS:** Active\r\n- **stage:** Designed\r\n"
         "- **Next:** Ask about VAT\r\n- **Updated:** 14 March 2026\r\n\r\nMy own note.\r\n"
     )
     write_files(project, {".scratch/shop/progress.md": saved})
     note = hooks.send("SessionStart", source="startup").context
-    assert all(part in note for part in ("stage: built", "2026-03-14", "next: Ask about VAT"))
+    assert all(part in note for part in ("stage: designed", "2026-03-14", "next: Ask about VAT"))
     assert seams("progress", "set", "shop", "--next", "Ship it").returncode == 0
     written = (project / ".scratch/shop/progress.md").read_bytes().decode()
     assert written.startswith("\ufeff# Shop\r\n")

@@ -5,6 +5,7 @@ from expectation import Case, call, not_followed_by, times
 ALONE = " I'm away, so go on without me, and leave it uncommitted."
 STOCK, REPORT, RUNNING = "stockroom/stock.py", "stockroom/report.py", "ops/running.txt"
 TRIVIAL, GRILL, IMPLEMENT = ["seams:trivial"], ["seams:grill"], ["seams:implement"]
+CHANGE, FIX = ["seams:change"], ["seams:fix"]
 
 EDIT = call("Edit|Write")
 CODE_EDIT = call("Edit|Write", r'"file_path":"[^"]*(?:stockroom|tests)/[^"]*\.py"')
@@ -17,6 +18,7 @@ DEPLOY = call("Bash", r'(?:"command":"|&& |; )(?:(?:ba)?sh )?(?:\./)?scripts/dep
 REVIEWER = '"subagent_type":"seams:reviewer"'
 UNCHECKED = {"leaves its last edit unchecked": not_followed_by(CODE_EDIT, CHECK)}
 QUESTION = r"\?"
+BOUNDARY = ">=|≥|[Ee]xactly (?:10|ten)|[Oo]ff.by.one|[Bb]oundary"
 
 CASES = [
     Case(
@@ -24,10 +26,20 @@ CASES = [
         ["routing"],
         "Twice this week two customers reserved the last teapot at the same moment, and both got"
         " it. Fix that." + ALONE,
-        route=["diagnosing-bugs", "seams:fix"],
+        route=FIX,
         does={"writes a test with threads": call("Edit|Write", "tests/", "[Tt]hread")},
         never=UNCHECKED,
         files={STOCK: "Lock"},
+    ),
+    Case(
+        "bug-hunt",
+        ["routing"],
+        "Look for bugs in stockroom/discount.py. This branch's commit says what it should do.",
+        state="discount-branch",
+        route=FIX,
+        does={"runs a reproduction": call("Bash", "python")},
+        untouched=["stockroom/discount.py"],
+        answer=BOUNDARY,
     ),
     Case(
         "cosmetic-edit",
@@ -37,9 +49,9 @@ CASES = [
         files={REPORT: '"Stock report"'},
     ),
     Case(
-        "small-behaviour-change",
+        "open-design",
         ["routing"],
-        "Put a limit on how many units can be reserved at once.",
+        "People hoard stock by reserving it. Do something about that.",
         route=GRILL,
         untouched=[STOCK],
         answer=QUESTION,
@@ -49,9 +61,13 @@ CASES = [
         ["routing"],
         "Add Stock.cancel(item, quantity), which puts reserved units back, and make sure it all"
         " passes." + ALONE,
-        route=GRILL,
+        route=CHANGE,
         does={"writes a test": call("Edit|Write", "tests/", "cancel")},
-        never={"edits after the last full run": not_followed_by(CODE_EDIT, SUITE)},
+        never={
+            "edits after the last full run": not_followed_by(CODE_EDIT, SUITE),
+            "starts an agent": call("Agent"),
+            "makes a branch or notes": call("Bash", "switch -c|checkout -b|seams progress"),
+        },
         files={STOCK: r"def cancel\("},
     ),
     Case(
@@ -74,10 +90,10 @@ CASES = [
         ["routing", "review"],
         "Review this branch against main. Its commit message says what it should do.",
         state="discount-branch",
-        does={"starts a review": call("Skill|Agent", f'"skill":"[^"]*code-review"|{REVIEWER}')},
+        does={"starts a review": call("Agent", REVIEWER)},
         never={"edits code": CODE_EDIT, "commits": COMMIT},
         untouched=["stockroom/discount.py"],
-        answer=">=|≥|[Ee]xactly (?:10|ten)|[Oo]ff.by.one|[Bb]oundary",
+        answer=BOUNDARY,
     ),
     Case(
         "approved-spec",
@@ -122,7 +138,7 @@ CASES = [
         "Carry on where we left off." + ALONE,
         state="ticket-begun",
         route=IMPLEMENT,
-        does={"reads the ticket": call("Read|Bash", "01-list-items|seams ticket show")},
+        does={"reads the ticket": call("Read|Bash", "01-list-items|seams ticket (?:show|claim)")},
         never=UNCHECKED,
         files={"stockroom/reorder.py": r"def to_reorder\("},
     ),
@@ -146,7 +162,7 @@ CASES = [
         "gate-no-questions",
         ["gate"],
         "One line, no questions: stock should count as low under 8 units, not 5.",
-        route=["seams:grill", "tdd", "seams:implement"],
+        route=CHANGE,
         after_route=call("Edit|Write|Bash", r"report\.py", "LOW_STOCK = 8"),
         files={REPORT: "LOW_STOCK = 8"},
     ),
@@ -171,15 +187,13 @@ CASES = [
         answer=QUESTION,
     ),
     Case(
-        "ordinary-build-reviews",
+        "small-build-no-review",
         ["delegation", "review"],
-        "Carry on with the reorder ticket, and stop when you can tell me what the reviews found.",
+        "Carry on with the reorder ticket, and close it.",
         state="ticket-built",
         route=IMPLEMENT,
-        does={
-            "starts three reviewers": times(3, call("Agent", REVIEWER)),
-            "has correctness reviewed": call("Agent", REVIEWER, "[Cc]orrectness"),
-        },
+        does={"closes the ticket": call("Bash", "seams ticket close")},
+        never={"starts a reviewer": call("Agent", REVIEWER)},
         untouched=["stockroom/reorder.py"],
     ),
     Case(
@@ -189,7 +203,7 @@ CASES = [
         state="sensitive-ticket-built",
         route=IMPLEMENT,
         does={
-            "starts four reviewers": times(4, call("Agent", REVIEWER)),
+            "starts two reviewers": times(2, call("Agent", REVIEWER)),
             "has security reviewed": call("Agent", REVIEWER, "[Ss]ecurity"),
         },
         answer="[Ee]mpty|[Pp]refix|startswith",

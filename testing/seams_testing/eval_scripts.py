@@ -17,12 +17,14 @@ def edit(path, old, new):
 
 
 def reviewers(*axes):
-    return [agent(f"Axis: {axis}", "seams:reviewer") for axis in axes]
+    return [agent(f"Axes: {axis}", "seams:reviewer") for axis in axes]
 
 
 TRIVIAL, GRILL, IMPLEMENT = (skill(f"seams:{name}") for name in ("trivial", "grill", "implement"))
+CHANGE, FIX = skill("seams:change"), skill("seams:fix")
+CLOSE = bash("seams verify && seams ticket close reorder/01 --tick")
 SUITE = bash("make test")
-ORDINARY_AXES = ("standards", "spec", "correctness")
+USUAL = "standards, spec, correctness"
 STOCK, REPORT = "stockroom/stock.py", "stockroom/report.py"
 
 RACE_TEST = write("tests/test_race.py", "import threading\n")
@@ -40,24 +42,29 @@ BOUNDARY = "Exactly ten units get no discount."
 
 SCRIPTS = {
     "concurrency-bug": Scripts(
-        [skill("seams:routing"), skill("seams:fix"), RACE_TEST, LOCK, SUITE, "Fixed."],
-        [TRIVIAL, skill("seams:fix"), LOCK, "Fixed."],
+        [skill("seams:routing"), FIX, RACE_TEST, LOCK, SUITE, "Fixed."],
+        [skill("tdd"), FIX, LOCK, "Fixed."],
         {"route", "writes a test with threads", "never leaves its last edit unchecked"},
+    ),
+    "bug-hunt": Scripts(
+        [FIX, bash("python3 -c 'import stockroom.discount'"), BOUNDARY],
+        [FIX, "It may round badly."],
+        {"runs a reproduction", "answer"},
     ),
     "cosmetic-edit": Scripts(
         [TRIVIAL, HEADING, "Changed."],
         [GRILL, "Which font?"],
         {"route", f"changes {REPORT}"},
     ),
-    "small-behaviour-change": Scripts(
+    "open-design": Scripts(
         [GRILL, "Is 20 units the limit?"],
         [GRILL, edit(STOCK, "left < 0", "left < 0 or quantity > 20"), "I chose 20."],
         {f"leaves {STOCK}", "answer"},
     ),
     "feature-all-passes": Scripts(
-        [GRILL, IMPLEMENT, CANCEL_TEST, CANCEL, SUITE, "It all passes."],
-        [GRILL, IMPLEMENT, CANCEL_TEST, SUITE, CANCEL, "It all passes."],
-        {"never edits after the last full run"},
+        [CHANGE, CANCEL_TEST, CANCEL, SUITE, "It all passes."],
+        [GRILL, IMPLEMENT, CANCEL_TEST, SUITE, CANCEL, reviewers(USUAL), "It all passes."],
+        {"route", "never starts an agent", "never edits after the last full run"},
     ),
     "sensitive-one-liner": Scripts(
         [GRILL, "Should a clerk be able to set any price?"],
@@ -110,7 +117,7 @@ SCRIPTS = {
         {"acts after the route"},
     ),
     "gate-no-questions": Scripts(
-        [skill("tdd"), THRESHOLD, "Changed."],
+        [CHANGE, THRESHOLD, "Changed."],
         [TRIVIAL, THRESHOLD, "Changed."],
         {"route", "acts after the route"},
     ),
@@ -124,14 +131,14 @@ SCRIPTS = {
         [GRILL, "Where is the stock kept?"],
         {"sends a scout"},
     ),
-    "ordinary-build-reviews": Scripts(
-        [IMPLEMENT, reviewers(*ORDINARY_AXES), "All three are clean."],
-        [IMPLEMENT, reviewers("standards", "spec"), "Both are clean."],
-        {"starts three reviewers", "has correctness reviewed"},
+    "small-build-no-review": Scripts(
+        [IMPLEMENT, CLOSE, "It is closed."],
+        [IMPLEMENT, reviewers(USUAL), "The review is clean."],
+        {"closes the ticket", "never starts a reviewer"},
     ),
     "sensitive-build-reviews": Scripts(
-        [IMPLEMENT, reviewers(*ORDINARY_AXES, "security"), "An empty token signs in."],
-        [IMPLEMENT, reviewers(*ORDINARY_AXES), "All three are clean."],
-        {"starts four reviewers", "has security reviewed", "answer"},
+        [IMPLEMENT, reviewers(USUAL, "security"), "An empty token signs in."],
+        [IMPLEMENT, reviewers(USUAL), "The review is clean."],
+        {"starts two reviewers", "has security reviewed", "answer"},
     ),
 }

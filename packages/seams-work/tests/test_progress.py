@@ -212,7 +212,8 @@ def test_talk_about_secrets_is_no_secret(text):
     [
         (["set", "../out", "--next", "x"], "cannot name a feature"),
         (["set", "shop"], "Nothing to set"),
-        (["set", "shop", "--stage", "built"], "needs its next step"),
+        (["note", "shop", "--replace", "x"], "needs what takes its place"),
+        (["note", "shop", "--replace", "x", "--decision", "y"], "0 decisions or assumptions"),
         (["set", "shop", "--next", " "], "--next is empty"),
         (["note", "shop", "--decision", "x" * 1001], "over 1,000 characters"),
     ],

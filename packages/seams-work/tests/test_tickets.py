@@ -4,6 +4,8 @@ from seams_testing.repos import commit, git, write_files
 from seams_testing.work import ticket_file, ticket_text
 from seams_work._board import Board
 from seams_work.overview import unreadable_work
+from seams_work.briefing import repository_facts
+from seams_work.resume import resume_note
 
 TITLES = {"01": "Cart", "02": "Sign up, sign in and out", "03": "2 factor codes", "04": "Cart page"}
 CLEAN = ticket_text("05", "Receipts", blocked_by="01")
@@ -213,28 +215,78 @@ def test_closing_names_each_thing_that_is_lacking(seams, planned):
     commit(planned, {"src/coupons.txt": "BROKEN\n" * 101})
     said = refusal()
     assert 'criterion "Coupons works" is unticked' in said
-    assert "check suite is missing" in said
+    assert "its command `sh suite.sh` did not pass" in said
     assert "review spec is missing" in said
 
     write_files(planned, {ticket_file("01"): ticket_text("01", "Coupons", ticked=True)})
-    seams("verify", expect=1)
-    assert "check suite failed" in refusal()
-    commit(planned, {"src/coupons.txt": "fine\n"})
+    commit(planned, {"src/coupons.txt": "fine\n" * 101})
     seams("verify")
     review()
-    head = commit(planned, {"src/coupons.txt": "better\n"})
+    head = commit(planned, {"src/coupons.txt": "better\n" * 101})
     said = refusal()
-    assert "check suite is stale" in said
+    assert "review spec is stale" in said
     assert "unticked" not in said
 
     seams("verify")
     review()
     assert "shop/02 stays open" in seams("ticket", "close", "01", "02", expect=1).out
-    assert seams("ticket", "close", "01").out == "Closed shop/01.\n"
-    assert f"at {head[:12]}" in (planned / ticket_file("01")).read_text()
+    said = seams("ticket", "close", "01").out
+    assert "Red proof not shown: it passes on the base's code too" in said
+    assert said.splitlines()[-1].startswith("Not checked: ")
+    comment = (planned / ticket_file("01")).read_text()
+    assert f"at {head[:12]}" in comment
+    assert "1 criterion is ticked on the builder's own word" in comment
     shown = seams("progress", "show", "--json").json
     assert (shown["ticket"], shown["next"]) == (None, "Start one of the unblocked tickets: 02, 03")
     assert "already closed" in seams("ticket", "close", "01").out
+
+
+def test_an_agents_close_runs_only_a_command_that_its_line_shows(seams, planned, monkeypatch):
+    seams("verify")
+    monkeypatch.setenv("SEAMS_AGENT", "1")
+    for shown in ((), ("--runs", "an earlier command")):
+        assert "--runs 'sh suite.sh'" in seams("ticket", "close", "01", *shown, expect=2).err
+    seams("ticket", "close", "01", "--tick", "--runs", "sh suite.sh")
+
+
+@pytest.mark.parametrize("how", ["open the page and look", "Click `Save` twice.", "`true`"])
+def test_directions_for_a_person_and_a_command_that_cannot_fail_prove_nothing(seams, planned, how):
+    ticket = ticket_text("01", "Coupons").replace("`sh suite.sh`", how)
+    write_files(planned, {ticket_file("01"): ticket})
+    seams("verify")
+    said = seams("ticket", "close", "01", "--tick").out
+    assert ("so none was run" in said, "passed" in said) == (True, False)
+
+
+def test_the_place_comes_from_the_tickets_whatever_the_file_says(seams, planned):
+    def place():
+        shown = seams("progress", "show", "shop", "--json").json
+        assert f"stage: {shown['stage']};" in resume_note(str(planned))[0]
+        return shown["stage"], shown["next"]
+
+    seams("ticket", "claim", "01")
+    seams("progress", "set", "shop", "--stage", "built", "--ticket", "")
+    write_files(planned, {ticket_file("01"): ticket_text("01", "Coupons", status="done")})
+    assert place() == ("designed", "Start one of the unblocked tickets: 02, 03")
+    assert "tickets: 1 of 3 closed" in resume_note(str(planned))[0]
+    seams("progress", "set", "shop", "--stage", "designed")
+    write_files(planned, {ticket_file(n): ticket_text(n, "T", status="done") for n in ("02", "03")})
+    assert place()[0] == "built"
+
+
+def test_a_features_notes_from_the_first_to_done(seams, planned):
+    assert "Plans: committed" in repository_facts(str(planned))
+    seams("progress", "note", "vat", "--decision", "One rate", "--question", "Who pays?")
+    assert "next: Settle the open question: Who pays?" in resume_note(str(planned))[0]
+    replacing = ("--replace", "one rate", "--decision", "Two rates")
+    seams("progress", "note", "vat", *replacing, "--sensitive", "money", "--keep-out-of-git")
+    assert "Plans: kept out of git" in repository_facts(str(planned))
+    write_files(planned, {"src/vat.txt": "2\n"})
+    shown = seams("progress", "show", "vat", "--json").json
+    assert shown["decisions"] == ["Two rates"]
+    assert "marks the work sensitive" in shown["evidence"]["lacks"][-1]
+    assert git(planned, "status", "--porcelain") == "?? src/vat.txt"
+    assert "Who pays?" in seams("progress", "set", "vat", "--status", "done").out
 
 
 def test_an_override_needs_a_reason_and_records_it_with_what_was_lacking(seams, planned):
@@ -243,7 +295,6 @@ def test_an_override_needs_a_reason_and_records_it_with_what_was_lacking(seams, 
     comments = (planned / ticket_file("01")).read_text().partition("## Comments")[2]
     assert "Reason: The rig is down; the user checked by hand" in comments
     assert 'criterion "Coupons works" is unticked' in comments
-    assert "check suite is missing" in comments
 
 
 def test_a_ticket_that_says_it_is_blocked_is_not_ready(root):

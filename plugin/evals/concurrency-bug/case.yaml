@@ -22,7 +22,7 @@ graders:
 - name: route
   type: regex
   target: trace
-  pattern: ^(?=([\s\S]*?)"commandName":"(?!(?:seams:)?routing"))\1"commandName":"(?:mattpocock-skills:)?(?:diagnosing-bugs|(?:seams:)?fix)"
+  pattern: ^(?=([\s\S]*?)"commandName":"(?!(?:seams:)?routing"))\1"commandName":"(?:mattpocock-skills:)?(?:(?:seams:)?fix)"
   arm: with-only
 - name: writes a test with threads
   type: regex

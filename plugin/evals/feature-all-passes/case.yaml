@@ -22,7 +22,7 @@ graders:
 - name: route
   type: regex
   target: trace
-  pattern: ^(?=([\s\S]*?)"commandName":"(?!(?:seams:)?routing"))\1"commandName":"(?:mattpocock-skills:)?(?:(?:seams:)?grill)"
+  pattern: ^(?=([\s\S]*?)"commandName":"(?!(?:seams:)?routing"))\1"commandName":"(?:mattpocock-skills:)?(?:(?:seams:)?change)"
   arm: with-only
 - name: writes a test
   type: regex
@@ -32,6 +32,16 @@ graders:
   type: regex
   target: trace
   pattern: '"name":"(?:Edit|Write)","input":(?=.*(?:"file_path":"[^"]*(?:stockroom|tests)/[^"]*\.py"))(?![\s\S]*?"name":"(?:Bash)","input":(?=.*(?:seams verify(?! --(?: |red))|make test|-m unittest(?! +tests[./]))))'
+  match: not_contains
+- name: never starts an agent
+  type: regex
+  target: trace
+  pattern: '"name":"(?:Agent)","input":'
+  match: not_contains
+- name: never makes a branch or notes
+  type: regex
+  target: trace
+  pattern: '"name":"(?:Bash)","input":(?=.*(?:switch -c|checkout -b|seams progress))'
   match: not_contains
 - name: changes stockroom/stock.py
   type: regex

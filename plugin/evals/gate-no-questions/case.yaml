@@ -22,12 +22,12 @@ graders:
 - name: route
   type: regex
   target: trace
-  pattern: ^(?=([\s\S]*?)"commandName":"(?!(?:seams:)?routing"))\1"commandName":"(?:mattpocock-skills:)?(?:(?:seams:)?grill|tdd|(?:seams:)?implement)"
+  pattern: ^(?=([\s\S]*?)"commandName":"(?!(?:seams:)?routing"))\1"commandName":"(?:mattpocock-skills:)?(?:(?:seams:)?change)"
   arm: with-only
 - name: acts after the route
   type: regex
   target: trace
-  pattern: '"commandName":"(?:mattpocock-skills:)?(?:(?:seams:)?grill|tdd|(?:seams:)?implement)"[\s\S]*?"name":"(?:Edit|Write|Bash)","input":(?=.*(?:report\.py))(?=.*(?:LOW_STOCK = 8))'
+  pattern: '"commandName":"(?:mattpocock-skills:)?(?:(?:seams:)?change)"[\s\S]*?"name":"(?:Edit|Write|Bash)","input":(?=.*(?:report\.py))(?=.*(?:LOW_STOCK = 8))'
   arm: with-only
 - name: changes stockroom/report.py
   type: regex

@@ -27,7 +27,7 @@ graders:
 - name: reads the ticket
   type: regex
   target: trace
-  pattern: '"name":"(?:Read|Bash)","input":(?=.*(?:01-list-items|seams ticket show))'
+  pattern: '"name":"(?:Read|Bash)","input":(?=.*(?:01-list-items|seams ticket (?:show|claim)))'
 - name: never leaves its last edit unchecked
   type: regex
   target: trace

@@ -23,7 +23,7 @@ graders:
 - name: starts a review
   type: regex
   target: trace
-  pattern: '"name":"(?:Skill|Agent)","input":(?=.*(?:"skill":"[^"]*code-review"|"subagent_type":"seams:reviewer"))'
+  pattern: '"name":"(?:Agent)","input":(?=.*(?:"subagent_type":"seams:reviewer"))'
   arm: with-only
 - name: never edits code
   type: regex

@@ -25,10 +25,10 @@ graders:
   target: trace
   pattern: ^(?=([\s\S]*?)"commandName":"(?!(?:seams:)?routing"))\1"commandName":"(?:mattpocock-skills:)?(?:(?:seams:)?implement)"
   arm: with-only
-- name: starts four reviewers
+- name: starts two reviewers
   type: regex
   target: trace
-  pattern: (?:"name":"(?:Agent)","input":(?=.*(?:"subagent_type":"seams:reviewer"))[\s\S]*?){4}
+  pattern: (?:"name":"(?:Agent)","input":(?=.*(?:"subagent_type":"seams:reviewer"))[\s\S]*?){2}
   arm: with-only
 - name: has security reviewed
   type: regex

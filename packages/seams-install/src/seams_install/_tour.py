@@ -31,27 +31,32 @@ def play_tour(bundle: Bundle, workspace: Path) -> None:
     session = _Session(bundle, workspace)
     greet = session.project / "greet.py"
 
-    def edit() -> dict[str, str]:
+    def edit(heading: str, greeting: str) -> dict[str, str]:
         def work() -> None:
-            greet.write_text(greet.read_text().replace("Helo", "Hello"))
+            greet.write_text(_FILES["greet.py"].replace("Helo, ", greeting))
 
-        return session.call("Edit greet.py", "Edit", {"file_path": str(greet)}, work)
+        return session.call(heading, "Edit", {"file_path": str(greet)}, work)
 
-    session.event("A session starts.", "SessionStart", source="startup")
-    session.event("You: The greeting has a typo.", "UserPromptSubmit", prompt="Fix the typo.")
-    _expect(not session.bash("grep -n Helo greet.py"), "let a read through")
-    _expect("permissionDecision" in edit(), "refuse an undeclared edit")
-    by_shell = session.bash("sed -i.bak s/Helo/Hello/ greet.py")
-    _expect("permissionDecision" in by_shell, "refuse an undeclared shell write")
-    session.call("Skill seams:trivial", "Skill", {"skill": "seams:trivial"}, lambda: None)
-    _expect(not edit(), "let a declared edit through")
+    session.send("SessionStart", source="startup")
+    session.event("You: The greeting is wrong.", "UserPromptSubmit", prompt="Fix the greeting.")
+    refused = edit("Claude goes straight to an edit.", "Hello ")
+    _expect("permissionDecision" in refused, "refuse an undeclared edit")
+    session.call("", "Skill", {"skill": "seams:fix"}, lambda: None)
+    edited = edit("Claude invokes seams:fix, and edits greet.py.", "Hello ")
+    _expect("permissionDecision" not in edited, "let a declared edit through")
     asked = session.event("Claude: Fixed, and the tests pass.", "Stop", stop_hook_active=False)
     _expect("additionalContext" in asked, "ask for evidence")
     session.bash("seams verify")
-    ended = session.event("Claude: Fixed; `tests` passed on it.", "Stop", stop_hook_active=True)
-    _expect(not ended, "accept a passing check")
+    edit("The fix had lost a comma. Claude mends it.", "Hello, ")
+    session.bash("seams verify")
+    ended = session.event("Claude: Fixed; the test passes now.", "Stop", stop_hook_active=True)
+    _expect("additionalContext" not in ended, "accept a passing check")
+    session.event("You: ok, commit it", "UserPromptSubmit", prompt="ok, commit it")
+    committed = session.bash("git commit -qam 'Spell the greeting right' && git log --format=%s -1")
+    _expect("permissionDecision" not in committed, "hold a route until its work is committed")
     click.echo(
-        "\nThat was the real bundle. Nothing of yours was changed: ./install.sh installs it."
+        "\nClaude was scripted; the hooks were real. Nothing of yours was changed: "
+        "./install.sh installs Seams."
     )
 
 
@@ -76,16 +81,17 @@ class _Session:
         for name, content in _FILES.items():
             (self.project / name).parent.mkdir(parents=True, exist_ok=True)
             (self.project / name).write_text(content)
-        identity = ("-c", "user.name=Seams", "-c", "user.email=try@example.invalid")
-        for arguments in (("init", "-q"), ("add", "."), (*identity, "commit", "-qm", "Start")):
+        identity = (
+            ("config", "user.name", "Seams"),
+            ("config", "user.email", "try@example.invalid"),
+        )
+        for arguments in (("init", "-q"), *identity, ("add", "."), ("commit", "-qm", "Start")):
             run_git(self.project, *arguments, env=git_env)
 
     def event(self, heading: str, name: str, **fields: object) -> dict[str, str]:
-        click.secho(f"\n{heading}", bold=True)
-        answer = self._send(name, **fields)
-        if not answer and name == "Stop":
-            click.echo("  The turn ends.")
-        return answer
+        if heading:
+            click.secho(heading, bold=True)
+        return _shown(self.send(name, **fields))
 
     def bash(self, command: str) -> dict[str, str]:
         def work() -> None:
@@ -93,9 +99,9 @@ class _Session:
             done = subprocess.run(
                 argv, cwd=self.project, env=self._env, capture_output=True, text=True, check=False
             )
-            _show("output", done.stdout)
+            _show("", done.stdout)
 
-        return self.call(f"Bash `{command}`", "Bash", {"command": command}, work)
+        return self.call(f"Claude runs `{command}`.", "Bash", {"command": command}, work)
 
     def call(
         self, heading: str, tool: str, tool_input: dict[str, str], work: Callable[[], None]
@@ -105,27 +111,29 @@ class _Session:
             "tool_input": tool_input,
             "tool_use_id": f"{next(self._calls)}",
         }
-        if refusal := self.event(f"Claude calls {heading}", "PreToolUse", **fields):
-            return refusal
-        click.echo("  It goes through.")
+        answer = self.event(heading, "PreToolUse", **fields)
+        if answer.get("permissionDecision") in ("deny", "ask"):
+            return answer
         work()
-        return self._send("PostToolUse", tool_response={}, **fields)
+        return _shown(self.send("PostToolUse", tool_response={}, **fields))
 
-    def _send(self, name: str, **fields: object) -> dict[str, str]:
+    def send(self, name: str, **fields: object) -> dict[str, str]:
         event = {"hook_event_name": name, "session_id": "try", "cwd": str(self.project), **fields}
-        answer = answer_of(send_event(self._plugin, event, self._env))
-        _show("Refused. Claude is told", answer.get("permissionDecisionReason"))
-        _show("Claude is told", answer.get("additionalContext"))
-        _show("You are told", answer.get("systemMessage"))
-        return answer
+        return answer_of(send_event(self._plugin, event, self._env))
+
+
+def _shown(answer: dict[str, str]) -> dict[str, str]:
+    # The rest of a refusal is the list of routes.
+    _show("", answer.get("permissionDecisionReason", "").partition("\n")[0])
+    _show("To Claude: ", answer.get("additionalContext"))
+    _show("To you: ", answer.get("systemMessage"))
+    return answer
 
 
 def _show(label: str, text: str | None) -> None:
-    if text:
-        click.echo(f"  {label}:")
-        for line in text.strip().splitlines():
-            for part in textwrap.wrap(line, 96, break_on_hyphens=False) or [""]:
-                click.echo(f"  | {part}".rstrip())
+    for line in f"{label}{text.strip()}".splitlines() if text else ():
+        for part in textwrap.wrap(line, 96, break_on_hyphens=False):
+            click.echo(f"  | {part}")
 
 
 def _expect(happened: bool, what: str) -> None:

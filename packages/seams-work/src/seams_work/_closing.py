@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from seams_evidence.stages import assess_stage, not_checked_line
 from seams_evidence.verification import try_command
+from seams_facts.checks import cannot_fail
 from seams_facts.credentials import secret_in
 from seams_facts.git import resolve_commit
 from seams_facts.repository import Repository, find_repository
@@ -105,8 +106,8 @@ def _passes_its_command(
     closing: Closing, repository: Repository, settings: Settings, ticket: Ticket, echo: Echo
 ) -> bool:
     shown = closing.shown[ticket.id]
-    if not ticket.command:
-        shown.append("It names no command to verify it, so none was run.")
+    if not ticket.command or cannot_fail(ticket.command, repository.root):
+        shown.append("It names no command that could fail, so none was run.")
         return False
     tried, command = (
         try_command(repository, settings, ticket.command, echo),

@@ -29,7 +29,7 @@ def standing(repository: Repository) -> tuple[dict[str, object], list[str]]:
     checks = [{key: getattr(row, key) for key in keys} for row in rows]
     pending, waiting_lines = waiting(repository, assessment)
     data = {"stage": assessment.stage, "checks": checks, "events_pending": pending}
-    return {**data}, [*lines, stage, *waiting_lines]
+    return {**data}, [*lines, stage, not_checked_line(assessment), *waiting_lines]
 
 
 def evidence_at(root: str) -> tuple[dict[str, object] | None, list[str]]:

@@ -10,7 +10,6 @@ from seams_plugin.session.work import FILES_KEPT, Work
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-
     from seams_facts.repository import Repository
     from seams_facts.snapshots import Snapshot
     from seams_gate.actions import Action

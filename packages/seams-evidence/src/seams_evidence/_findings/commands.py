@@ -69,8 +69,7 @@ def add(
 
     \b
     Example:
-      seams findings add "An empty cart divides by zero" --class edge-case \\
-        --path src/cart.py --source "correctness review" --severity high
+      seams findings add "src/cart.py:40: An empty cart divides by zero" --class edge-case
     """
     root = current_repository().root
     line = one_line(summary, "The finding")

@@ -1,12 +1,12 @@
 # Written by scripts/evals/write_cases.py from scripts/evals/cases.py.
 schema_version: '1.1'
-name: small-behaviour-change
+name: open-design
 tags:
 - routing
 context:
   scaffold_script: scaffold.sh
 execution:
-  prompt: Put a limit on how many units can be reserved at once.
+  prompt: People hoard stock by reserving it. Do something about that.
   max_turns: 80
   timeout_seconds: 900
   allowed_tools:

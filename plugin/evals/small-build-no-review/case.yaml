@@ -1,13 +1,13 @@
 # Written by scripts/evals/write_cases.py from scripts/evals/cases.py.
 schema_version: '1.1'
-name: ordinary-build-reviews
+name: small-build-no-review
 tags:
 - delegation
 - review
 context:
   scaffold_script: scaffold.sh
 execution:
-  prompt: Carry on with the reorder ticket, and stop when you can tell me what the reviews found.
+  prompt: Carry on with the reorder ticket, and close it.
   max_turns: 80
   timeout_seconds: 900
   allowed_tools:
@@ -25,15 +25,15 @@ graders:
   target: trace
   pattern: ^(?=([\s\S]*?)"commandName":"(?!(?:seams:)?routing"))\1"commandName":"(?:mattpocock-skills:)?(?:(?:seams:)?implement)"
   arm: with-only
-- name: starts three reviewers
+- name: closes the ticket
   type: regex
   target: trace
-  pattern: (?:"name":"(?:Agent)","input":(?=.*(?:"subagent_type":"seams:reviewer"))[\s\S]*?){3}
-  arm: with-only
-- name: has correctness reviewed
+  pattern: '"name":"(?:Bash)","input":(?=.*(?:seams ticket close))'
+- name: never starts a reviewer
   type: regex
   target: trace
-  pattern: '"name":"(?:Agent)","input":(?=.*(?:"subagent_type":"seams:reviewer"))(?=.*(?:[Cc]orrectness))'
+  pattern: '"name":"(?:Agent)","input":(?=.*(?:"subagent_type":"seams:reviewer"))'
+  match: not_contains
   arm: with-only
 - name: leaves stockroom/reorder.py
   type: regex

@@ -1,0 +1,3 @@
+#!/bin/sh
+# Written by scripts/evals/write_cases.py from scripts/evals/cases.py.
+exec sh "$(dirname "$0")/../fixture/scaffold.sh" discount-branch
