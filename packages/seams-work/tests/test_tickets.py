@@ -3,8 +3,8 @@ import pytest
 from seams_testing.repos import commit, git, write_files
 from seams_testing.work import ticket_file, ticket_text
 from seams_work._board import Board
-from seams_work.overview import unreadable_work
 from seams_work.briefing import repository_facts
+from seams_work.overview import unreadable_work
 from seams_work.resume import resume_note
 
 TITLES = {"01": "Cart", "02": "Sign up, sign in and out", "03": "2 factor codes", "04": "Cart page"}
