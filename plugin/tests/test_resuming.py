@@ -80,11 +80,7 @@ def test_a_ticket_closes_on_evidence_or_on_a_recorded_reason(claude, project):
                 write(project / ticket_file("01"), ticket_text("01", "Coupons", ticked=True)),
             ],
             close,
-            bash("sh suite.sh"),
-            close,
-            [change("fine"), bash("sh suite.sh"), change("better")],
-            close,
-            bash("sh suite.sh"),
+            [change("fine"), bash("sh suite.sh")],
             close,
             bash("seams ticket close shop/02"),
             bash("seams ticket close shop/02 --override 'The user dropped refunds'"),
@@ -94,9 +90,7 @@ def test_a_ticket_closes_on_evidence_or_on_a_recorded_reason(claude, project):
     closings = [r for r in result.tool_results if "ticket close" in r.input.get("command", "")]
     expected = [
         (True, "seams:implement"),
-        (True, "check suite is missing"),
-        (True, "check suite failed"),
-        (True, "check suite is stale"),
+        (True, "its command `sh suite.sh` did not pass"),
         (False, "Closed shop/01."),
         (True, 'criterion "Refunds works" is unticked'),
         (False, "Closed shop/02 by override"),

@@ -198,7 +198,7 @@ def test_the_read_only_agents_get_no_editor_no_claude_md_and_a_turn_cap(claude, 
         steps=[agent("Scout this.", "seams:scout"), agent("Read this.", "seams:reviewer"), "Done."],
         subagents={
             "Scout this.": [Call("Read", {"file_path": str(project / "README.md")})] * cap,
-            "Read this.": ["Clean."],
+            "Read this.": ["Verdict: clean (spec)"],
         },
     )
     tools = {request.lane: set(request.tool_names) for request in result.requests}

@@ -242,6 +242,7 @@ def test_closing_names_each_thing_that_is_lacking(seams, planned):
 
 
 def test_an_agents_close_runs_only_a_command_that_its_line_shows(seams, planned, monkeypatch):
+    commit(planned, {"src/coupons.txt": "fine\n"})
     seams("verify")
     monkeypatch.setenv("SEAMS_AGENT", "1")
     for shown in ((), ("--runs", "an earlier command")):
@@ -252,7 +253,7 @@ def test_an_agents_close_runs_only_a_command_that_its_line_shows(seams, planned,
 @pytest.mark.parametrize("how", ["open the page and look", "Click `Save` twice.", "`true`"])
 def test_directions_for_a_person_and_a_command_that_cannot_fail_prove_nothing(seams, planned, how):
     ticket = ticket_text("01", "Coupons").replace("`sh suite.sh`", how)
-    write_files(planned, {ticket_file("01"): ticket})
+    commit(planned, {ticket_file("01"): ticket, "src/coupons.txt": "fine\n"})
     seams("verify")
     said = seams("ticket", "close", "01", "--tick").out
     assert ("so none was run" in said, "passed" in said) == (True, False)

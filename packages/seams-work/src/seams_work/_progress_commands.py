@@ -12,7 +12,7 @@ from seams_work import _progress as file
 from seams_work._board import Board
 from seams_work._claims import require_finished
 from seams_work._command_support import root_to_change, titled
-from seams_work._features import STAGES, progress_file, read_feature
+from seams_work._features import STAGES, feature_names, progress_file, read_feature
 from seams_work._mismatches import mismatches
 from seams_work._progress import editing, feature_name, set_candidate, set_field
 from seams_work._rows import read_rows
@@ -65,6 +65,8 @@ def set_fields(
         raise WrongUseError("Nothing to set: add an option, such as --next TEXT.")
     root, name = root_to_change(), feature_name(feature)
     if status == "done":
+        if name not in feature_names(root):
+            raise WrongUseError(f"There is no feature {name}: `seams status` shows them.")
         require_finished(Board(root), name)
     with editing(root, name) as page:
         for key, value in fields.items():
