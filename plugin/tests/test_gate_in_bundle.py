@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from seams_testing.hooks import Hooks
-from seams_testing.repos import git, make_repository
+from seams_testing.repos import commit, git, make_repository
 
 
 def decision_on(hooks, path):
@@ -30,6 +30,7 @@ def test_a_pull_request_review_leaves_the_checkout_closed(hooks, project):
 
 
 def test_a_user_only_route_is_for_the_user_to_type_again(hooks, project):
+    commit(project, {".claude/seams.toml": "[gate]\nstrict = true\n"})
     hooks.prompt("/triage")
     assert "the user types /triage" in hooks.prompt("the next one").context
     hooks.skill("seams:same-work")
@@ -66,7 +67,7 @@ def test_a_sessions_start_sweeps_old_ledgers(hooks, bundle, project, home):
 
 
 def test_a_go_ahead_in_any_language_keeps_the_route(hooks, project):
-    hooks.skill("seams:implement")
+    hooks.skill("seams:trivial")
     english = ["OK, go ahead!", "option 2", "b", "👍"]
     for text in [*english, "sí", "sim", "oui", "ja", "继续", "はい", "네", "Да."]:
         hooks.prompt(text)

@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from seams_testing.host import Call, Pause, agent, bash, claude_command, skill, write
-from seams_testing.repos import write_files
+from seams_testing.repos import commit, write_files
 
 VERIFY = bash("seams verify -- python3 -B src/app.py")
 ASKED = "this turn needs evidence"
@@ -96,7 +96,8 @@ def test_another_plugins_skill_of_the_same_name_declares_nothing(claude, bundle,
     assert refusals(result) == [False, True, True]
 
 
-def test_a_go_ahead_keeps_the_route_and_a_new_request_lapses_it(claude, project):
+def test_when_strict_a_go_ahead_keeps_the_route_and_a_new_request_lapses_it(claude, project):
+    commit(project, {".claude/seams.toml": "[gate]\nstrict = true\n"})
     result = claude(
         turns=["/seams:grill a change", "OK, go ahead!", "yes, and also drop the users table"],
         steps=[

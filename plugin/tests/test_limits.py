@@ -130,7 +130,7 @@ class TestAsks:
         assert hooks.before("mcp__github__get_pull_request", {}).decision == ""
 
     def test_a_refusal_comes_before_a_question(self, hooks):
-        hooks.prompt("something else")
+        hooks.send("SessionStart", source="clear")
         assert asking(hooks, "git push -f").decision == "deny"
         assert asking(hooks, "seams -C . pr post 7@abc:COMMENT").decision == "ask"
 

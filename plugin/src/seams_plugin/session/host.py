@@ -12,7 +12,6 @@ class Upstream(Protocol):
     """Matt Pocock's skills as one host has them."""
 
     def invoked_as(self, name: str, /) -> str | None: ...
-    def summary(self, with_place: bool) -> str: ...
 
 
 class Host(Protocol):
