@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 
-from seams_gate.text import as_data
 from seams_install.claude_setup import ClaudeSetup, read_object
 from seams_install.places import PLACES
 
@@ -66,20 +65,6 @@ class Upstream:
 
     def invoked_as(self, name: str) -> str | None:
         return next((copy.invoked_as for copy in self.copies if copy.name == name), None)
-
-    def summary(self, with_place: bool) -> str:
-        """What the model is told at a session's start."""
-        sentences = []
-        if self.copies:
-            names = dict.fromkeys(str(self.invoked_as(copy.name)) for copy in self.copies)
-            place = f", in {as_data(self.copies[0].place, 1000)}" if with_place else ""
-            sentences.append(f"Matt Pocock's skills{place}: {', '.join(names)}.")
-        if self.missing:
-            sentences.append(
-                f"Matt Pocock's skills that are missing: {', '.join(self.missing)}. Use Seams' "
-                f"fallbacks; the user can run `{' '.join(self.adding(self.missing))}`."
-            )
-        return " ".join(sentences)
 
     def adding(self, names: list[str], source: str | None = None) -> list[str]:
         """The command that adds just those skills."""

@@ -144,6 +144,9 @@ def claim(reference: str) -> None:
     click.echo(f"{already} {found.id} ({found.page.name}).")
     text = (found.page.lines[index] for index in found.span)
     click.echo("\n".join(f"  {shown(line, 1000)}" for line in text if line.strip()))
+    if run_by_agent() and found.command:
+        spelled = shlex.join([found.id, "--runs", found.command])
+        click.echo(f"Once it is built: seams ticket close {spelled}")
 
 
 @ticket.command()

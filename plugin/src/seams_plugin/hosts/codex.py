@@ -117,7 +117,7 @@ def write_answer(payload: dict[str, Any], answer: events.Answer) -> str:
         from seams_plugin.hosts._own_command import with_full_path
 
         # Codex takes a rewrite only with "allow". Its sandbox, rules and approvals still apply.
-        if (rewritten := with_full_path(command)) != command:
+        if (rewritten := with_full_path(answer.command or command)) != command:
             specific.update(permissionDecision="allow", updatedInput={"command": rewritten})
     if answer.for_model and name in _TAKE_CONTEXT:
         specific["additionalContext"] = "\n\n".join(answer.for_model)

@@ -30,7 +30,7 @@ def skills(upstream: Upstream) -> list[Finding]:
 
 def _skill_faults(upstream: Upstream) -> Iterator[Finding]:
     if upstream.missing:
-        detail = f"missing: {', '.join(upstream.missing)}; Seams' fallbacks serve"
+        detail = f"missing: {', '.join(upstream.missing)}; no route needs them"
         yield Finding(
             _SKILLS, "warn", detail, f"Run: {shlex.join(upstream.adding(upstream.missing))}"
         )
