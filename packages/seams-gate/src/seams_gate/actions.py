@@ -79,7 +79,7 @@ def read_tool(name: str, given: Mapping[str, Any]) -> ToolCall:
         return ToolCall(name, command=text("command") or None, is_powershell=name == "PowerShell")
     if name in ("Agent", "Task"):
         return ToolCall(name, agent=text("subagent_type"), brief=text("prompt"))
-    return ToolCall(name, is_opaque=True, arguments=given if "__" in name else None)
+    return ToolCall(name, is_opaque=True, arguments=given if "_" in name else None)
 
 
 class _DirectWrite:

@@ -59,6 +59,8 @@ def _handle(
 
     def attempt() -> None:
         hook = Hook(host, origin, answer, plugin_root)
+        if isinstance(event, events.AfterAction):
+            hook.session.require_room()  # first, as what follows cannot be done twice
         if isinstance(event, _WITHIN_A_TURN):
             recover_if_lost(hook)
         handler(hook, event)
@@ -69,10 +71,7 @@ def _handle(
     try:
         attempt()
     except OSError as error:
-        import errno
-
         del answer.for_model[told[0] :], answer.for_user[told[1] :]
-        no_room = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.EPERM)
-        if error.errno not in no_room or not move_ledger(origin, answer, error):
+        if not move_ledger(origin, answer, error):
             raise
         attempt()

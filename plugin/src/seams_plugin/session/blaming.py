@@ -41,8 +41,10 @@ def record_changes(
     tree, settings = repository.root, hook.settings_of(repository.root)
     earlier = hook.turn(hook.stored)
     every_change = file_changes(repository, before, after)
+    edited = [relative for shown_in, relative, _ in watch.shown if shown_in == tree]
+    theirs = _changed_by_other_sessions(hook, tree, watch.started) - set(edited)
     if not any(map(brings_content, action.invocations)):
-        note_changes(hook, tree, every_change)
+        note_changes(hook, tree, [c for c in every_change if c.relative not in theirs])
     changes = [
         change
         for change in every_change
@@ -54,8 +56,6 @@ def record_changes(
     if not changes:
         return
     standing = SessionStanding(hook)
-    edited = [relative for shown_in, relative, _ in watch.shown if shown_in == tree]
-    theirs = _changed_by_other_sessions(hook, tree, watch.started) - set(edited)
     shared = bool(earlier.background) or _another_session_is_running(hook, tree)
     own, doubtful = attribute(
         action, [c for c in changes if c.relative not in theirs], edited, shared

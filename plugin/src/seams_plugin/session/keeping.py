@@ -32,14 +32,18 @@ def open_ledger(origin: Origin, answer: Answer) -> Session:
 
 
 def move_ledger(origin: Origin, answer: Answer, error: Exception) -> bool:
-    """Go on in the host's spare folder, with what can still be read. False if that cannot be."""
+    """If the usual folder has failed, go on in the spare one with what can still be read."""
     import contextlib
 
     spare = spare_ledger(origin)
     if spare is None or spare.has_told("moved"):
         return False
     with contextlib.suppress(SeamsError, OSError):
-        Session(state_folder(), origin.session).copy_to(spare)
+        usual = Session(state_folder(), origin.session)
+        with contextlib.suppress(OSError):
+            usual.require_room()
+            return False  # the error lies elsewhere
+        usual.copy_to(spare)
     try:
         spare.first_time("moved")
     except OSError:
