@@ -33,7 +33,7 @@ from seams_gate.suite_paths import may_hold_tests
 
 ASSERTION = re.compile(
     r"(?:self\.)?assert|expect\w*\(|t\.(?!end|plan|Run|Helper|Log|Skip|Set|Parallel|Clean)\w+\("
-    r"|\w[\w.]*\.assert_\w+\(|.*\.(?:must|wont)_"
+    r"|\w[\w.]*\.assert_\w+\(|.*\.(?:must|wont)_|\w+\(t, "
 )
 RAISES = re.compile(r"(?:pytest\.raises|self\.assertRaises\w*)\(.*\)(?=:$)", re.MULTILINE)
 PROVE = "from seams_evidence.commands import prove; from seams_facts.command_line import *; "
@@ -79,17 +79,18 @@ def remove_new_assertions(diff: FileDiff) -> None:
     language = language_for(diff.path)
     assert language
     source = Source(diff.path, Path(diff.path).read_bytes(), language)
+    every = list(itertools.chain(*diff.hunks))
+    old = {"".join(line.text.split()) for line in every if line.sign == "-"}
     edits = []
-    for is_new, run in itertools.groupby(
-        itertools.chain(*diff.hunks), lambda line: line.sign == "+"
-    ):
-        lines = [line.number for line in run if is_new and source.shape_of(line.number)]
+    for is_new, run in itertools.groupby(every, lambda line: line.sign == "+"):
+        added = (line.number for line in run if is_new and "".join(line.text.split()) not in old)
+        lines = list(filter(source.shape_of, added))
         if (
             lines
             and source.shape_of(lines[-1]).endswith(",")
             and not any(ASSERTION.match(source.shape_of(line)) for line in lines)
         ):
-            edits.append((source.whole(lines[0])[0], source.whole(lines[-1])[1], ""))
+            edits += [(*source.whole(line), "") for line in lines]
             continue
         for line in lines:
             start, end = source.span(line)

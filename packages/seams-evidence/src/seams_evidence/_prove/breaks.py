@@ -142,12 +142,15 @@ def _defaults(source: Source, line: int) -> Iterator[Break]:
 def _boundaries(source: Source, line: int) -> Iterator[Break]:
     bare = r"(?<= )[<>](?=\s)" if source.language.has_generics else r"(?<![-=<>])[<>](?![-=<>])"
     for each in _swaps(source, line, "boundary", rf"(?<![<>=.])[<>]=(?!>)|{bare}", _BOUNDARY):
-        if not _is_a_clamp(source, line, each):
+        if not _is_idle_at_the_boundary(source, line, each):
             yield each
 
 
-def _is_a_clamp(source: Source, line: int, comparison: Break) -> bool:
-    """In `if x > top: x = top`, equal sides give the same result either way."""
+def _is_idle_at_the_boundary(source: Source, line: int, comparison: Break) -> bool:
+    """In `if x > top: x = top`, equal sides give the same result either way.
+
+    In `i < n and a[i]`, the comparison only keeps an index in range, which it often is anyway.
+    """
     start, end = source.span(line)
     left = re.search(r"[-\w.]+(?:\([\w.]*\))?(?= *$)", source.shape[start : comparison.start])
     right = re.match(r" *([-\w.]+(?:\([\w.]*\))?)(.*)", source.shape[comparison.end : end])
@@ -157,7 +160,8 @@ def _is_a_clamp(source: Source, line: int, comparison: Break) -> bool:
     then = "\n".join([right[2], *map(source.shape_of, source.block_of(line)[:1])])
     takes_a_side = rf"(?:{a} = {b}|{b} = {a}|(?:return|\?) (?:{a}|{b})|= -{a})(?:[;}}]| :|$)"
     is_chosen = re.search(rf"(?:{a}|{b}) if {a} *$", source.shape[start : comparison.start])
-    return bool(is_chosen or re.search(takes_a_side, then, re.MULTILINE))
+    is_an_index = re.search(rf"\w\[(?:{a}|{b})\b(?<!\[\d)", source.shape[start:end])
+    return bool(is_chosen or is_an_index or re.search(takes_a_side, then, re.MULTILINE))
 
 
 def _logic(source: Source, line: int) -> Iterator[Break]:

@@ -133,7 +133,9 @@ def plan_for(root: str, diffs: Sequence[FileDiff], settings: Settings) -> Plan:
 
 
 def is_product(path: str, settings: Settings) -> bool:
-    is_other = is_test_path(path) or settings.is_generated(path) or settings.is_documentation(path)
+    # A gem for testing keeps its own code in a folder such as lib/rack/test.
+    is_test = is_test_path(path) and not re.fullmatch(r"lib/.*(?<!_test)(?<!_spec)\.rb", path)
+    is_other = is_test or settings.is_generated(path) or settings.is_documentation(path)
     return not (is_other or _NOT_THE_PRODUCT.search(path))
 
 
@@ -153,8 +155,14 @@ def _marked_generated(root: str, paths: list[str]) -> set[str]:
 def _targets_in(source: Source, diff: FileDiff) -> Iterator[Target]:
     for added, removed in _edits(diff):
         lines = [line for line in added if line <= source.line_count]
+        old = {_unformatted(source, text) for text in removed}
+        new = (
+            n
+            for n in lines
+            if _unformatted(source, source.text[slice(*source.whole(n))]) not in old
+        )
         found = []
-        for line in filter(lambda line: _is_worth_testing(source, line), lines):
+        for line in filter(lambda line: _is_worth_testing(source, line), new):
             every = itertools.chain(undone_line(source, line, removed), breaks_of(source, line))
             if breaks := list(itertools.islice(every, _BREAKS_A_LINE)):
                 found.append(Target(source, line, breaks))
@@ -162,6 +170,12 @@ def _targets_in(source: Source, diff: FileDiff) -> Iterator[Target]:
         if with_code and not found and (breaks := list(undone_hunk(source, lines, removed))):
             found.append(Target(source, with_code[0], breaks))
         yield from found
+
+
+def _unformatted(source: Source, text: str) -> str:
+    """A line that a formatter only moved or aligned has not changed."""
+    indent = text[: len(text) - len(text.lstrip())] if source.language.is_indented else ""
+    return indent + re.sub(r"""("[^"]*"|'[^']*')|\s+""", r"\1", text)
 
 
 def _edits(diff: FileDiff) -> Iterator[tuple[list[int], list[str]]]:

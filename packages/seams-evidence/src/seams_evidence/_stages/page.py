@@ -48,7 +48,7 @@ def _stage_page(change: Change, assessment: Assessment) -> str:
         for row in assessment.rows
         if not (row.blocks or row.kind in told_elsewhere or row.detail in assessment.not_checked)
     ]
-    reasons += [f"To be {assessment.next}: {row}" for row in assessment.lacks]
+    reasons += [f"To be {assessment.next}: {_lack(row)}" for row in assessment.lacks]
     has_failed = any(row.state == "failed" for row in assessment.rows)
     return evidence_page(
         change.repository,
@@ -65,6 +65,11 @@ def _stage_page(change: Change, assessment: Assessment) -> str:
     )
 
 
+def _lack(row: Row) -> str:
+    return row.move if row.kind == "base" else str(row)
+
+
 def _page_row(row: Row) -> PageRow:
-    state = "passed" if (row.kind, row.state) == ("check", "met") else row.state.replace("-", " ")
+    met = "passed" if row.kind == "check" else "done"
+    state = met if row.state == "met" else row.state.replace("-", " ")
     return PageRow(row.name or "tests", state, _TONES.get(row.state, "doubt"), row.detail)
