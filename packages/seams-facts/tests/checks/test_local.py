@@ -281,7 +281,7 @@ def test_unittest_stands_in_for_an_absent_pytest_if_it_misses_no_test(runnable, 
 @pytest.mark.parametrize(
     ("files", "installed"),
     [
-        ({"tests/requirements.txt": ""}, "-e . -r tests/requirements.txt"),
+        ({"tests/requirements.txt": ""}, "-e . -r tests/requirements.txt pytest"),
         ({"tox.ini": "[testenv]\ncommands = pytest"}, "-e . tox"),
         ({"requirements.txt": ""}, "-e . -r requirements.txt pytest"),
     ],
@@ -328,3 +328,11 @@ def test_a_workflows_double_star_crosses_folders(discover):
     job = {"ci": {"steps": [{"run": "pytest"}]}}
     (step,) = discover({CI: json.dumps({"on": {"push": {"paths": ["**.py"]}}, "jobs": job})})
     assert all(matches_any(step.paths, [path]) for path in ("a.py", "src/app/a.py"))
+
+
+def test_tox_runs_the_tests_while_the_environment_lacks_what_it_installs(runnable):
+    tox = "[testenv]\ndeps =\n  Extra.Kit>=1\n  pytest-cov\n  old: six\ncommands = pytest -q"
+    files = {**workflow("tox"), "tox.ini": tox, "conftest.py": "", **venv("pytest", "tox")}
+    assert runnable(files) == ["tox -e py"]
+    installed = {".venv/lib/python3.12/site-packages/extra_kit-1.0.dist-info/METADATA": ""}
+    assert runnable(installed) == ["python -m pytest -q"]

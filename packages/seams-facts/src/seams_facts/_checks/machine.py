@@ -7,7 +7,8 @@ import sys
 from collections.abc import Iterator
 
 from seams_facts._checks import roles
-from seams_facts._checks.tools import tool_of
+from seams_facts._checks.tasks import tox
+from seams_facts._checks.tools import runs_tests, tool_of
 from seams_facts._checks.trace import Call, Trace
 from seams_facts._checks.tree import Tree, joined, upwards
 
@@ -21,6 +22,7 @@ _BUILT_IN = re.compile(r"\[|test|exit|exec|export|eval|trap|wait|read|local|retu
 _IN_CARGO = re.compile(r"test|t|build|b|check|c|doc|run|r|bench|package|publish|tree|-.*")
 # One of these from outside the project's environment could not import its dependencies.
 _NEEDS_THE_CODE = re.compile(r"pytest|django-admin|coverage|mypy|pylint")
+_REQUIREMENT = re.compile(r"(\w[\w.-]*)(?:[ \[<>=~!][^;]*)?")
 _PROGRAM_OF_MODULE = {"django": "django-admin", "unittest": "python3"}
 
 
@@ -67,6 +69,24 @@ def has_program(tree: Tree, program: str, folder: str) -> bool:
 
 def launcher_in(found: Trace) -> str | None:
     return next((call.program for call in found.calls if _LAUNCHES.match(call.line)), None)
+
+
+def has_what_tox_installs(found: Trace, tree: Tree, folder: str) -> bool:
+    """Whether the project's environment holds the `deps` of the tox environments that test."""
+    environment, config = python_environment(tree, folder), tox.find_config(tree, folder)
+    labels = {label for call in found.calls if runs_tests(call) for label in call.via}
+    names = [label.removeprefix("tox -e ") for label in labels if label.startswith("tox -e ")]
+    if not (environment and config and names):
+        return True
+    held = tree.glob(f"{environment}/lib/*/site-packages/*.dist-info")
+    installed = {_normal(path.rpartition("/")[2].partition("-")[0]) for path in held}
+    lines = (line for name in names for line in config.lines(name, "deps"))
+    needed = {_normal(named[1]) for line in lines if (named := _REQUIREMENT.fullmatch(line))}
+    return all(name in installed or "cov" in name for name in needed)
+
+
+def _normal(package: str) -> str:
+    return re.sub(r"[-_.]+", "_", package.lower())
 
 
 def missing_from(found: Trace, tree: Tree) -> str | None:

@@ -9,7 +9,12 @@ from dataclasses import replace
 from seams_facts._checks import fold, roles
 from seams_facts._checks.built import tests_read_the_source
 from seams_facts._checks.judge import Judged
-from seams_facts._checks.machine import launcher_in, missing_from
+from seams_facts._checks.machine import (
+    has_program,
+    has_what_tox_installs,
+    launcher_in,
+    missing_from,
+)
 from seams_facts._checks.projects import Project, project_of
 from seams_facts._checks.reach import with_reach
 from seams_facts._checks.stand_ins import stand_ins
@@ -71,8 +76,17 @@ class Selection:
         else:
             return
         for direct in stand_ins(step, self._tree, why):
+            if direct.check.runs_tests and self._needs_tox(step):
+                continue
             if check.kind == "never" or not self._lacks(direct):
                 yield direct
+
+    def _needs_tox(self, step: Judged) -> bool:
+        """tox is here, and would install something for the tests that is not."""
+        folder = step.check.directory
+        is_tox = any(call.program == "tox" for call in step.trace.calls)
+        is_here = is_tox and has_program(self._tree, "tox", folder)
+        return is_here and not has_what_tox_installs(step.trace, self._tree, folder)
 
     def _turn(self, step: Judged) -> tuple[object, ...]:
         is_default = step.check.source.startswith("default for")

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from seams_facts._checks import roles
 from seams_facts._checks.ecosystems import run_by
 from seams_facts._checks.judge import Judged, is_a_test
-from seams_facts._checks.machine import launcher_in, python_environment
+from seams_facts._checks.machine import has_what_tox_installs, launcher_in, python_environment
 from seams_facts._checks.projects import Project, is_aside, project_of
 from seams_facts._checks.sources.cmake import configured_folder
 from seams_facts._checks.tools import runs_tests, setting_of, tool_of, work_of
@@ -46,7 +46,9 @@ class Suites:
             is_slow_way = self._is_second_best(step, rank)
             # A guess or a part that can run is no substitute for a `test` task that cannot.
             tier = (1 if rank <= 0 else 3) if lacks(step) else (0 if rank <= 3 else 2)
-            return tier, is_heavy, depth, is_slow_way, rank, *plainness(step)
+            # CI's bare `tox` would ask for every Python in the list.
+            is_cis_tox = bool(step.job) and launcher_in(step.trace) == "tox"
+            return tier, is_heavy, depth, is_slow_way, rank, is_cis_tox, *plainness(step)
 
         for step in sorted(filter(self._stands_alone, offered), key=cost):
             claims = self.claims(step)
@@ -144,7 +146,11 @@ class Suites:
         """A launcher beside the project's own environment, or a bare Python tool without one."""
         has_own = python_environment(self._tree, step.check.directory) or self._tree.is_active()
         if launcher_in(step.trace):
-            return bool(has_own)
+            is_tox = launcher_in(step.trace) == "tox"
+            folder = step.check.directory
+            return bool(has_own) and (
+                not is_tox or has_what_tox_installs(step.trace, self._tree, folder)
+            )
         is_python = any(kind == "python" for _, kind in self.claims(step))
         return is_python and not has_own and (rank > 0 or bool(step.stands_for))
 

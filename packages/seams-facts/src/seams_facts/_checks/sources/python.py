@@ -73,12 +73,12 @@ def _to_install(tree: Tree, folder: str) -> str:
     lists = [posixpath.relpath(p, folder) for g in _LISTS for p in tree.glob(joined(folder, g))]
     extra = "".join([f"[{name}]" for name in _TEST_EXTRAS if name in extras][:1])
     wanted = [f"--group {name}" for name in _TEST_EXTRAS if name in groups][:1]
+    is_declared = bool(extra or wanted)
     wanted += [f"-r {shlex.quote(n)}" for n in lists if re.search(r"ts\.txt|test|dev", n)]
-    if not extra and not re.search("test|dev", " ".join(wanted)):
-        if find_config(tree, folder):
-            wanted.append("tox")
-        elif any("pytest" in step.check.command for step in read(tree, folder)):
-            wanted.append("pytest")
+    if not is_declared and find_config(tree, folder):
+        wanted.append("tox")
+    elif not is_declared and any("pytest" in step.check.command for step in read(tree, folder)):
+        wanted.append("pytest")
     is_package = extra or tree.value(manifest, "build-system") or tree.first(folder, "setup.py")
     return " ".join([f"-e {shlex.quote(f'.{extra}')}", *wanted] if is_package else wanted)
 
