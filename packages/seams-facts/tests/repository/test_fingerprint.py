@@ -197,8 +197,9 @@ def test_the_sandboxs_mount_points_are_not_code_but_an_empty_file_is(root):
     assert now(root) != before
 
 
-def test_a_program_that_the_tests_compiled_is_not_code_but_a_script_is(root):
+def test_what_the_tests_compiled_or_noted_is_not_code_but_a_script_is(root):
     before = now(root)
+    write_files(root, {".phpunit.result.cache": "{}"})
     for text, is_code in (("\x7fELF", False), ("#!/bin/sh", True)):
         write_files(root, {"src/run": text})
         (root / "src/run").chmod(0o755)

@@ -32,6 +32,8 @@ _SETTLED_NANOSECONDS = 2 * 10**9
 _MOST_BYTES_TO_READ = 2 << 30
 
 _COMPILED = (b"\x7fELF", b"\xcf\xfa\xed\xfe")  # how Linux's and macOS's begin
+# These hold timings, so each run writes them anew.
+_RUNNERS_NOTES = re.compile(r"(?:^|/)\.(?:phpunit\.result\.cache$|phpunit\.cache/|rspec_status$)")
 _ABSENT = (None, None)
 
 
@@ -220,8 +222,9 @@ class Scan:
         return entries
 
     def _is_no_code(self, path: str, found: os.stat_result) -> bool:
-        """Of untracked files: a mount point, or what a compiler made, as in `make test`."""
-        if _is_sandbox_mount_point(path, found):
+        """Of untracked files: a mount point, a runner's notes, or what a compiler made."""
+        is_note = _RUNNERS_NOTES.search(path) and not self._in_head.get(path)
+        if is_note or _is_sandbox_mount_point(path, found):
             return True
         may_be = stat.S_ISREG(found.st_mode) and (found.st_mode & 0o100 or path.endswith(".o"))
         if not may_be or self._in_head.get(path):
