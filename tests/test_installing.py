@@ -13,10 +13,11 @@ from pathlib import Path
 
 import pytest
 import uv
+from ruamel.yaml import YAML
 
 from seams_testing.host import isolated_env
 from seams_testing.programs import ROOT
-from seams_testing.repos import commit, make_repository
+from seams_testing.repos import commit, git, make_repository
 from seams_testing.sources import copy_of_clone, served
 
 pytestmark = [pytest.mark.installs, pytest.mark.xdist_group("installing")]
@@ -185,3 +186,65 @@ def test_asking_for_a_seams_name_would_be_noticed(machine, shared_builder, tmp_p
     with pytest.raises(AssertionError, match="/seams-"):
         machine.pip_in_new_environment(tmp_path, alone, **shared_builder)
     machine.asked[:] = [path for path in machine.asked if "seams" not in path]
+
+
+@pytest.fixture
+def broken_branch(tmp_path):
+    """The project, and the commit that its branch broke."""
+    project = make_repository(tmp_path / "project", {".claude/seams.toml": CHECKS, "state": "good"})
+    base = git(project, "rev-parse", "HEAD")
+    git(project, "update-ref", "refs/remotes/origin/main", base)
+    git(project, "switch", "--quiet", "--detach")
+    commit(project, {"state": "bad"})
+    return project, base
+
+
+def with_python(machine):
+    return os.pathsep.join([os.path.dirname(sys._base_executable), machine.env["PATH"]])
+
+
+def test_the_actions_steps_install_seams_and_judge_a_pull_request(machine, broken_branch, tmp_path):
+    action = YAML().load(ROOT / "action.yml")
+    defaults = {f"${{{{ inputs.{name} }}}}": i["default"] for name, i in action["inputs"].items()}
+    runner = {
+        "PATH": with_python(machine),
+        "RUNNER_TEMP": tmp_path,
+        "GITHUB_ACTION_PATH": machine.home / "seams",
+        "GITHUB_ACTIONS": "true",
+        "GITHUB_BASE_REF": "main",
+        "GITHUB_STEP_SUMMARY": tmp_path / "summary.md",
+    }
+    *steps, upload = action["runs"]["steps"]
+    for step, status in zip(steps, (0, 1)):
+        env = {name: defaults[value] for name, value in step.get("env", {}).items()}
+        argv = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]]
+        log = machine.run(*argv, cwd=broken_branch[0], status=status, **runner, **env)
+    assert "::error title=Seams%3A check test::this branch breaks it" in log
+    assert (tmp_path / "summary.md").read_text().startswith("## Seams: Failed")
+    uploaded = Path(upload["with"]["path"].replace("${{ runner.temp }}", str(tmp_path)))
+    assert sorted(file.name for file in uploaded.iterdir()) == ["junit.xml", "seams.html"]
+
+
+def test_the_gitlab_jobs_script_judges_a_merge_request(machine, wheel, broken_branch, tmp_path):
+    job, (project, base) = (
+        YAML().load(ROOT / "templates/seams.gitlab-ci.yml")["seams"],
+        broken_branch,
+    )
+    variables = {"SEAMS_SOURCE": wheel, "CI_MERGE_REQUEST_DIFF_BASE_SHA": base, "TMPDIR": tmp_path}
+    argv = ["sh", "-ec", "\n".join(job["script"])]
+    log = machine.run(*argv, cwd=project, status=1, PATH=with_python(machine), **variables)
+    assert "check test: this branch breaks it" in log
+    for file in (*job["artifacts"]["paths"], *job["artifacts"]["reports"].values()):
+        assert (project / file).stat().st_size
+
+
+def test_the_pre_commit_hook_runs_the_checks_with_the_projects_python(machine, tmp_path):
+    hooks = {"repo": machine.url, "rev": git(machine.home / "seams", "rev-parse", "HEAD")}
+    config = json.dumps({"repos": [{**hooks, "hooks": [{"id": "seams-verify"}]}]})
+    checks = CHECKS.replace("grep", "! command -v seams && grep")
+    files = {".pre-commit-config.yaml": config, ".claude/seams.toml": checks, "state": "good"}
+    project = make_repository(tmp_path / "project", files)
+    argv = [sys.executable, "-m", "pre_commit", "run"]
+    assert "Passed" in machine.run(*argv, cwd=project)
+    commit(project, {"state": "bad"})
+    assert "Failed" in machine.run(*argv, cwd=project, status=1)

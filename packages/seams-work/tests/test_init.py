@@ -87,3 +87,15 @@ def test_status_shows_the_checks_and_the_stage(root, seams):
 
 def test_a_mistyped_subcommand_gets_a_suggestion(seams):
     assert "Did you mean 'claim'?" in seams("ticket", "clam", expect=2).err
+
+
+def test_ci_is_offered_and_written_only_where_there_is_no_file(planned, seams):
+    assert "`seams init --ci github`" in seams("init").out
+    assert "--source" in seams("init", "--ci", "github", "--source", "seams", expect=2).err
+    (planned / ".gitlab-ci.yml").write_text("# Ours\n")
+    source = ("--source", "https://github.com/acme/seams.git@v1.2")
+    said = seams("init", "--ci", "github", "--ci", "gitlab", *source).out
+    assert "uses: acme/seams@v1.2" in (planned / ".github/workflows/seams.yml").read_text()
+    assert "raw.githubusercontent.com/acme/seams/v1.2/templates/seams.gitlab-ci.yml" in said
+    assert (planned / ".gitlab-ci.yml").read_text() == "# Ours\n"
+    assert "--ci" not in seams("init").out

@@ -28,6 +28,7 @@ _MODULE_OF = {
     **dict.fromkeys(("events", "sync"), "seams_work.event_commands"),
     "brand": "seams_brand.commands",
     "checks": "seams_facts.commands",
+    "ci": "seams_prreview",
     "doctor": "seams_plugin.doctor",
     "explain": "seams_gate.commands",
     "mentor": "seams_plugin.mentor",

@@ -151,7 +151,7 @@ def _needs_consent(invocation: Invocation) -> str | None:
     if words[:1] == ["sync"] and "--yes" in words:
         return "lets Seams send this repository's specs, tickets and evidence in your name"
     flagged = [meaning for flag, meaning in _CONSENT_FLAGS.items() if flag in words]
-    return ", and ".join(flagged) if words[:1] in (["pr"], ["prove"]) else None
+    return ", and ".join(flagged) if words[:1] in (["pr"], ["prove"], ["ci"]) else None
 
 
 def _forge_step(invocation: Invocation) -> str | None:

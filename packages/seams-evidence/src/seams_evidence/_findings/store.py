@@ -44,9 +44,9 @@ class FindingsWriter:
         return entry
 
 
-def read_findings(root: str) -> Findings:
-    """A work tree's findings. Damaged lines are skipped, and listed in `.damaged`."""
-    return Findings(_content(root))
+def read_findings(*roots: str) -> Findings:
+    """The findings of work trees. Damaged lines are skipped, and listed in `.damaged`."""
+    return Findings(b"\n".join(map(_content, roots)))
 
 
 @contextmanager

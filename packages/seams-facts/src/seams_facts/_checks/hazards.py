@@ -17,6 +17,7 @@ from seams_gate.shell import lasting_loss, outward_action
 # Each pattern is matched against the start of a call's words. `~` stands for any further words.
 _HAZARDS = {
     "uses sudo": [r"sudo|doas|su|pkexec"],
+    "runs the other checks": [r"seams~ (?:ci|verify|prove)"],
     "pushes": [
         r"git~ push",
         r"(?:docker|podman|helm|oras|buf|crane|hg|jj)~ (?:push|--push)|svn commit",

@@ -6,7 +6,7 @@ import re
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 
-from seams_facts.credentials import secret_in
+from seams_facts.credentials import without_secrets
 from seams_forge._markers import digest
 from seams_forge._sync.parts import (
     Found,
@@ -72,7 +72,7 @@ def feature_key_in(body: str) -> str | None:
 
 
 def issue_title(feature: FeatureIssue) -> str:
-    title = " ".join(visible(_without_secrets(feature.title)).split())[:_LONGEST_TITLE]
+    title = " ".join(visible(without_secrets(feature.title)).split())[:_LONGEST_TITLE]
     # A title is not Markdown, but GitLab finds mentions in it.
     return re.sub(r"@(?=\w)", "@\u200b", title)[: _LONGEST_TITLE + 50] or "Feature"
 
@@ -96,11 +96,7 @@ def issue_body(feature: FeatureIssue, body: str = "") -> str:
 
 def as_text(markdown: str) -> str:
     """The repository's Markdown with no secret, mention, quick action or marker."""
-    return inert(without_markers(prose(_without_secrets(markdown))))
-
-
-def _without_secrets(text: str) -> str:
-    return "\n".join("(left out)" if secret_in(line) else line for line in text.split("\n"))
+    return inert(without_markers(prose(without_secrets(markdown))))
 
 
 def _with_part(
@@ -109,7 +105,7 @@ def _with_part(
     shown = find_block(body, key)
     if shown and not part.version.supersedes(shown.version, feature.logged):
         return body
-    safe = _without_secrets(part.text)
+    safe = without_secrets(part.text)
     text = as_text(safe[:length])
     if length is not None and len(safe) > length:
         text += "\n\n*The spec goes on in the repository.*"

@@ -17,7 +17,7 @@ _ROWS = {
     "review brief,"
     "mentor show,progress show,ticket show,ticket list,ticket next,worktree list,"
     "events list,findings list,findings classes,findings check,pr draft,pr summary,pr threads",
-    "runs code": "verify,prove,pr checks,pr compare,pr try,pr prove,review second,review run",
+    "runs code": "ci,verify,prove,pr checks,pr compare,pr try,pr prove,review second,review run",
     "acts outside the checkout": "pr post,pr prepare,pr reply,mentor set,events skip,sync",
     "housekeeping": "pr open,worktree add,worktree clean,worktree integrate,worktree report",
     ".claude/seams.toml": "init",

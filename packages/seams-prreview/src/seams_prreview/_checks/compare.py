@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from seams_evidence.trials import remove_path
 from seams_facts.git import commit_named, merge_base, run_git
 from seams_facts.repository import Repository
-from seams_facts.settings import load_settings
+from seams_facts.settings import Settings, load_settings
 from seams_ledger import WrongUseError
 from seams_prreview._checks.both_sides import run_both_sides
 from seams_prreview._checks.conditions import Conditions
-from seams_prreview._checks.plan import make_plan
+from seams_prreview._checks.plan import Plan, make_plan
 from seams_prreview._checks.report import plan_lines
 from seams_prreview._checks.side import Side
 from seams_prreview._checks.workspace import remove_checkouts
@@ -50,6 +52,17 @@ def baseline_of(clone: Repository, base: str | None, head: str) -> str:
     return found
 
 
+@dataclass(frozen=True)
+class Comparison:
+    """Nothing has run in `base_tree` and `head_tree`. The checks ran on `head`."""
+
+    plan: Plan
+    results: Results
+    base_tree: Path
+    head_tree: Path
+    head: Side
+
+
 def compare_commits(
     clone: Repository,
     base: str,
@@ -59,6 +72,21 @@ def compare_commits(
     *,
     services: bool,
 ) -> Results:
+    with comparing(clone, base, head, conditions, say, services=services) as comparison:
+        return comparison.results
+
+
+@contextmanager
+def comparing(
+    clone: Repository,
+    base: str,
+    head: str,
+    conditions: Conditions,
+    say: Callable[[str], None],
+    *,
+    services: bool,
+    binding: Settings | None = None,
+) -> Iterator[Comparison]:
     """Nothing is left afterwards but the logs."""
     # One level down, where no file of a commit can be taken for a review's record.
     (reviews_folder() / "compare").mkdir(exist_ok=True)
@@ -67,7 +95,7 @@ def compare_commits(
         repository = _borrowing_repository(clone, folder / "repository.git", head)
         for name, commit in (("base", base), ("head", head)):
             Checkout(repository, commit, folder / name, symlinks=False).make()
-        plan = make_plan(folder / "base", folder / "head", services=services)
+        plan = make_plan(folder / "base", folder / "head", services=services, binding=binding)
         say("\n".join(plan_lines(plan, f"{base[:12]}..{head[:12]}")))
         sides = [
             Side(name, folder / "work" / name, repository, commit, steps, conditions, say)
@@ -77,7 +105,8 @@ def compare_commits(
             )
         ]
         checks = run_both_sides(plan, *sides, confirm=True)
-        return Results(checks, " ".join(conditions.bash), sandboxed=False)
+        results = Results(checks, " ".join(conditions.bash), sandboxed=False)
+        yield Comparison(plan, results, folder / "base", folder / "head", sides[1])
     finally:
         remove_checkouts(folder)
         remove_path(folder / "repository.git")

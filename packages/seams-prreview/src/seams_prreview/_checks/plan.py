@@ -8,7 +8,7 @@ from operator import attrgetter
 from pathlib import Path
 
 from seams_facts.checks import Check, discover_checks
-from seams_facts.settings import SETTINGS_FILE, load_settings
+from seams_facts.settings import SETTINGS_FILE, Settings, load_settings
 
 _NEEDS_A_YES = "it starts services, which needs --start-services"
 
@@ -36,6 +36,7 @@ class Plan:
     head_setup: list[Check]
     left_out: list[Check]
     pairs: list[Pair] = field(default_factory=list)
+    dropped: list[str] = field(default_factory=list)
 
     @property
     def base_steps(self) -> list[Check]:
@@ -46,12 +47,15 @@ class Plan:
         return [*self.head_setup, *(p.head for p in self.pairs if p.head)]
 
 
-def make_plan(base_tree: Path, head_tree: Path, *, services: bool) -> Plan:
+def make_plan(
+    base_tree: Path, head_tree: Path, *, services: bool, binding: Settings | None = None
+) -> Plan:
+    """`binding` settings hold for both sides, and the head then faces the checks that it drops."""
     # Unreadable settings would lose the baseline's `never` marks, so nothing may run then.
-    base_settings = load_settings(base_tree).require_valid()
+    base_settings = (binding or load_settings(base_tree)).require_valid()
     head_settings = load_settings(head_tree)
     base = discover_checks(base_tree, base_settings, fresh=True)
-    usable = base_settings if head_settings.problems else head_settings
+    usable = base_settings if binding or head_settings.problems else head_settings
     head = discover_checks(head_tree, usable, fresh=True)
     head = [_keep_never(check, base) for check in head]
 
@@ -60,7 +64,11 @@ def make_plan(base_tree: Path, head_tree: Path, *, services: bool) -> Plan:
 
     left_out = {c.name: c for c in (*base, *head) if c.kind in ("never", "unsupported")}
     plan = Plan(setup(base), setup(head), list(left_out.values()))
-    plan.pairs = [pair for old, new in _match(base, head) for pair in _pairs(old, new)]
+    matched = _match(base, head)
+    if binding:
+        plan.dropped = [old.name for old, new in matched if old and not new]
+        matched = [(old, new or old) for old, new in matched]
+    plan.pairs = [pair for old, new in matched for pair in _pairs(old, new)]
     if not services:
         plan.pairs = [_without_services(pair) for pair in plan.pairs]
     if head_settings.problems:

@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from seams_evidence.stages import Assessment, Releases, assess_stage
-from seams_facts.credentials import secret_in
+from seams_facts.credentials import without_secrets_in
 from seams_facts.git import git_text
 from seams_facts.repository import Repository
 from seams_facts.settings import load_settings
@@ -79,11 +79,5 @@ def _append(log: EventWriter, root: str, fact: Fact, history: History) -> None:
     except FileNotFoundError:  # a checkout is under way
         return
     kind = fact.again if fact.again and history.state else fact.kind
-    details = {name: _without_secrets(value) for name, value in fact.details.items()}
+    details = without_secrets_in(fact.details)
     log.append(kind, fact.subject, fact.state, {"feature": fact.feature, **details, "files": files})
-
-
-def _without_secrets(value: object) -> object:
-    if isinstance(value, list):
-        return list(map(_without_secrets, value))
-    return "(left out)" if isinstance(value, str) and secret_in(value) else value

@@ -14,6 +14,7 @@ from seams_facts.repository import current_repository
 from seams_facts.settings import SETTINGS_FILE, load_settings
 from seams_ledger import SeamsError
 from seams_ledger.files import write_atomic
+from seams_work._init.ci_files import CI_FILES, ci_snippet, has_ci, is_set_up_in
 from seams_work._init.section import FILES, START, instructions_file, section_body, with_section
 from seams_work._init.settings_text import with_checks, worth_writing
 
@@ -28,6 +29,15 @@ _SECTION_SAID = {
     "edited": "The section in {} was edited by hand, and is unchanged. Delete it for a new one.",
     "left-out": "{} is unchanged. --instructions adds how the project is run and checked.",
 }
+_CI_SAID = {
+    "written": "Wrote {0}. Commit it.",
+    "unchanged": "{0} runs Seams already, and is unchanged.",
+    "to-add": "{0} is yours, and is unchanged. Merge these lines into it:\n\n{1}",
+}
+_CI_OFFER = (
+    "To judge each pull request in CI: `seams init --ci github` or `--ci gitlab`. "
+    "To run the checks before each commit: `--ci pre-commit`."
+)
 
 
 @click.command()
@@ -38,8 +48,27 @@ _SECTION_SAID = {
     help="Add a section to CLAUDE.md or AGENTS.md, or do not. On a terminal you are asked.",
 )
 @click.option("--file", "name", type=click.Choice(FILES), help="Which file gets that section.")
+@click.option(
+    "--ci",
+    "services",
+    type=click.Choice(list(CI_FILES)),
+    multiple=True,
+    help="Also set up `seams ci` there, or `seams verify` as a pre-commit hook.",
+)
+@click.option(
+    "--source",
+    metavar="URL[@REF]",
+    envvar="SEAMS_REPOSITORY_URL",
+    help="For --ci: the Seams repository to install from. Default: $SEAMS_REPOSITORY_URL.",
+)
 @json_option
-def init(consent: bool | None, name: str | None, as_json: bool) -> None:
+def init(
+    consent: bool | None,
+    name: str | None,
+    services: tuple[str, ...],
+    source: str | None,
+    as_json: bool,
+) -> None:
     """Write the checks that Seams finds to .claude/seams.toml, for you to edit.
 
     Runs nothing. Running it again never changes what a person wrote.
@@ -50,6 +79,7 @@ def init(consent: bool | None, name: str | None, as_json: bool) -> None:
     """
 
     root = Path(current_repository().root)
+    snippets = {CI_FILES[service]: ci_snippet(service, source) for service in services}
     name = name or instructions_file(root)
     settings = _write_settings(root)
     checks = discover_checks(root, load_settings(root))
@@ -60,6 +90,10 @@ def init(consent: bool | None, name: str | None, as_json: bool) -> None:
         "checks": [check.name for check in checks if check.kind == "check"],
     }
     lines = [_SETTINGS_SAID[settings].format(SETTINGS_FILE), _SECTION_SAID[section].format(name)]
+    states = {file: _write_snippet(root, file, snippet) for file, snippet in snippets.items()}
+    data["ci"] = [{"file": f, "state": state, "text": snippets[f]} for f, state in states.items()]
+    lines += [_CI_SAID[state].format(file, snippets[file]) for file, state in states.items()]
+    lines += [] if services or has_ci(root) else [_CI_OFFER]
     lines += ["Next: `seams verify`."] if data["checks"] else []
     emit(as_json, data, lines)
 
@@ -99,6 +133,13 @@ def _write_section(root: Path, name: str, body: str, consent: bool | None, may_a
     return "written"
 
 
+def _write_snippet(root: Path, file: str, snippet: str) -> str:
+    if (present := _read(root, file)) is None:
+        _write(root / file, snippet)
+        return "written"
+    return "unchanged" if is_set_up_in(present) else "to-add"
+
+
 def _read(root: Path, name: str) -> str | None:
     """The text of a file that is about to be written, with every byte kept."""
     path = root / name
@@ -111,5 +152,5 @@ def _read(root: Path, name: str) -> str | None:
 
 
 def _write(path: Path, text: str) -> None:
-    path.parent.mkdir(exist_ok=True)
+    path.parent.mkdir(parents=True, exist_ok=True)
     write_atomic(path, text.encode(errors="surrogateescape"))
