@@ -73,14 +73,15 @@ def test_a_strangers_copy_of_the_marker_is_passed_over(team, forge, tmp_path):
 @quickly
 def test_the_comment_follows_the_evidence_and_a_deleted_issue_is_made_again(team, forge):
     team.sync()
-    team.comments[0].body += "\n\nI ran it by hand too."
+    remark = "\n\nI ran it by hand too, with password=staging2026."
+    team.comments[0].body += remark
     team.repository.issues.clear()
     team.repository.rename("acme/store")
     team.seams("verify")
     team.sync()
     (comment,) = team.comments
     assert "**Stage: built**" in comment.body
-    assert comment.body.endswith("I ran it by hand too.")
+    assert comment.body.endswith(remark)
     assert "the code is built" in team.issue.body
     writes = len(forge.writes)
     team.sync()

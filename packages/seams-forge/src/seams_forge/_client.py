@@ -91,7 +91,13 @@ class Client:
 
     def write(self, method: str, path: str, body: Mapping[str, object], proof: str = "id") -> Any:
         """`proof` is a field that only success returns: a redirected POST comes back as a GET."""
-        data = self._request(method, path, _fit_to_post(body)).data
+        return self.write_back(method, path, _fit_to_post(body), proof)
+
+    def write_back(
+        self, method: str, path: str, body: Mapping[str, object], proof: str = "id"
+    ) -> Any:
+        """For text that people wrote on the forge, which must not change. Check what you add."""
+        data = self._request(method, path, body).data
         if not isinstance(data, dict) or not data.get(proof):
             raise NoAnswerError(f"{self.host} did not confirm {method} {path}.")
         return data

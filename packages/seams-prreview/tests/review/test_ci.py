@@ -53,7 +53,7 @@ def branch(tmp_path):
 
 
 def judged(project, *flags):
-    ran = run_in(project, ci, "--json", *flags)
+    ran = run_in(project, ci, "--json", "--budget", "0", *flags)
     assert ran.json["passed"] is (ran.status == 0)
     return ran
 
@@ -128,6 +128,20 @@ def test_a_guard_cannot_go_by_deleting_its_record(tmp_path):
     commit(project)
     commit(project, {"rule.txt": "", ".claude/seams-findings.jsonl": None})
     assert "has vanished" in at("failure", judged(project, "--base", "HEAD~"))["logic"]
+
+
+def test_a_line_that_no_test_holds_fails_only_where_the_base_requires_it(branch, monkeypatch):
+    monkeypatch.setenv("RUNNER_ENVIRONMENT", "github-hosted")
+    untested = {"shop.py": SHOP["shop.py"] + "\n\ndef tip(price):\n    return price // 10\n"}
+    project = branch(untested, {**SHOP, **settings(test="python3 -S -m unittest")})
+    ran = judged(project, "--budget", "60", "--html", "page.html")
+    assert (ran.status, "shop.py:6" in at("warning", ran)) == (0, True)
+    assert "survived" in (project / "page.html").read_text()
+    git(project, "switch", "--quiet", "main")
+    (project / "page.html").unlink()
+    commit(project, {SETTINGS: (project / SETTINGS).read_text() + "[prove]\nrequired = true\n"})
+    git(project, "switch", "--quiet", "work")
+    assert list(at("failure", judged(project))) == ["changed lines"]
 
 
 def test_the_base_comes_from_each_services_variables(branch, tmp_path, monkeypatch):

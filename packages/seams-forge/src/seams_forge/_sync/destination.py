@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
+from seams_facts.credentials import without_secrets
 from seams_facts.git import git_text, resolve_commit, run_git
 from seams_forge._journal import Journal
 from seams_forge._remotes import default_project
@@ -70,7 +71,7 @@ class ForgeDestination:
             table = table[:_LONGEST_TABLE].rpartition("\n")[0] + "\n\n*The rest is left out.*"
         if resolve_commit(self._clone, "HEAD") != pull.head_sha:
             table += "\n\nThat commit was not pushed yet when this was written."
-        text = inert(without_markers(table))
+        text = inert(without_markers(without_secrets(table)))
 
         def find() -> Post | None:
             opening = marker(_EVIDENCE)

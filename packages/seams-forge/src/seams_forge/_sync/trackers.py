@@ -108,7 +108,7 @@ class _GitHubTracker:
         return self._post(f"issues/comments/{made['id']}", made)
 
     def edit(self, post: Post, body: str) -> bool:
-        answer = self.forge.client.write("PATCH", f"{self._home}/{post.path}", {"body": body})
+        answer = self.forge.client.write_back("PATCH", f"{self._home}/{post.path}", {"body": body})
         return bool(answer["body"] != post.body)
 
     def is_by_the_team(self, post: Post) -> bool:
@@ -166,7 +166,7 @@ class _GitLabTracker:
 
     def edit(self, post: Post, body: str) -> bool:
         field = "description" if post.path.startswith("issues/") else "body"
-        answer = self.forge.client.write("PUT", f"{self._home}/{post.path}", {field: body})
+        answer = self.forge.client.write_back("PUT", f"{self._home}/{post.path}", {field: body})
         return bool(answer[field] != post.body)
 
     def is_by_the_team(self, post: Post) -> bool:

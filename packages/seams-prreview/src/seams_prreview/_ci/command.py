@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import os
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 
 import click
 
 from seams_evidence.inventory import compare_tests
+from seams_evidence.proving import DEFAULT_BUDGET, Proof
 from seams_facts.command_line import json_option, print_json, say
 from seams_facts.credentials import without_secrets, without_secrets_in
 from seams_facts.git import commit_named
@@ -21,6 +23,8 @@ from seams_prreview._ci.base import find_base, settings_at
 from seams_prreview._ci.branch import Branch
 from seams_prreview._ci.changes import guard_items, sensitive_items, settings_items, suite_items
 from seams_prreview._ci.checks import check_items, count_items
+from seams_prreview._ci.page import html_page
+from seams_prreview._ci.proof import proof_items, prove_branch
 from seams_prreview._ci.verdict import Item, Verdict
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -28,6 +32,14 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 
 @click.command()
 @click.option("--base", metavar="REV", help="Default: the CI service's, else the base branch.")
+@click.option(
+    "--budget",
+    type=click.FloatRange(0),
+    default=DEFAULT_BUDGET,
+    metavar="SECONDS",
+    help=f"The time for `prove`. Default: {DEFAULT_BUDGET:g}. 0 leaves it out.",
+)
+@click.option("--html", type=_FILE, metavar="FILE", help="Write the HTML page.")
 @click.option("--junit", type=_FILE, metavar="FILE", help="Write JUnit XML.")
 @click.option("--code-quality", type=_FILE, metavar="FILE", help="Write GitLab's line report.")
 @click.option("--start-services", is_flag=True, help="Also run suites that start services.")
@@ -40,6 +52,8 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @json_option
 def ci(
     base: str | None,
+    budget: float,
+    html: Path | None,
     junit: Path | None,
     code_quality: Path | None,
     start_services: bool,
@@ -59,8 +73,9 @@ def ci(
     repository = current_repository()
     head = commit_named(repository, "HEAD")
     branch = Branch(repository, find_base(repository, head, base), head)
-    verdict = _judge(branch, Conditions(timeout=timeout), services=start_services)
-    for file, render in ((junit, reports.junit), (code_quality, reports.code_quality)):
+    verdict, proof = _judge(branch, Conditions(timeout=timeout), budget, services=start_services)
+    page = partial(html_page, repository, proof=proof)
+    for file, render in ((junit, reports.junit), (code_quality, reports.code_quality), (html, page)):
         if file:
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_bytes(render(verdict))
@@ -77,7 +92,7 @@ def ci(
     return int(not verdict.passed)
 
 
-def _judge(branch: Branch, conditions: Conditions, *, services: bool) -> Verdict:
+def _judge(branch: Branch, conditions: Conditions, budget: float, *, services: bool) -> tuple[Verdict, Proof | None]:
     repository, base = branch.repository, branch.base
     settings = settings_at(repository, base.tip)
     if settings.problems:
@@ -94,8 +109,10 @@ def _judge(branch: Branch, conditions: Conditions, *, services: bool) -> Verdict
             *settings_items(branch),
             *sensitive_items(branch, settings),
         ]
+        proof = prove_branch(comparison, branch, settings, budget, services=services)
+    items += proof_items(proof, is_required=settings.prove_required)
     safe = [Item(**without_secrets_in(asdict(item))) for item in items]
-    return Verdict(base.name, base.fork, branch.head, safe)
+    return Verdict(base.name, base.fork, branch.head, safe), None if isinstance(proof, str) else proof
 
 
 def _say(text: str) -> None:
