@@ -12,6 +12,7 @@ from seams_prreview._ci.verdict import Item, Level
 from seams_prreview._evidence.results import CheckResult, Run
 
 _MOST_FAILURES = 50
+_LINES_OF_AN_EXCUSED_CHECK = 5
 _OUTCOMES: dict[str, tuple[Level, str]] = {
     "ok": ("passed", "passes on both sides"),
     "fixed": ("passed", "fails on the base, and passes here"),
@@ -70,7 +71,8 @@ def _items_of(check: CheckResult, branch: Branch, *, is_dropped: bool) -> Iterat
         if check.new_failures is None and level == "warning":
             level = "unchecked"
         message = outcome + f": {check.note}" * bool(check.note) + _counts(check)
-        yield Item(level, "check", check.name, message, output=check.excerpt)
+        ending = "\n".join(check.excerpt.splitlines()[-_LINES_OF_AN_EXCUSED_CHECK:])
+        yield Item(level, "check", check.name, message, output=ending)
         return
     yield Item("failure", "check", check.name, fault + _counts(check), output=check.excerpt)
     files = _report(check.head[-1]).files if check.head else {}
