@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import json
 import statistics
 import tempfile
 import time
+from pathlib import Path
 
 from seams_ledger.events import EventLog
 
@@ -12,13 +14,24 @@ _SIZES, _RUNS = (100, 100_000), 300
 _FIELDS = {"feature": "shop", "files": [{"path": ".scratch/shop/spec.md", "sha256": "0" * 64}]}
 
 
+def _fill(log: EventLog, size: int) -> None:
+    """Ten events to a subject, written at once and then indexed."""
+    event = {"version": 1, "type": "ticket.closed", "state": "done", **_FIELDS}
+    lines = (
+        json.dumps({**event, "id": f"{n:016x}", "order": n + 1, "subject": f"old/{n // 10}"})
+        for n in range(size)
+    )
+    Path(log.folder).mkdir(parents=True)
+    Path(log.folder, "log.jsonl").write_text("\n".join(lines) + "\n")
+    with log.writing():
+        pass
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         logs = {size: EventLog(f"{folder}/{size}") for size in _SIZES}
         for size, log in logs.items():
-            with log.writing() as writer:
-                for number in range(size):
-                    writer.append("ticket.closed", f"old/{number}", "done", _FIELDS)
+            _fill(log, size)
         spent: dict[int, list[float]] = {size: [] for size in _SIZES}
         for number in range(_RUNS):
             for size, log in logs.items():

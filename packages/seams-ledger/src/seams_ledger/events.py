@@ -104,15 +104,18 @@ class EventWriter:
         return event
 
     def _take_in(self, events: Iterable[Event]) -> None:
+        entries: dict[str, dict[str, Any]] = {}
         for event in events:
-            entry, state = self._entry(event["subject"]), event["state"]
-            stored = Document(entry).read()
+            subject, state = event["subject"], event["state"]
+            entry = entries[subject] = entries.get(subject) or Document(self._entry(subject)).read()
             # A writer that was killed may have come this far already.
-            if stored.get("order", 0) < event["order"]:
-                entered = stored.get("entered", {})
+            if entry.get("order", 0) < event["order"]:
+                entered = entry.setdefault("entered", {})
                 entered[state] = entered.get(state, 0) + 1
-                write_atomic(entry, _line(order=event["order"], state=state, entered=entered))
+                entry.update(order=event["order"], state=state)
             self._order = max(self._order, event["order"])
+        for subject, entry in entries.items():
+            write_atomic(self._entry(subject), _line(**entry))
         write_atomic(self._end, _line(offset=_size(self._log), order=self._order))
 
     def _entry(self, subject: str) -> str:

@@ -54,13 +54,13 @@ def baseline_of(clone: Repository, base: str | None, head: str) -> str:
 
 @dataclass(frozen=True)
 class Comparison:
-    """Nothing has run in `base_tree` and `head_tree`. The checks ran on `head`."""
+    """Nothing has run in `base_tree` and `head_tree`."""
 
     plan: Plan
     results: Results
     base_tree: Path
     head_tree: Path
-    head: Side
+    repository: PrivateRepository
 
 
 def compare_commits(
@@ -106,7 +106,7 @@ def comparing(
         ]
         checks = run_both_sides(plan, *sides, confirm=True)
         results = Results(checks, " ".join(conditions.bash), sandboxed=False)
-        yield Comparison(plan, results, folder / "base", folder / "head", sides[1])
+        yield Comparison(plan, results, folder / "base", folder / "head", repository)
     finally:
         remove_checkouts(folder)
         remove_path(folder / "repository.git")

@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
 
 from seams_evidence.proving import Place, Proof, Prover, no_sandbox_error, read_diffs
 from seams_evidence.reading import Outcome
 from seams_evidence.sandbox import sandbox_works
 from seams_facts.checks import Check
-from seams_facts.settings import load_settings
+from seams_facts.settings import Settings, load_settings
 from seams_ledger import SeamsError
+from seams_prreview._checks.conditions import Conditions
+from seams_prreview._checks.plan import Plan
 from seams_prreview._checks.side import Side, clear_side
 from seams_prreview._checks.workspace import conditions_of, plan_of
 from seams_prreview._evidence.proof import remembered_lines, save_proof
@@ -27,44 +31,71 @@ def prove_head(
     *,
     no_sandbox: bool,
 ) -> Proof:
-    """Broken code is sandboxed even when its author is trusted, and never meets a service."""
-    for_checks = conditions_of(review, None, None)
-    plan, repository = plan_of(review), PrivateRepository(review.git_dir)
-    compared = ("diff-tree", "-r", "-M", review.baseline, review.head)
-    names, patch = (
-        repository.git(*compared, *form).stdout for form in (("--name-status", "-z"), ("--patch",))
-    )
-    checks = [pair.head for pair in plan.pairs if pair.head and not pair.head.needs_services]
-    prover = Prover(
-        str(review.folder / "head"),
+    conditions = conditions_of(review, None, None)
+    pull = Provable(
+        review.folder,
+        PrivateRepository(review.git_dir),
         review.baseline,
-        read_diffs(names, patch),
-        checks,
+        review.head,
+        plan_of(review),
         load_settings(review.folder / "base"),
-        remembered_lines(review.folder),
     )
-    conditions = replace(for_checks, sandboxed=sandbox_works(), network=False)
-    if prover.languages and not conditions.sandboxed and not no_sandbox:
-        raise no_sandbox_error()
-    folder = review.folder / "work/prove"
-    may_download = conditions.sandboxed and (for_checks.network or not for_checks.sandboxed)
-
-    @contextlib.contextmanager
-    def open_place() -> Iterator[Place]:
-        clear_side(folder, forget=True)
-        side = Side("head", folder, repository, review.head, plan.head_setup, conditions, say)
-        with side.held():
-            if failed := side.set_up(Check("prove", "")):
-                raise SeamsError(f"Nothing was proved, as {failed.reason}. Read {failed.log}.")
-            yield Place(str(side.checkout.path), _runner(side, may_download))
-
-    try:
-        proof = prover.run(open_place, budget, progress=progress)
-    finally:
-        clear_side(folder, forget=True)
+    prover = pull.prover(remembered_lines(review.folder))
+    proof = pull.prove(prover, conditions, budget, say, progress, no_sandbox=no_sandbox)
     save_proof(review.folder, proof, prover.remembered)
     review.discard_draft()
     return proof
+
+
+@dataclass(frozen=True)
+class Provable:
+    """Two commits, with the head's files checked out for reading in `folder`/head."""
+
+    folder: Path
+    repository: PrivateRepository
+    baseline: str
+    head: str
+    plan: Plan
+    settings: Settings
+
+    def prover(self, remembered: dict[str, Any]) -> Prover:
+        compared = ("diff-tree", "-r", "-M", self.baseline, self.head)
+        forms = (("--name-status", "-z"), ("--patch",))
+        names, patch = (self.repository.git(*compared, *form).stdout for form in forms)
+        checks = [p.head for p in self.plan.pairs if p.head and not p.head.needs_services]
+        root, diffs = str(self.folder / "head"), read_diffs(names, patch)
+        return Prover(root, self.baseline, diffs, checks, self.settings, remembered)
+
+    def prove(
+        self,
+        prover: Prover,
+        for_checks: Conditions,
+        budget: float,
+        say: Callable[[str], None],
+        progress: Callable[[int, int], object] | None = None,
+        *,
+        no_sandbox: bool,
+    ) -> Proof:
+        """Broken code is sandboxed even when its author is trusted, and never meets a service."""
+        conditions = replace(for_checks, sandboxed=sandbox_works(), network=False)
+        if prover.languages and not conditions.sandboxed and not no_sandbox:
+            raise no_sandbox_error()
+        folder, setup = self.folder / "work/prove", self.plan.head_setup
+        may_download = conditions.sandboxed and (for_checks.network or not for_checks.sandboxed)
+
+        @contextlib.contextmanager
+        def open_place() -> Iterator[Place]:
+            clear_side(folder, forget=True)
+            side = Side("head", folder, self.repository, self.head, setup, conditions, say)
+            with side.held():
+                if failed := side.set_up(Check("prove", "")):
+                    raise SeamsError(f"Nothing was proved, as {failed.reason}. Read {failed.log}.")
+                yield Place(str(side.checkout.path), _runner(side, may_download))
+
+        try:
+            return prover.run(open_place, budget, progress=progress)
+        finally:
+            clear_side(folder, forget=True)
 
 
 def _runner(side: Side, may_download: bool) -> Callable[[Check, float], Outcome]:

@@ -75,7 +75,11 @@ def ci(
     branch = Branch(repository, find_base(repository, head, base), head)
     verdict, proof = _judge(branch, Conditions(timeout=timeout), budget, services=start_services)
     page = partial(html_page, repository, proof=proof)
-    for file, render in ((junit, reports.junit), (code_quality, reports.code_quality), (html, page)):
+    for file, render in (
+        (junit, reports.junit),
+        (code_quality, reports.code_quality),
+        (html, page),
+    ):
         if file:
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_bytes(render(verdict))
@@ -92,7 +96,9 @@ def ci(
     return int(not verdict.passed)
 
 
-def _judge(branch: Branch, conditions: Conditions, budget: float, *, services: bool) -> tuple[Verdict, Proof | None]:
+def _judge(
+    branch: Branch, conditions: Conditions, budget: float, *, services: bool
+) -> tuple[Verdict, Proof | None]:
     repository, base = branch.repository, branch.base
     settings = settings_at(repository, base.tip)
     if settings.problems:
@@ -109,10 +115,12 @@ def _judge(branch: Branch, conditions: Conditions, budget: float, *, services: b
             *settings_items(branch),
             *sensitive_items(branch, settings),
         ]
-        proof = prove_branch(comparison, branch, settings, budget, services=services)
+        proof = prove_branch(comparison, branch, settings, budget, _say)
     items += proof_items(proof, is_required=settings.prove_required)
     safe = [Item(**without_secrets_in(asdict(item))) for item in items]
-    return Verdict(base.name, base.fork, branch.head, safe), None if isinstance(proof, str) else proof
+    return Verdict(base.name, base.fork, branch.head, safe), None if isinstance(
+        proof, str
+    ) else proof
 
 
 def _say(text: str) -> None:

@@ -7,7 +7,11 @@ from seams_evidence.proving import Proof
 from seams_facts.repository import Repository
 from seams_prreview._ci.verdict import Verdict
 
-_STATES = {"failure": ("failed", "bad"), "warning": ("warning", "doubt"), "passed": ("passed", "good")}
+_STATES = {
+    "failure": ("failed", "bad"),
+    "warning": ("warning", "doubt"),
+    "passed": ("passed", "good"),
+}
 _HEADINGS = {"check": "Checks", "test": "Tests", "guard": "Guards"}
 
 
