@@ -166,7 +166,8 @@ static int fill(grid *g, int n)
     log_debug("%d", n + 1);
     if (g->size <= n) → if (g->size < n)
         return NULL; → dropped
-    g->cells[0] = n; → dropped
+    while (n && is_free(g)) → while (n || is_free(g))
+        g->cells[0] = n; → dropped
     return size_of(g); → return 0;
 }
 """,

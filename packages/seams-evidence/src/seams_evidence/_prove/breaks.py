@@ -34,7 +34,7 @@ _ARITHMETIC = {"+": "-", "-": "+", "*": "/", "/": "*", "//": "*", "%": "*", "+="
 _TRUTH = {"true": "false", "false": "true", "True": "False", "False": "True"}
 _EXTREME = {"min": "max", "max": "min", "Min": "Max", "Max": "Min", "any": "all", "all": "any"}
 _NAME = r"[@$*&]*[A-Za-z_$#][\w$]*"
-_TARGET = rf"{_NAME}(?:(?:\.|->|::){_NAME}|\[[^\n=]*\])*"
+_TARGET = rf"{_NAME}(?:(?:\.|->|::){_NAME}|\[(?:[^][\n]|\[[^][\n]*\])*\])*"
 _ASSIGNS = re.compile(
     rf"(?P<to>{_TARGET}(?:, {_TARGET})*)(?P<type>: [^=\n]+?)? *(?P<how>[-+*/%|&^?<>]*)=(?![=>~])\s*"
 )

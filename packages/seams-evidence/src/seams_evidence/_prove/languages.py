@@ -155,7 +155,7 @@ _C = Language(
     ("cpp",),
     left_out=r"# *(?!define \w+ +[-(\d])|(?:typedef|extern (?!\")|using|static_assert|assert)\b"
     rf"|{_LOGGING}|(?i:\w*_)?(?i:log|debug|trace)(?:_\w+)?\(|syslog\(|\(void\)|struct \w+\s*\{{",
-    head=r"(?!(?:return|else|case)\b)(?:[\w:<>()]+[ *&]+)+[\w:]+ ?\([^=]*$",
+    head=r"(?!(?:return|else|case|if|while|for|switch|do)\b)(?:[\w:<>()]+[ *&]+)+[\w:]+ ?\([^=]*$",
     not_loaded=r"^\S+: (?:fatal )?error: |undefined reference to",
     dropped="{{ if (0) {{ {} }} }}",
     empty=("0",),

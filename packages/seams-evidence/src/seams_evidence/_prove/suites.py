@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import posixpath
 import re
 import threading
 from collections.abc import Collection, Sequence
@@ -116,7 +115,7 @@ def read_run(outcome: Outcome, suite: Suite, root: str, broken: Source | None) -
     is_green = report.finished and not report.failed and not report.no_test_ran
     if outcome.passed or (is_green and report.error_beside == "a coverage floor"):
         return Run(outcome, report, True)
-    if broken and _did_not_load(outcome.log_path, broken):
+    if broken and _did_not_load(outcome.log_path, root, broken):
         return Run(outcome, report, False)
     if report.broken or is_green:
         return Run(outcome, report, False)
@@ -132,7 +131,10 @@ def for_a_trial(check: Check) -> Check:
     return replace(check, command=f"{first_to_go}; {check.command}", env=env)
 
 
-def _did_not_load(log_path: str, broken: Source) -> bool:
-    name = rf"(?<![\w-]){re.escape(posixpath.basename(broken.path))}"
+def _did_not_load(log_path: str, root: str, broken: Source) -> bool:
+    # A tool names the file from the root of the disk, or from whichever folder it started in.
+    parts = broken.path.split("/")
+    names = [f"{root}/{broken.path}", *("/".join(parts[n:]) for n in range(len(parts)))]
+    name = rf"(?<![\w.-])(?<![\w.-]/)(?:\.\.?/)*(?:{'|'.join(map(re.escape, names))})"
     pattern = f"{_COMPLAINT}|{broken.language.not_loaded}".replace("FILE", name)
     return bool(re.search(pattern, "\n".join(log_lines(log_path)), re.MULTILINE))
