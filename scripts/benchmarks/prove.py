@@ -46,7 +46,7 @@ def cpu_seconds() -> float:
 
 
 def one_run_of_related_tests(root: str, changed: list[str]) -> float:
-    """The median of three, after one that warms the caches."""
+    """The mean of two, after one that warms the caches."""
     related = related_tests(root, changed)
     checks = (c for c in discover_checks(root, load_settings(root)) if c.kind == "check")
     cut = (
@@ -54,16 +54,17 @@ def one_run_of_related_tests(root: str, changed: list[str]) -> float:
     )
     check, times = next(filter(None, cut)), []
     with tempfile.NamedTemporaryFile() as log:
-        for _ in range(4):
+        for _ in range(3):
             before = cpu_seconds()
             run_check(check, root, log.name)
             times.append(cpu_seconds() - before)
-    return statistics.median(times[1:])
+    return statistics.mean(times[1:])
 
 
 def prove() -> dict[str, Any]:
     before = cpu_seconds()
     argv = [sys.executable, "-c", PROVE, "--base", "HEAD~1", "--fresh", "--json"]
+    argv += ["--budget", "600"]  # A busy machine must not cut it short, and so flatter its ratio.
     done = subprocess.run(argv, capture_output=True, text=True, check=False)
     found = json.loads(done.stdout or "{}")
     kept = ("summary", "seconds", "problem", "notes", "survivors")

@@ -212,12 +212,15 @@ def test_a_kill_leaves_the_project_as_it_was(project, temp):
     assert process.returncode == -signal.SIGKILL and contents(root) == before
 
 
-def test_node_in_two_checkouts(project, seams):
+def test_node_with_a_large_package_that_it_cannot_write_to(project, seams):
     program("node")
     code = "exports.fee = (total) => {\n  if (total >= 50) {\n    return 0;\n  }\n  return 5;\n};\n"
-    test = """const {fee} = require("./shop.js"), {equal} = require("assert");
+    test = """const {fee} = require("./shop.js"), {equal, throws} = require("large");
+        throws(() => require("fs").writeFileSync("node_modules/large/index.js", ""), /EROFS/);
         require("node:test")("fee", () => { equal(fee(9), 5); equal(fee(99), 0); });"""
-    root = project({"shop.js": code, "shop.test.js": test}, "node --test")
+    large = {f"node_modules/large/{n}.txt": "" for n in range(100)}
+    large["node_modules/large/index.js"] = "module.exports = require('assert');"
+    root = project({"shop.js": code, "shop.test.js": test, **large}, "node --test")
     done = seams(root, "prove", "--json", "--jobs", 2)
     assert states(done) == {1: "held", 2: "survived", 3: "held", 5: "held"}
 

@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 
 from seams_evidence._lending.ignored import COPIED_AT, Ignored, sort_ignored
-from seams_evidence._lending.packages import copy_packages
+from seams_evidence._lending.packages import copy_packages, largest_packages
 from seams_evidence._lending.python import make_overlay, poetry_python, python_sources, uses_python
 from seams_evidence._lending.relocation import Relocation
 from seams_evidence._reading.log import log_lines
@@ -41,13 +41,15 @@ class Loan:
         self.source = source
         self.root = root
         self.relocation = Relocation(source.work_trees(), root)
+        self.mounts: dict[str, Path] = {}
         self._store = store
         self._credentials = credentials
 
-    def lend(self, *, ignored_there: bool = False) -> list[str]:
+    def lend(self, *, ignored_there: bool = False, mounting: bool = False) -> list[str]:
         """Add the packages and files that the checkout lacks, and return the files' paths.
 
         With `ignored_there`, add only what git ignores there too, so that it cannot be committed.
+        With `mounting`, large Node packages are left empty, for a sandbox to fill from `mounts`.
         """
         try:
             for relative in self._lacking(self._ignored.venvs):
@@ -59,7 +61,11 @@ class Loan:
                 make_overlay(lender, Path(self.root, ".venv"), self.relocation)
             for relative in self._lacking(self._ignored.packages, "/" if ignored_there else None):
                 source, target = Path(self.source.root, relative), Path(self.root, relative)
-                copy_packages(source, target, self.relocation)
+                large = (
+                    largest_packages(source) if mounting and source.name == "node_modules" else []
+                )
+                copy_packages(source, target, self.relocation, large)
+                self.mounts |= {folder: target / os.path.basename(folder) for folder in large}
             return self.copy_files(ignored_there=ignored_there)
         except OSError as error:
             raise SeamsError(

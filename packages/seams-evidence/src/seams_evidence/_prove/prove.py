@@ -134,7 +134,7 @@ class _Places:
     spare: TrialCheckout | None = None
 
     @contextlib.contextmanager
-    def checkout(self) -> Iterator[TrialCheckout]:
+    def checkout(self, *, only_sandboxed: bool = False) -> Iterator[TrialCheckout]:
         change = self.change
         repository, settings, head = change.repository, change.settings, str(change.snapshot.head)
         with trial_checkout(
@@ -144,6 +144,7 @@ class _Places:
             self.echo,
             uncommitted=change.of_work_tree,
             credentials=False,
+            only_sandboxed=only_sandboxed,
         ) as trial:
             if change.of_work_tree and fingerprint(repository, settings) != change.fingerprint:
                 raise WrongUseError("The code changed as it was being copied: run this again.")
@@ -152,7 +153,8 @@ class _Places:
     @contextlib.contextmanager
     def open(self, languages: set[str]) -> Iterator[Place]:
         spare, self.spare = self.spare, None
-        with contextlib.nullcontext(spare) if spare else self.checkout() as trial:
+        opened = self.checkout(only_sandboxed=self.sandboxed)
+        with contextlib.nullcontext(spare) if spare else opened as trial:
             env, wrapper = {**trial.environment(), VERIFYING: trial.root}, []
             if self.sandboxed:
                 *walls, last = trial.sandbox(network=self.network)

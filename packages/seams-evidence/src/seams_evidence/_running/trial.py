@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
 import os
 import shutil
 from collections.abc import Iterable, Iterator
@@ -61,7 +62,9 @@ class TrialCheckout:
 
     def sandbox(self, *, network: bool = False) -> list[str]:
         """The `wrapper` for `run_check` under which a command can write only to this checkout."""
-        return sandbox(Path(self.root), self.home, self._borrowed, network=network)
+        *walls, last = sandbox(Path(self.root), self.home, self._borrowed, network=network)
+        mounts = (("--ro-bind", folder, str(at)) for folder, at in self._loan.mounts.items())
+        return [*walls, *itertools.chain(*mounts), last]
 
     def differences(self) -> dict[str, FileState]:
         """What differs here from the commit."""
@@ -108,7 +111,7 @@ class TrialCheckout:
     def _names(self) -> dict[str, str]:
         return {"SEAMS_CHECKOUT": self.source.root, "SEAMS_WORKTREE": self._folder.name}
 
-    def _set_up(self, command: str | None, credentials: bool) -> None:
+    def _set_up(self, command: str | None, credentials: bool, mounting: bool) -> None:
         """The team's setup goes first, and the loan adds what the checkout still lacks."""
         if command:
             if not (run := self._run_step("setup", command, credentials)).passed:
@@ -118,7 +121,7 @@ class TrialCheckout:
                 )
             self._has_own_packages = True
             self._loan.take_back_credentials()
-        self._loan.lend()
+        self._loan.lend(mounting=mounting)
 
     def _run_step(self, step: str, command: str, credentials: bool) -> Outcome:
         inherited = os.environ if credentials else environment_without_tokens()
@@ -135,11 +138,13 @@ def trial_checkout(
     *,
     uncommitted: bool = False,
     credentials: bool = True,
+    only_sandboxed: bool = False,
 ) -> Iterator[TrialCheckout]:
     """A commit, with the user's packages and small ignored files. Several can be open at once.
 
     With `uncommitted`, its files are the work tree's. Pass `credentials=False` when its code is
     to be altered. A commit that is on neither HEAD nor the base branch never gets them.
+    With `only_sandboxed` it opens sooner, but its packages are whole only inside its sandbox.
     """
     is_own = _is_users_own(repository, settings, commit)
     with temporary_folder(private_folder(state_folder("-trials"))) as folder:
@@ -149,7 +154,8 @@ def trial_checkout(
         if uncommitted:
             trial.carry_over(_work_since(repository, commit, trial.credentials))
         try:
-            trial._set_up(settings.worktree_setup, is_own)
+            mounting = only_sandboxed and not settings.worktree_teardown
+            trial._set_up(settings.worktree_setup, is_own, mounting)
             yield trial
         finally:
             if settings.worktree_teardown:
