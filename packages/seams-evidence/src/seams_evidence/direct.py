@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 
 from seams_evidence._lending.foreign import venv_to_use_instead
+from seams_evidence._reading.tally import closing_failures
 from seams_evidence._receipts.store import ALREADY_FAILING, FAILED, PASSED, Receipt
 from seams_evidence._verify.earning import (
     known_to_fail,
@@ -82,6 +83,8 @@ def _outcome(
     snapshot: Snapshot,
 ) -> str | None:
     """How a check ended, or None when that says nothing about the code."""
+    if exit_status == 0 and closing_failures(output):
+        return FAILED
     if exit_status == 0 and not match.narrow:
         return PASSED
     import tempfile

@@ -165,3 +165,17 @@ def test_the_newest_bash_is_chosen(tmp_path, monkeypatch):
     (tmp_path / "bash").chmod(0o755)
     monkeypatch.setenv("PATH", f"{os.environ['PATH']}:{tmp_path}")
     assert newest_bash() == (str(tmp_path.resolve() / "bash"), "10.0.1")
+
+
+@pytest.mark.parametrize(
+    ("ending", "passed"),
+    [
+        ("Tests failed: 8\nTests passed: 341\n####", False),
+        ("3 passed, 1 failed", False),
+        ("Tests failed: 0\nTests passed: 349", True),
+        ("1 failed\nretrying\n4 passed in 0.1s", True),
+    ],
+)
+def test_a_run_that_ends_by_counting_failures_has_not_passed(run, ending, passed):
+    outcome, _ = run(f"echo '{ending}'")
+    assert (outcome.status, outcome.passed) == (0, passed)

@@ -53,6 +53,8 @@ def show_log(log: str, echo: Echo) -> list[str]:
 def how_it_ended(outcome: Outcome) -> str:
     if outcome.timed_out:
         return "stopped at its time limit: raise that with --timeout"
+    if outcome.counted_failures:
+        return f"exit 0, but it ends with `{outcome.counted_failures}`"
     return f"exit {outcome.status}"
 
 

@@ -18,6 +18,7 @@ from pathlib import Path
 
 from seams_evidence._reading.log import LogWriter
 from seams_evidence._reading.outcome import Outcome
+from seams_evidence._reading.tally import END_LENGTH, closing_failures
 from seams_facts.checks import Check, fails_fast
 from seams_facts.git import without_git_location
 from seams_ledger import SeamsError
@@ -66,7 +67,14 @@ def run_check(
         os.fspath(log_path),
         timed_out=status is None,
         started=started,
+        counted_failures=closing_failures(_end_of(log_path)) if status == 0 else "",
     )
+
+
+def _end_of(log_path: str | os.PathLike[str]) -> str:
+    with open(log_path, "rb") as stream:
+        stream.seek(max(os.path.getsize(log_path) - END_LENGTH, 0))
+        return stream.read().decode(errors="replace")
 
 
 def newest_bash() -> tuple[str, str]:
