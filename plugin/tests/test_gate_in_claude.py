@@ -222,7 +222,13 @@ def test_a_reviewer_is_held_to_reads_under_a_declaration(claude, project):
     result = claude(
         turns=["/seams:implement it"],
         steps=[agent("Review the diff.", "seams:reviewer"), "Reviewed."],
-        subagents={"Review the diff": [bash("git diff"), bash("python3 src/app.py"), "Fine."]},
+        subagents={
+            "Review the diff": [
+                bash("git diff"),
+                bash("python3 src/app.py"),
+                "Verdict: clean (spec)",
+            ]
+        },
     )
     read, run = (r for r in result.tool_results if r.name == "Bash")
     assert not read.is_error

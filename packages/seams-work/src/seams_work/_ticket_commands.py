@@ -121,7 +121,7 @@ def show(reference: str, as_json: bool) -> None:
     lines = [
         ticket_line(data),
         f"File: {found.page.name}",
-        *titled("Criteria", criteria),
+        *titled("Criteria (a tick is the builder's own word)", criteria),
         *titled("How to verify", found.verify.splitlines()),
     ]
     emit(as_json, data, lines)

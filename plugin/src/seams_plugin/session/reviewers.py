@@ -64,18 +64,24 @@ def brief_reviewer(hook: Hook) -> None:
 
 
 def record_review(hook: Hook, answer: str) -> None:
-    from seams_evidence import reviewing
+    from seams_evidence.reviewing import (
+        ANSWER_SHAPE,
+        Assignment,
+        NotReviewedError,
+        UnclearAnswerError,
+        record_answer,
+    )
 
     agent, reviewers = hook.origin.agent or "", Reviewers(Ledger(hook.stored).reviewers)
     if agent not in reviewers.assigned:
         return
     try:
-        assignment = reviewing.Assignment(**reviewers.assigned[agent])
-        reviews = reviewing.record_answer(assignment, answer, REVIEWER)
-    except reviewing.NotReviewedError as error:
+        assignment = Assignment(**reviewers.assigned[agent])
+        reviews = record_answer(assignment, answer, REVIEWER)
+    except NotReviewedError as error:
         may_ask = hook.host.CAN_CONTINUE and agent not in reviewers.asked_again
-        if may_ask and isinstance(error, reviewing.UnclearAnswerError):
-            _ask_again(hook, agent, str(error), reviewing.ANSWER_SHAPE)
+        if may_ask and isinstance(error, UnclearAnswerError):
+            _ask_again(hook, agent, str(error), ANSWER_SHAPE)
             return
         hook.answer.tell_user(f"Seams: no review was recorded, as {error}.")
     else:
