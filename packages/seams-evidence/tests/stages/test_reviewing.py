@@ -102,8 +102,8 @@ def test_the_next_reviewer_gets_the_findings_and_only_what_is_new(root):
     commit(root)
     write_files(root, {"a.py": lines(102)})
     brief, head = begin(root)[1], git(root, "rev-parse", "HEAD")
-    assert f"For spec, all but this was reviewed before: `git diff {head[:12]} " in brief
-    assert "- a.py:1: A gap" in brief
+    assert f"as the rest was reviewed: `git diff {head[:12]} " in brief
+    assert "- (spec) a.py:1: A gap" in brief
 
 
 def test_an_agents_own_record_is_only_its_word(root, seams, record, monkeypatch):

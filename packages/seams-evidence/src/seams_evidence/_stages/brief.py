@@ -39,7 +39,8 @@ def known_axes(change: Change) -> list[str]:
 
 def write_brief(change: Change, reviewing: Reviewing, axes: Sequence[str], cwd: str) -> str:
     root = change.repository.root
-    still_open = [f for each in (*reviewing.current, *reviewing.stale) for f in each.findings]
+    earlier = (*reviewing.current, *reviewing.stale)
+    still_open = [f"({each.axis}) {finding}" for each in earlier for finding in each.findings]
     rejected = read_findings(root).rejected_on(change.work)
     plans = [marks.file for marks in read_marks(root) if not marks.done]
     named = {
@@ -55,11 +56,11 @@ def write_brief(change: Change, reviewing: Reviewing, axes: Sequence[str], cwd: 
             *(f"{title}: {listed(paths, 40)}" for title, paths in named.items() if paths),
             *([f"Sensitive: {reviewing.sensitive}."] if reviewing.sensitive else []),
             *_list("No test failed on these breaks. Report each that matters", _survivors(change)),
-            *_list("Earlier findings. Repeat each that is still there", still_open),
+            *_list("Earlier findings. On your axes, repeat each that is still there", still_open),
             *_list("Weighed and rejected. Leave them", list(map(entry_line, rejected))),
             "Your last message is recorded as the review, so give it this shape:",
             ANSWER_SHAPE.format(axes="the axes that you covered"),
-            "If you read other code than this diff, or only part of it, write (other code) "
+            "If you read other code than is named here, or less, write (other code) "
             "in place of the axes.",
         ]
     )
@@ -89,7 +90,9 @@ def _diffs(change: Change, axes: list[str], cwd: str) -> list[str]:
     for axis, commit in _last_reviewed(change, axes).items():
         axes_since.setdefault(commit, []).append(axis)
     for commit, each in axes_since.items():
-        lines.append(f"For {', '.join(each)}, all but this was reviewed before: {command(commit)}")
+        lines.append(
+            f"For {', '.join(each)}, this is enough, as the rest was reviewed: {command(commit)}"
+        )
     return lines
 
 
