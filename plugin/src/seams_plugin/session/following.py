@@ -64,9 +64,8 @@ def after_work_command(
     from seams_gate.shell import git_subcommand
 
     root, shown, follows = repository.root, action.edited_paths(), is_followed(hook)
-    commits = before.head != after.head and any(
-        git_subcommand(invocation) in _COMMITTING for invocation in action.invocations
-    )
+    verbs = {git_subcommand(invocation) for invocation in action.invocations}
+    commits = before.head != after.head and not verbs.isdisjoint(_COMMITTING)
     # A new file that the command does not name is a log or a cache, more often than work.
     changes = [
         change
@@ -85,7 +84,8 @@ def after_work_command(
             work.changed(f"{root}/{change.relative}", change.before)
         if commits and (follows or work.files):
             work.committed, work.start = True, work.start or before.head or ""
-    if commits and any(path.startswith(root + "/") for path in work.files):
+    # What a merge brings in is other people's work.
+    if commits and "commit" in verbs and any(path.startswith(root + "/") for path in work.files):
         notice_commit(hook, repository)
     elif changes:
         notice_growth(hook, root, [change.relative for change in changes], may_be_large=True)
