@@ -30,6 +30,10 @@ def is_silent(answer):
     return answer.stdout == ""
 
 
+def is_verified(answer):
+    return not answer.context and " passed" in answer.told_user and "Unver" not in answer.told_user
+
+
 @pytest.mark.parametrize("path", ["README.md", "docs/a.rst", ".scratch/f/progress.md", "out.log"])
 def test_documentation_records_and_ignored_files_need_no_evidence(hooks, path):
     hooks.write(path)
@@ -73,7 +77,7 @@ def test_a_check_that_writes_a_report_is_not_taken_for_no_check(hooks, project, 
     hooks.bash(command)
     assert "the code changed while unit ran" in hooks.stop().context
     hooks.bash(command)
-    assert is_silent(hooks.stop(active=True))
+    assert is_verified(hooks.stop(active=True))
 
 
 @pytest.mark.parametrize("command", ["seams verify", "sh check.sh"])
@@ -85,7 +89,7 @@ def test_a_narrow_pass_does_not_hide_a_failure_that_wrote_a_report(hooks, projec
     assert "the check unit failed" in hooks.stop().context
     hooks.write("mended.log")
     hooks.bash(command)
-    assert is_silent(hooks.stop(active=True))
+    assert is_verified(hooks.stop(active=True))
 
 
 @pytest.mark.parametrize(
@@ -96,7 +100,7 @@ def test_a_passing_receipt_satisfies_it_and_a_commit_does_not_undo_that(hooks, c
     hooks.bash(command)
     hooks.write("README.md")
     hooks.bash("git add -A && git commit -qm Change")
-    assert is_silent(hooks.stop())
+    assert is_verified(hooks.stop())
 
 
 @pytest.mark.parametrize("command", ["sh fmt.sh", "sh fmt.sh && git commit -qam Format"])
@@ -143,7 +147,7 @@ def other_branch(project):
 @pytest.mark.usefixtures("other_branch")
 @pytest.mark.parametrize(
     "command",
-    ["git pull -q . other", "git switch -q other", "git merge other && sh check.sh | cat"],
+    ["git pull -q . other", "git switch -q other", "git pull -q . other && sh check.sh | cat"],
 )
 def test_content_that_arrives_is_not_blamed(hooks, project, command):
     hooks.bash(command)
@@ -175,7 +179,7 @@ def test_a_conflicts_resolution_is_blamed(hooks, project, resolve):
         return
     hooks.write("src/app.py") if resolve == "editor" else hooks.bash(resolve)
     hooks.bash("git commit -qam Merge")
-    assert "1 file (src/app.py)" in hooks.stop().context
+    assert "2 files (src/app.py among them)" in hooks.stop().context
 
 
 def test_a_dev_servers_change_is_mentioned_once_as_unattributed(hooks, project):
@@ -264,11 +268,11 @@ def test_weakened_checks_are_named_to_the_user_even_when_they_pass(hooks, projec
     hooks.write("tests/test_b.py", "@pytest.mark.skip\n" + two)
     hooks.write("tox.ini", "[tox]\nskip = 1\n")
     hooks.bash("seams verify")
-    answer = hooks.stop()
-    assert answer.context == ""
-    assert answer.told_user == (
-        "Seams: This turn deleted 2 tests from tests/test_a.py; added 1 skip to tests/test_b.py; "
-        "edited check settings in tox.ini."
+    assert "skipped tests/test_b.py › test_a" in hooks.stop().context
+    assert hooks.stop(active=True).told_user == (
+        "Seams: 3 files changed. unit passed. Weakened: removed tests/test_a.py › test_a; "
+        "removed tests/test_a.py › test_b; skipped tests/test_b.py › test_a. "
+        "Edited: check settings in tox.ini."
     )
 
 
@@ -288,30 +292,33 @@ def test_evidence_is_per_work_tree(hooks, project):
     hooks.bash("seams verify")
     assert f"src/app.py, in the work tree {linked}" in hooks.stop().context
     hooks.bash(f"seams -C {linked} verify")
-    assert is_silent(hooks.stop(active=True))
+    assert is_verified(hooks.stop(active=True))
 
 
-def test_where_prose_is_most_of_a_repository_it_is_the_code(bundle, home, tmp_path):
-    book = make_repository(tmp_path / "book", {f"chapter-{n}.md": "Text." for n in range(9)})
-    hooks = Hooks(bundle, book, home)
+@pytest.mark.parametrize("settings", [{}, {".claude/seams.toml": CHECK}])
+def test_a_repository_of_prose_is_asked_only_if_it_has_a_check(bundle, home, tmp_path, settings):
+    chapters = {f"chapter-{n}.md": "Text." for n in range(9)}
+    hooks = Hooks(bundle, make_repository(tmp_path / "book", {**chapters, **settings}), home)
     hooks.skill("seams:trivial")
     hooks.write("chapter-1.md")
-    assert "chapter-1.md" in hooks.stop().context
+    assert ("chapter-1.md" in hooks.stop().context) is bool(settings)
 
 
-def test_outside_git_the_skill_having_run_serves(bundle, home, tmp_path):
+def test_outside_git_something_must_have_run_since_the_change(bundle, home, tmp_path):
     (tmp_path / "plain").mkdir()
     hooks = Hooks(bundle, tmp_path.resolve() / "plain", home)
     hooks.prompt("/seams:implement it")
-    hooks.write("a.py")
+    hooks.write("a.py", "print(1)")
     hooks.skill("seams:verification-before-completion")
-    hooks.write("README.md")
+    assert "nothing has run since" in hooks.stop().context
+    hooks.bash("python3 a.py")
+    assert "ran cleanly" in hooks.stop(active=True).told_user
+    hooks.prompt("yes")
+    hooks.bash("mkdir .scratch; echo 1 > .scratch/a.py")
     assert is_silent(hooks.stop())
     hooks.prompt("yes")
-    hooks.skill("seams:verification-before-completion")
     hooks.bash("echo 1 > b.py; exit 3")
     assert "1 file (b.py)" in hooks.stop().context
-    assert hooks.stop().context == ""
 
 
 def test_a_great_many_changes_keep_the_ledger_small(hooks, project):
@@ -338,14 +345,14 @@ def test_a_notice_after_the_question_does_not_hide_an_unverified_end(hooks):
     hooks.write("src/a.py")
     hooks.stop()
     hooks.send("UserPromptSubmit", prompt="<task-notification>ended</task-notification>")
-    assert "ended unverified" in hooks.stop(active=True).told_user
+    assert "Unverified: no check ran" in hooks.stop(active=True).told_user
 
 
 def test_moving_tests_deletes_none(hooks, project):
     commit(project, {f"test/test_{n}.py": f"def test_{n}(): pass" for n in range(70)})
     hooks.bash("git mv test tests")
     hooks.bash("sh check.sh")
-    assert is_silent(hooks.stop())
+    assert is_verified(hooks.stop())
 
 
 @pytest.mark.parametrize("ending", ["git commit -qam Merge; seams verify", "git merge --abort"])
@@ -359,7 +366,8 @@ def test_a_conflict_inside_a_test_deletes_none(hooks, project, ending):
     hooks.bash("git merge other")
     hooks.write("tests/test_a.py", test(3))
     hooks.bash(ending)
-    assert is_silent(hooks.stop())
+    answer = hooks.stop()
+    assert not answer.context and "Weakened" not in answer.told_user
 
 
 @pytest.mark.parametrize("check", ["seams verify", "seams -C lib verify", None])

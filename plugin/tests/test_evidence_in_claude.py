@@ -10,8 +10,8 @@ import time
 import pytest
 
 from seams_testing.hooks import Hooks
-from seams_testing.host import DEFAULT_ALLOWED_TOOLS, Call, bash, isolated_env, skill, write
-from seams_testing.repos import commit, git, make_repository, write_files
+from seams_testing.host import DEFAULT_ALLOWED_TOOLS, Call, bash, isolated_env, write
+from seams_testing.repos import commit, git, write_files
 
 ASKED = "this turn needs evidence"
 MCP_SERVER = """
@@ -51,7 +51,7 @@ def test_a_recipes_write_is_told_at_once_and_asked_about(claude, project):
     assert "changed src/app.py, and this request has no declared route" in result.seen()
     assert result.seen().count(ASKED) == 1
     assert "no check ran" in result.seen()
-    assert result.told_user == []
+    assert "1 file changed. test passed." in result.told_user[0]
     assert "X = 1" in (project / "src/app.py").read_text()
 
 
@@ -64,7 +64,7 @@ def test_an_mcp_tools_write_counts(claude):
         steps=[Call("mcp__files__save", {}), "Saved.", "Not checked."],
     )
     assert "1 file (src/saved.py)" in result.seen()
-    assert "ended unverified" in result.told_user[0]
+    assert "Unverified" in result.told_user[0]
 
 
 def test_undone_arriving_and_the_persons_own_changes_are_not_asked_about(claude, project):
@@ -95,8 +95,8 @@ def test_stale_and_failed_evidence_are_told_apart_and_a_deleted_test_is_named(cl
     )
     assert "the code changed since test last ran" in result.seen()
     assert "the check test failed" in result.seen()
-    assert "deleted 1 test from tests/test_a.py" in result.told_user[0]
-    assert "ended unverified" in result.told_user[1]
+    assert "Weakened: removed tests/test_a.py" in result.told_user[0]
+    assert "Unverified" in result.told_user[1]
 
 
 def test_a_dev_servers_change_is_unattributed(claude, project, tmp_path):
@@ -210,26 +210,10 @@ def test_records_and_generated_files_need_no_evidence(claude, project):
     assert result.hook_outputs("Stop") == []
 
 
-def test_where_prose_is_most_of_a_repository_it_is_the_code(claude, tmp_path):
-    book = make_repository(tmp_path / "book", {f"chapter-{n}.md": "Text." for n in range(9)})
-    steps = [write(book / "chapter-9.md"), "Written.", "Not checked."]
-    result = claude(workspace=book, turns=["/seams:implement it"], steps=steps)
-    assert "1 file (chapter-9.md)" in result.seen()
-
-
-def test_outside_git_the_skill_having_run_serves(claude, tmp_path):
+def test_outside_git_the_code_must_have_run(claude, tmp_path):
     plain = tmp_path.resolve() / "plain"
     plain.mkdir()
-    verification = skill("seams:verification-before-completion")
-    steps = [write(plain / "a.py"), "Done.", verification, "Checked."]
+    steps = [write(plain / "a.py", "print(1)"), "Done.", bash("python3 a.py"), "Checked."]
     result = claude(workspace=plain, turns=["/seams:implement it"], steps=steps)
-    assert "verification-before-completion has not run since" in result.seen()
-    assert result.told_user == []
-
-
-def test_bad_settings_are_told_once(claude, project):
-    write_files(project, {".claude/seams.toml": "[trivial]\nmax_line = 5\n"})
-    result = claude(turns=["look"], steps=[bash("ls"), write(project / "src/a.py"), "Refused."])
-    (notice,) = result.told_user
-    assert "seams.toml:2" in notice
-    assert result.tool_results[1].is_error
+    assert "nothing has run since" in result.seen()
+    assert "ran cleanly" in result.told_user[0]

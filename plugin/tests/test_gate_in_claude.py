@@ -39,7 +39,8 @@ def test_refused_then_declared_then_asked_for_verification(claude, project):
     assert "src/new.py" in result.tool_results[0].text
     assert "seams:trivial" in result.tool_results[0].text
     assert result.seen().count(ASKED) == 1
-    assert result.told_user == []
+    assert result.told_user[0].startswith("Seams: 1 file changed.")
+    assert "Unverified" not in result.told_user[0]
     assert result.events[-1]["result"] == "Done, and checked."
 
 
@@ -182,7 +183,7 @@ def test_the_done_check_asks_once_and_never_traps_a_turn(claude, project):
     assert result.seen().count(ASKED) == 1
     assert "1 file (src/a.py)" in result.seen()
     assert "full final answer again" in result.seen()
-    assert [line for line in result.told_user if "ended unverified" in line and "2 files" in line]
+    assert [line for line in result.told_user if "Unverified" in line and "2 files" in line]
     assert not [out for out in result.hook_outputs("Stop") if "decision" in out]
 
 

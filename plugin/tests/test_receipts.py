@@ -49,7 +49,7 @@ def runs(project):
 
 
 def done_check_spoke(result):
-    return bool(result.hook_outputs("Stop"))
+    return "needs evidence" in result.seen()
 
 
 def test_a_receipt_outlives_a_commit_documentation_and_an_undone_edit(claude, project):
@@ -153,9 +153,9 @@ def test_no_skill_approves_a_narrow_command_for_the_user(claude):
 
 def test_a_check_run_directly_earns_a_receipt(claude, project):
     steps = [bash("sh check.sh"), *fix(project), bash("sh check.sh src/app.py"), "Done."]
-    result = claude(turns=["mend the greeting"], steps=steps)
+    result = claude(turns=["mend the greeting"], steps=[*steps, "Done."])
     assert receipts(project) == [("test", "failed", False), ("test", "passed", True)]
-    assert not done_check_spoke(result)
+    assert "the check test failed, and has not passed since" in result.seen()
 
 
 def test_a_status_that_is_not_the_checks_own_earns_nothing(claude, project):

@@ -87,7 +87,7 @@ class Hooks:
     def call(self, tool, tool_input, work, **fields):
         """Ask, do the work unless refused, report. Returns the last hook's answer.
 
-        `work` returns the tool's response, or None when the tool failed.
+        `work` returns the tool's response, or None or the error when the tool failed.
         """
         fields = {"tool_use_id": f"call-{next(self._numbers)}", **fields}
         answer = self.before(tool, tool_input, **fields)
@@ -95,8 +95,8 @@ class Hooks:
             return answer
         response = work()
         call = {"tool_name": tool, "tool_input": tool_input, **fields}
-        if response is None:
-            return self.send("PostToolUseFailure", error="Exit code 1", **call)
+        if response is None or isinstance(response, str):
+            return self.send("PostToolUseFailure", error=response or "Exit code 1", **call)
         return self.send("PostToolUse", tool_response=response, **call)
 
     def write(self, path, content="changed\n", **fields):
@@ -118,7 +118,10 @@ class Hooks:
                 capture_output=True,
                 check=False,
             )
-            return None if done.returncode else {"stdout": "", "interrupted": False}
+            self.output = (done.stdout + done.stderr).decode(errors="replace")
+            if done.returncode:
+                return f"Exit code {done.returncode}\n{self.output}"
+            return {"stdout": self.output, "interrupted": False}
 
         return self.call("Bash", {"command": command}, work, **fields)
 

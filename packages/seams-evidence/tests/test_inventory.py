@@ -49,7 +49,7 @@ def changes(before, after):
     changed = {path for path in {*before, *after} if before.get(path) != after.get(path)}
     found = compare_tests(changed, before.get, after.get, before)._asdict()
     found["moved"] = [was for was, _ in found["moved"]]
-    del found["unreadable"]
+    del found["unreadable"], found["files"]
     return {kind: [each.test.name for each in tests] for kind, tests in found.items() if tests}
 
 

@@ -112,7 +112,7 @@ def test_a_check_is_cut_down_to_a_command_that_bears_on_the_change(
         ("pytest -k sends", "src/shop/tax.py", False),
         ("pytest --ignore tests/test_buying.py", "src/shop/tax.py", False),
         ("python -m py_compile src/shop/tax.py tests/test_buying.py", "src/shop/tax.py", False),
-        ("python tests/test_buying.py", "src/shop/tax.py", True),
+        ("python tests/test_buying.py", "src/shop/tax.py", False),
         ("pytest", "src/shop/alone.py", True),
         ("pytest tests/test_mail.py", "src/shop/alone.py", False),
         ("go test ./apart", "low/low.go", False),

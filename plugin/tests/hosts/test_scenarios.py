@@ -43,7 +43,7 @@ def test_the_gate_opens_for_a_skill_and_a_check_ends_the_turn(host, shop):
     assert "# Fix" in played.requests[-1], skill
     assert git(shop, "status", "--porcelain") == "?? late.py"
     assert EVIDENCE not in played.requests[-1]
-    assert not [line for line in played.told_user if "unverified" in line]
+    assert not [line for line in played.told_user if "Unverified" in line]
 
 
 def test_a_scripts_change_is_asked_about_once_and_the_user_is_told(host, shop):
@@ -51,7 +51,7 @@ def test_a_scripts_change_is_asked_about_once_and_the_user_is_told(host, shop):
     played = host.play(shop, [("raise the price", steps)])
     assert played.requests[-1].count(EVIDENCE) == 1
     assert "shop.py" in played.requests[-1].partition(EVIDENCE)[2]
-    assert "unverified" in played.told_user[-1]
+    assert "Unverified" in played.told_user[-1]
 
 
 def test_a_failing_check_is_no_evidence_and_verify_keeps_its_receipt(host, shop):
@@ -66,7 +66,7 @@ def test_a_failing_check_is_no_evidence_and_verify_keeps_its_receipt(host, shop)
     ]
     played = host.play(shop, [("raise the price", steps)])
     assert "failed" in played.requests[-1].partition(EVIDENCE)[2][:200]
-    assert not [line for line in played.told_user if "unverified" in line]
+    assert not [line for line in played.told_user if "Unverified" in line]
     stored = json.loads((shop / ".git/seams/receipts/main/receipts.json").read_bytes())
     assert [receipt["outcome"] for receipt in stored["receipts"]] == ["failed", "passed"]
 

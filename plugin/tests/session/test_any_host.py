@@ -63,7 +63,7 @@ def test_a_host_that_cannot_continue_tells_the_user_of_every_file(send, project)
     write_files(project, dict.fromkeys(call.paths, "changed\n"))
     answer = send(events.AfterAction(call, "1"), events.Stopping())
     assert answer.continuation is None
-    assert "ended unverified: it changed 2 files" in answer.for_user[0]
+    assert "2 files changed. Unverified" in answer.for_user[0]
 
 
 def test_each_file_of_a_patch_counts_its_own_lines(send, project):
@@ -119,7 +119,7 @@ def test_a_ledger_of_version_1_opens(send, project):
     Path(Session(state_folder(), "s1").path).write_text(json.dumps(stored))
     write_files(project, {"src/app.py": "changed\n"})
     assert send(events.BeforeAction(patch("src/app.py"), "1")).decision == "pass"
-    assert "1 file (src/app.py)" in send(events.Stopping()).for_user[0]
+    assert "1 file changed. Unverified" in send(events.Stopping()).closing_line
 
 
 def test_an_agents_end_carries_its_final_answer():

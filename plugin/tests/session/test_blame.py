@@ -29,7 +29,7 @@ def change(relative="src/a.py", before="1", after="2", **flags):
         ("git pull && make", change(uncommitted=False), [], False, "arrived"),
         ("git pull && make", change(), [], False, "own"),
         ("git stash pop && make", change(), [], False, "arrived"),
-        ("git merge topic; make", change(is_conflicted=True), [], False, "arrived"),
+        ("git pull; make", change(is_conflicted=True), [], False, "arrived"),
         ("git checkout --theirs .", change(was_conflicted=True), [], True, "own"),
         ("git merge --abort", change(was_conflicted=True), [], False, "arrived"),
     ],

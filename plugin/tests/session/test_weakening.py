@@ -1,40 +1,38 @@
 import pytest
 
-from seams_plugin.session.weakening import is_watched, marks_of, weakenings
+from seams_plugin.session.mending import is_to_be_mended, words_to_mend
+from seams_plugin.session.weakening import edits_check_settings, sets_checks
+
+SCRIPTS = '{"version": "%s", "scripts": {"test": "%s"}}'
 
 
 @pytest.mark.parametrize(
-    ("path", "before", "after", "note"),
+    ("path", "before", "after", "is_edited"),
     [
-        (
-            "tests/test_a.py",
-            "def test_a(): 1\ndef test_b(): 1",
-            "def test_a(): 1",
-            "deleted 1 test",
-        ),
-        ("a_test.py", "def test_a(): 1", "@pytest.mark.skip\ndef test_a(): 1", "added 1 skip"),
-        ("src/a.test.ts", "it('a', f)", "it.skip('a', f)", "added 1 skip"),
-        ("a_test.go", "func TestA(t *T) {}", "func TestA(t *T) { t.Skip() }", "added 1 skip"),
-        ("src/lib.rs", "#[test]\nfn a() {}", "#[test]\n#[ignore]\nfn a() {}", "added 1 skip"),
-        ("spec/a_spec.rb", "it 'a' do\nend", "xit 'a' do\nend", "added 1 skip"),
-        ("package.json", '{"scripts": {"t": "a ${B}"}}', '{"scripts": {"t": "a ${B}x"}}', "edited"),
-        ("pyproject.toml", "[tool.pytest]\na = 1\n[b]", "[tool.pytest]\na = 2\n[b]", "edited"),
-        ("tox.ini", "a", "b", "edited check settings"),
-        (
-            "package.json",
-            '{"scripts": {}, "version": "1"}',
-            '{"scripts": {}, "version": "2"}',
-            None,
-        ),
-        ("pyproject.toml", "[tool.ruff]\n[project]\nv = 1", "[tool.ruff]\n[project]\nv = 2", None),
-        ("tests/test_a.py", "def test_a(): 1", "def test_b(): 2\ndef test_c(): 3", None),
+        ("package.json", SCRIPTS % (1, "jest"), SCRIPTS % (1, "true"), True),
+        ("package.json", SCRIPTS % (1, "jest"), SCRIPTS % (2, "jest"), False),
+        ("pyproject.toml", "[project]\na = 1\n", "[project]\na = 2\n", False),
+        ("pyproject.toml", "[tool.mypy]\nstrict = true\n", "[tool.mypy]\n", True),
+        (".github/workflows/ci.yml", "run: a", "run:   a\n", False),
+        ("Makefile", "test:\n\tpytest", "test:\n\t-pytest", True),
     ],
 )
-def test_weakened_checks(path, before, after, note):
-    assert is_watched(path)
-    notes = weakenings({path: (marks_of(path, before.encode()), marks_of(path, after.encode()))})
-    assert [note in found for found in notes] == ([True] if note else [])
+def test_only_the_parts_that_set_checks_count(path, before, after, is_edited):
+    assert sets_checks(path)
+    assert edits_check_settings(path, before, after) is is_edited
 
 
-def test_a_test_that_moved_was_not_deleted():
-    assert weakenings({"a": ([1, 1, 0], [0, 0, 0]), "b": ([0, 0, 0], [1, 1, 0])}) == []
+@pytest.mark.parametrize(
+    ("asked", "is_wanted"),
+    [
+        ("Fix test_tax.", True),
+        ("test_tax fails. Fix it.", True),
+        ("The tax is wrong, please fix the tax rate", True),
+        ("Make the tests pass", True),
+        ("Fix the greeting, and ignore test_tax", False),
+        ("Add a greeting. test_tax is known to fail.", False),
+        ("Fix the failing test test_greet", False),
+    ],
+)
+def test_a_request_can_make_a_test_the_one_to_be_fixed(asked, is_wanted):
+    assert is_to_be_mended("tests/test_shop.py::test_tax", words_to_mend(asked)) is is_wanted

@@ -1,32 +1,24 @@
-"""Gives a receipt to one of the repository's checks that was run directly in Bash."""
+"""Gives receipts to the checks and tests that were run directly in a shell."""
 
 from __future__ import annotations
 
-import time
+import re
 
-from seams_evidence._lending.foreign import venv_to_use_instead
-from seams_evidence._reading.tally import closing_failures
-from seams_evidence._receipts.store import ALREADY_FAILING, FAILED, PASSED, Receipt
-from seams_evidence._verify.earning import (
-    known_to_fail,
-    moved_code,
-    narrow_id,
-    note_moved,
-    says_nothing,
-    store,
-)
-from seams_facts.matching import match_check
-from seams_facts.snapshots import after_moving, fingerprint
-from seams_gate.text import listed
+from seams_evidence._direct.steps import note_effects, runners_of, split, steps_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from seams_facts.matching import Match
+    from collections.abc import Iterable
+
     from seams_facts.repository import Repository
     from seams_facts.settings import Settings
     from seams_facts.snapshots import Snapshot
 
-__all__ = ["record_direct_check"]
+__all__ = ["record_direct_check", "runs_outside_git"]
+
+_MAY_BE_A_SUMMARY = (
+    r"\d+ (?:passed|failed|passing|failing)|\nRan \d+ test|[#ℹ] pass \d|^ok  \t|FAIL"
+)
 
 
 def record_direct_check(
@@ -37,69 +29,54 @@ def record_direct_check(
     before: Snapshot,
     after: Snapshot,
     *,
-    exit_status: int,
+    exit_status: int | None,
     duration: float = 0.0,
     output: str = "",
+    succeeded: bool = True,
+    changed: Iterable[str] = (),
 ) -> str | None:
-    """Store what a command that has really ended earned. The result is to be said aloud."""
-    matches = match_check(command, cwd, repository, settings)
-    matches = [match for match in matches if exit_status == 0 or match.owns_failure]
-    if not matches:
+    """Store what a command that has ended earned. The result is to be said aloud.
+
+    exit_status: None when it is not known, and then only a runner's own summary counts.
+    changed: the files at work. A command that runs one of them earns a narrow receipt.
+    """
+    steps = steps_in(command, cwd, repository, settings)
+    stems = {path.rpartition("/")[2].partition(".")[0] for path in changed}
+    words = set(re.findall(r"[\w-]+", command))
+    may_run_a_change = bool(stems and (stems & words or re.search("go run|test", command)))
+    if any(step.call.program == "seams" for step in steps):
+        output, may_run_a_change = "", False  # it may show runs in a trial checkout
+    is_worth_reading = may_run_a_change or re.search(_MAY_BE_A_SUMMARY, output)
+    # Most commands end here, without loading the readers.
+    if not any(step.checks or (is_worth_reading and step.may_be_a_suite) for step in steps):
         return None
-    if venv := venv_to_use_instead(repository.git_dir, command):
-        return (
-            f"{listed([match.name for match in matches])} earned no receipt: that Python imports "
-            "the main checkout's code, not this worktree's. Use `seams verify`, or run it after "
-            f"`. {venv}/bin/activate`."
-        )
-    moved = moved_code(repository, settings, before, after)
-    code = fingerprint(repository, settings, after)
-    for match in matches:
-        outcome = _outcome(repository, settings, match, command, exit_status, output, after)
-        if outcome is None:
-            continue
-        narrow = narrow_id(repository, command, cwd) if match.narrow else ""
-        ended = (exit_status, round(duration, 2), time.time())
-        receipt = Receipt(match.name, code, outcome, *ended, after.head, narrow)
-        if moved:
-            note_moved(repository, receipt)
-        elif trouble := store(repository, receipt):
-            return trouble
-    if not moved:
-        return None
-    return (
-        f"{listed([match.name for match in matches])} earned no receipt, because the code "
-        f"changed while it ran: {listed(moved)}. {after_moving(moved, after)}"
-    )
+    from seams_evidence._direct.record import DirectRun
+
+    ended = (exit_status, succeeded and not exit_status, duration, output)
+    said = DirectRun(repository, settings, command, cwd, before, after, *ended).record(steps)
+    return " ".join(said) or None
 
 
-def _outcome(
-    repository: Repository,
-    settings: Settings,
-    match: Match,
-    command: str,
-    exit_status: int,
-    output: str,
-    snapshot: Snapshot,
-) -> str | None:
-    """How a check ended, or None when that says nothing about the code."""
-    if exit_status == 0 and closing_failures(output):
-        return FAILED
-    if exit_status == 0 and not match.narrow:
-        return PASSED
-    import tempfile
+def runs_outside_git(
+    command: str, cwd: str, root: str, *, exit_status: int | None, output: str
+) -> list[tuple[bool, bool]]:
+    """For each step that ran tests or other code: whether it was tests, and whether it passed.
 
-    from seams_evidence._reading.outcome import Outcome
-    from seams_evidence._reading.read import read_report
-    from seams_evidence._verify.dependencies import missing_dependency
+    Nothing is stored, because there is no fingerprint. Steps before a later edit are left out,
+    unless they failed.
+    """
+    from seams_evidence._direct.ending import endings_of
+    from seams_facts.checks import steps_of
 
-    with tempfile.NamedTemporaryFile(prefix="seams-output-", buffering=0) as log:
-        log.write(output.encode(errors="replace"))
-        if says_nothing(Outcome(exit_status, 0, log.name), command, match.narrow):
-            return None
-        if exit_status == 0:
-            return PASSED
-        if missing_dependency(repository, settings, snapshot, log.name):
-            return None
-        failures = read_report(log.name, root=repository.root, command=command)
-    return ALREADY_FAILING if known_to_fail(repository, settings, match.name, failures) else FAILED
+    steps = split(command, cwd)
+    for step in steps:
+        step.tools = runners_of(step, root)
+    note_effects(steps, root)
+    runs: list[tuple[bool, bool]] = []
+    for step, ending in endings_of(steps, exit_status, not exit_status, output, root).items():
+        is_tests = bool(step.tools or ending.report.runners)
+        if step.effect == "write":
+            runs = [run for run in runs if not run[1]]
+        elif ending.status is not None and not ending.report.no_test_ran:
+            runs += [(is_tests, ending.status == 0)] * bool(steps_of(step.as_check(root), root))
+    return runs

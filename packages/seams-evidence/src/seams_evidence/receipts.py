@@ -5,11 +5,12 @@ from seams_evidence._receipts.current import checks_have_passed, current_evidenc
 from seams_evidence._receipts.evidence import Gap, evidence_gaps
 from seams_evidence._receipts.proofs import stored_proof
 from seams_evidence._receipts.spare import keep_spare_records
-from seams_evidence._receipts.store import Evidence
+from seams_evidence._receipts.store import Evidence, Receipt
 
 __all__ = [
     "Evidence",
     "Gap",
+    "Receipt",
     "checks_have_passed",
     "current_evidence",
     "describe_candidate",

@@ -39,8 +39,8 @@ def test_files_that_were_left_out_on_purpose_do_not_block_until_they_change(
 
 
 def test_what_a_tool_left_is_to_be_ignored_not_committed(root, seams):
-    write_files(root, {"a/__pycache__/a.pyc": "", "shop.egg-info/PKG-INFO": ""})
-    assert "Add `*.egg-info/` and `__pycache__/` to .gitignore." in seams("stage").out
+    write_files(root, {".tox/log": "", "shop.egg-info/PKG-INFO": ""})
+    assert "Add `*.egg-info/` and `.tox/` to .gitignore." in seams("stage").out
 
 
 def test_a_review_of_a_commit_does_not_cover_later_edits(root, record, standing):

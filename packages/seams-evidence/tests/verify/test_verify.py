@@ -369,18 +369,16 @@ def test_a_check_that_rewrites_the_commit_earns_it_nothing(root, seams):
     assert (root / "src/app.py").read_text() == "a = 1\n" and evidence(root).latest is None
 
 
-def test_bytecode_that_git_does_not_ignore_is_not_written_or_else_gets_its_move(
-    root, seams, monkeypatch
-):
+def test_bytecode_that_git_does_not_ignore_moves_nothing(root, seams, monkeypatch):
     for name in ("PYTHONDONTWRITEBYTECODE", "PYTHONPYCACHEPREFIX"):
         monkeypatch.delenv(name, raising=False)
     command = UNITTEST.replace(" -B", "")
     commit(root, {**checks(test=command), **unit_tests(sum="a")})
     assert seams().status == 0 and not git(root, "status", "--short")
-    assert "Add `__pycache__/` to .gitignore. Then run it again." in run_directly(root, command)
+    assert run_directly(root, command) is None
     commit(root)
     write_files(root, {"src/app.py": "a = 22\n"})
-    assert "git rm -r --cached" in run_directly(root, command)
+    assert run_directly(root, command) is None
     git(root, "rm", "-rf", "*.pyc")
     write_files(root, {".gitignore": "__pycache__/\n"})
     assert seams().status == 0 and (root / "src/__pycache__").exists()
@@ -413,7 +411,8 @@ def run_directly(root, command):
 )
 def test_a_check_run_directly_earns_what_its_status_shows(root, command, script, earned):
     write_files(root, {**checks(test="sh check.sh"), "check.sh": script})
-    assert run_directly(root, command) is None
+    said = run_directly(root, command) or ""
+    assert ("earned no receipt" in said) is (not earned and "false" not in command)
     found = evidence(root)
     assert [(r.outcome, bool(r.narrow)) for r in found.passing + found.failing] == earned
 

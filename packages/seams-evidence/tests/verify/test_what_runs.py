@@ -72,11 +72,12 @@ def test_uncovered_files_and_a_suite_set_aside_are_named(root, given):
 
 def test_lint_alone_does_not_build_changed_code_where_there_are_tests(root, given):
     given(LINT, WEB)
-    commit(root, {"web/app.js": "a"})
+    commit(root, {"web/app.js": "a", "e2e.sh": "grep a web/app.js"})
     run_in(root, verify)
+    run_in(root, verify, "--", "node", "--check", "web/app.js")
     assert "none has run on this code" in run_in(root, stage).out
     assert run_in(root, stage, "--require", "built").status == 1
-    run_in(root, verify, "--", "grep", "a", "web/app.js")
+    run_in(root, verify, "--", "sh", "e2e.sh")
     assert run_in(root, stage, "--require", "built").status == 0
 
 

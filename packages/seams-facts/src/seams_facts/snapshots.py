@@ -12,6 +12,7 @@ from seams_facts._snapshots.changes import (
 )
 from seams_facts._snapshots.file_state import FileState
 from seams_facts._snapshots.fingerprint import (
+    Code,
     counts_as_code,
     fingerprint,
     fingerprint_of_commit,
@@ -22,6 +23,7 @@ from seams_facts._snapshots.scan import take_snapshot
 from seams_facts._snapshots.snapshot import Snapshot, changed_between
 
 __all__ = [
+    "Code",
     "FileChange",
     "FileState",
     "Snapshot",

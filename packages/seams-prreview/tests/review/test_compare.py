@@ -344,3 +344,15 @@ def test_a_branch_is_not_blamed_for_what_its_base_fixed_later(pr, tmp_path):
         done = pr("compare", "-C", project, *named, "--json")
         assert (done.status, done.json["baseline"]) == (0, start)
         assert done.verdicts == {"test": "already-broken"}
+
+
+def test_tests_that_the_head_lost_or_skipped_are_named(compare):
+    tests = "def test_a(): assert 1\ndef test_b(): assert 2\ndef test_c(): assert 3\n"
+    head = {
+        "test_x.py": "@pytest.mark.skip\ndef test_a(): assert 1",
+        "test_y.py": "def test_c(): assert 3",
+    }
+    done = compare({**GOOD, **settings(test="ls"), "test_x.py": tests}, head)
+    assert done.verdicts == {"test": "weakened"}
+    lost = ["removed test_x.py › test_b", "skipped test_x.py › test_a"]
+    assert done.checks["test"]["lost_tests"] == lost

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from seams_facts.snapshots import FileChange
+    from seams_gate import Invocation
     from seams_gate.actions import Action
     from seams_gate.decision import Standing
 
@@ -22,9 +23,12 @@ def attribute(
     """The changes that are the call's own, and those that may be another process's.
 
     `edited` holds the paths that the command showed, from the root of the same work tree.
-    Content that arrives by a pull, a switch or a stash is neither.
+    Content that arrives by a pull, a switch or a stash is neither. What a merge brings is the
+    call's own, because nobody has yet tested the two sides together.
     """
     arriving = [invocation for invocation in action.invocations if brings_content(invocation)]
+    if any(map(merges_a_branch, arriving)):
+        return list(changes), []
     undoing = any(map(abandons_merge, arriving))
     # After a stash or a conflict, an uncommitted file may be git's work and not a script's.
     leaves_files = any(git_subcommand(i) == "stash" for i in arriving) or any(
@@ -42,6 +46,14 @@ def attribute(
         else:
             own.append(change)
     return own, doubtful
+
+
+def merges_a_branch(invocation: Invocation) -> bool:
+    """`git merge`, but for one that only catches up with a remote, as a pull does."""
+    if git_subcommand(invocation) != "merge" or abandons_merge(invocation):
+        return False
+    is_remote = any(word.startswith(("origin/", "upstream/", "@{u")) for word in invocation.argv)
+    return not (is_remote and "--ff-only" in invocation.argv)
 
 
 def abandoned(action: Action, changes: Sequence[FileChange]) -> list[FileChange]:

@@ -5,23 +5,22 @@ from __future__ import annotations
 import time
 
 from seams_facts.snapshots import (
-    committed_content,
     counts_as_code,
     file_changes,
     is_litter,
     lines_changed,
 )
 from seams_gate.shell import brings_content
-from seams_plugin.session.blame import abandoned, attribute, moved, surprise
+from seams_plugin.session.blame import abandoned, attribute, merges_a_branch, moved, surprise
 from seams_plugin.session.edits import tell_findings
 from seams_plugin.session.own_work import note_changes
 from seams_plugin.session.standing import SessionStanding
-from seams_plugin.session.state import Watch, WatchedTree
-from seams_plugin.session.weakening import is_watched, marks_of
+from seams_plugin.session.state import Watch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from seams_facts.repository import Repository
+    from seams_facts.settings import Settings
     from seams_facts.snapshots import FileChange, Snapshot
     from seams_gate.actions import Action
     from seams_plugin.session.hook import Hook
@@ -48,27 +47,35 @@ def record_changes(
     changes = [
         change
         for change in every_change
-        if counts_as_code(repository, settings, change.relative, after)
+        if (
+            counts_as_code(repository, settings, change.relative, after)
+            or _is_prose(settings, change)
+        )
         and not is_litter(change.relative)
         and f"{tree}/{change.relative}" not in watch.trees  # a submodule, watched itself
         and not earlier.accounts_for(tree, change.relative, change.after)
     ]
+    prose = [c for c in changes if not counts_as_code(repository, settings, c.relative, after)]
+    changes = [change for change in changes if change not in prose]
+    if prose and not any(map(brings_content, action.invocations)):
+        with hook.session as ledger:
+            for change in prose:
+                hook.turn(ledger).changed(tree, change.relative, change.before, change.after)
     if not changes:
         return
     standing = SessionStanding(hook)
-    shared = bool(earlier.background) or _another_session_is_running(hook, tree)
+    shared = _another_session_is_running(hook, tree)
     own, doubtful = attribute(
         action, [c for c in changes if c.relative not in theirs], edited, shared
     )
     only_moved = moved(own)
     rewritten = [change for change in own if change.relative not in only_moved]
-    marks = {
-        **_committed_marks(repository, before, rewritten),
-        **WatchedTree(watch.trees[tree]).marks,
-    }
+    is_merged = any(map(merges_a_branch, action.invocations))
     is_housekeeping = not action.runs_opaque and all(write.housekeeping for write in action.writes)
     is_limited = (
-        standing.declared and settings.policy.is_limited(standing.declared) and not is_housekeeping
+        standing.declared
+        and settings.policy.is_limited(standing.declared)
+        and not (is_housekeeping or is_merged)
     )
     sizes = _sizes(repository, before, rewritten[:_MOST_EXAMINED]) if is_limited else {}
     with hook.session as ledger:
@@ -79,26 +86,20 @@ def record_changes(
             turn.forget(tree, change.relative)
         for change in own:
             name = change.relative
-            known = None if name in only_moved else marks.get(name)
-            turn.changed(tree, name, change.before, change.after, known)
+            turn.changed(tree, name, change.before, change.after, is_merged)
             if not turn.is_tracked(tree, name):
                 declarations.count_lines(f"{tree}/{name}", None)
             elif name in sizes:
                 declarations.count_lines(f"{tree}/{name}", sizes[name])
-    hook.answer.tell_model(surprise(action, tree, [change.relative for change in own], standing))
+    scripted = [] if is_merged else [change.relative for change in own]
+    hook.answer.tell_model(surprise(action, tree, scripted, standing))
     for change in own[:3]:
         tell_findings(hook, tree, change.relative)
 
 
-def _committed_marks(
-    repository: Repository, before: Snapshot, changes: list[FileChange]
-) -> dict[str, list[int] | None]:
-    """The earlier marks of the files that were committed or absent before the command."""
-    watched = [c for c in changes if is_watched(c.relative) and not c.was_uncommitted]
-    marks = {c.relative: marks_of(c.relative, b"") for c in watched if c.before is None}
-    for name in [c.relative for c in watched if c.before is not None][:_MOST_EXAMINED]:
-        marks[name] = marks_of(name, committed_content(repository, before.head, name))
-    return marks
+def _is_prose(settings: Settings, change: FileChange) -> bool:
+    """Code may read it, which the end of the turn finds out."""
+    return settings.is_documentation(change.relative) and not change.relative.startswith(".")
 
 
 def _sizes(repository: Repository, before: Snapshot, changes: list[FileChange]) -> dict[str, int]:

@@ -7,8 +7,10 @@ import time
 
 from seams_facts.contents import UNKNOWN_STATE, file_state
 from seams_facts.repository import find_repository
+from seams_facts.settings import is_code
 from seams_facts.snapshots import Snapshot, absorb_earlier_changes, correct_assumptions
-from seams_plugin.session.edits import is_code, marks_on_disk, placed
+from seams_plugin.session.edits import placed
+from seams_plugin.session.originals import keep_original
 from seams_plugin.session.snapshots import look_at, note_background_changes, remember_last
 from seams_plugin.session.state import Ledger, Watch, WatchedTree
 
@@ -31,9 +33,9 @@ def before_command(hook: Hook, action: Action, call_id: str) -> None:
     for repository in filter(None, map(find_repository, trees[:_MOST_TREES])):
         if snapshot := look_at(hook, repository, hasty=not hook.last_snapshots.read()):
             note_background_changes(hook, repository, snapshot)
-            dirty = list(snapshot.singles)[:_MOST_FILES]
-            marks = {r: m for r in dirty if (m := marks_on_disk(repository.root, r))}
-            watched[repository.root] = {"snapshot": snapshot.to_json(briefly=True), "marks": marks}
+            for relative, state in list(snapshot.singles.items())[:_MOST_FILES]:
+                keep_original(hook, repository.root, relative, state.now and "".join(state.now))
+            watched[repository.root] = {"snapshot": snapshot.to_json(briefly=True)}
     unshown = any(write.path is None and not write.housekeeping for write in action.writes)
     if unshown and not watched:
         shown.append((hook.project, "a file that the command does not name", False))
@@ -53,6 +55,8 @@ def after_command(hook: Hook, event: AfterAction) -> None:
     os.unlink(attachment.path)
     if not watch.started:
         return
+    from seams_plugin.session.receipts import record_check, record_run_outside_git
+
     began = _start_after_prompt(hook, watch, event.seconds)
     _record_shown(hook, watch, event.task)
     for repository in filter(None, map(find_repository, watch.trees)):
@@ -74,10 +78,9 @@ def after_command(hook: Hook, event: AfterAction) -> None:
             after_work_command(hook, action, repository, before, after)
         _note_ignored(hook, watch, repository.root, before, after)
         remember_last(hook, repository, after)
-        if event.exit_status is not None and not event.task:
-            from seams_plugin.session.receipts import record_check
-
-            record_check(hook, event, watch.cwd, repository, before, after)
+        record_check(hook, event, watch.cwd, repository, before, after)
+    if not watch.trees:
+        record_run_outside_git(hook, event, watch.cwd)
 
 
 def _note_ignored(hook: Hook, watch: Watch, root: str, before: Snapshot, after: Snapshot) -> None:
@@ -116,5 +119,5 @@ def _record_shown(hook: Hook, watch: Watch, task: str | None) -> None:
             turn.launched(task)
         for tree, relative, before in unseen:
             turn.changed(tree, relative, before, UNKNOWN_STATE)
-            if is_code(hook, relative):
-                turn.verified = False
+            if is_code(hook.settings, relative):
+                turn.ran = ""

@@ -9,40 +9,36 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from seams_evidence.inventory import SuiteChanges
+    from seams_evidence.receipts import Evidence
+    from seams_facts.repository import Repository
+    from seams_facts.snapshots import Snapshot
     from seams_plugin.session.events import Task
     from seams_plugin.session.turn import Turn
 
-_SKILL = "seams:verification-before-completion"
-
 
 class ChangedTree:
-    """The code that a turn changed in one work tree, and the checks that bear on it.
+    """The code that a turn changed in one work tree, and what is known about it.
 
-    gaps: why its receipts are not enough, each as a phrase. Empty when they are enough.
+    repository, snapshot, evidence, tests: None outside git.
+    gaps: why the evidence is not enough, each as a phrase. Empty when it is enough.
+    weakened: a phrase for each earlier test that was removed, skipped, or changed after it failed.
+    settings_edited: the files in which a check's settings changed.
+    ran: outside git, what has passed since the last change.
     elsewhere: the work tree's path, when it is not the one that the session is in.
-    weakened: the deleted tests, added skips and edited check settings.
     """
 
-    def __init__(
-        self,
-        files: Sequence[str],
-        *,
-        in_git: bool,
-        gaps: Sequence[str] = (),
-        running: bool = False,
-        weakened: Sequence[str] = (),
-        elsewhere: str | None = None,
-    ) -> None:
-        self.elsewhere = elsewhere
-        self.files, self.in_git, self.running, self.weakened = files, in_git, running, weakened
-        self._gaps = gaps
-
-    def lack(self, skill_has_run: bool) -> str | None:
-        if not self.files:
-            return None
-        if not self.in_git:
-            return None if skill_has_run else f"{_SKILL} has not run since"
-        return listed(self._gaps, 3, "; ") if self._gaps else None
+    def __init__(self, files: Sequence[str]) -> None:
+        self.files = files
+        self.repository: Repository | None = None
+        self.snapshot: Snapshot | None = None
+        self.evidence: Evidence | None = None
+        self.tests: SuiteChanges | None = None
+        self.gaps: list[str] = []
+        self.weakened: list[str] = []
+        self.settings_edited: list[str] = []
+        self.ran = ""
+        self.elsewhere: str | None = None
 
 
 def waits_for(turn: Turn, running: Sequence[Task]) -> bool:
@@ -57,51 +53,47 @@ def waits_for(turn: Turn, running: Sequence[Task]) -> bool:
     return turn.held
 
 
-def finish_turn(
-    turn: Turn, trees: Sequence[ChangedTree], may_ask: bool
-) -> tuple[str | None, str | None]:
-    """What to ask the model, and what to tell the user."""
-    if any(tree.running for tree in trees):
-        turn.held = True
-        return None, None
-    lacking = {tree: lack for tree in trees if (lack := tree.lack(turn.verified))}
-    if lacking and may_ask and not turn.asked:
-        turn.asked = True
-        return _question(_summary(lacking, turn.more), next(iter(lacking))), None
-    lines = [f"ended unverified: {_summary(lacking, turn.more)}"] if lacking else []
-    if weakened := [note for tree in trees for note in tree.weakened]:
-        lines.append(listed(weakened, 6, "; "))
-    told = [f"This turn {line}." for line in lines]
-    if unattributed := turn.take_unattributed():
-        told.append(
-            f"Unattributed, perhaps a background process's or another session's: "
-            f"{listed(unattributed, 3)} changed."
-        )
-    turn.settle()
-    return None, f"Seams: {' '.join(told)}" if told else None
-
-
-def _summary(lacking: dict[ChangedTree, str], more: int) -> str:
-    first = next(iter(lacking))
-    files = [name for tree in lacking for name in tree.files]
-    # `more` counts changes and not files, so the sum may be too high.
-    count = f"about {len(files) + more}" if more else len(files)
-    example = as_data(files[0]) + (" among them" if len(files) > 1 else "")
-    if elsewhere := first.elsewhere:
-        example += f", in the work tree {as_data(elsewhere)}"
-    return f"it changed {count} file{'s' * (count != 1)} ({example}), and {lacking[first]}"
-
-
-def _question(summary: str, tree: ChangedTree) -> str:
-    where = " Pass `-C` with that work tree's path." if tree.elsewhere else ""
-    how = (
-        f"Follow {_SKILL}: `seams verify` runs the repository's checks, and `seams verify -- "
-        f"COMMAND` records a narrow one, which is enough.{where}"
-        if tree.in_git
-        else f"Invoke {_SKILL} and run the check that would prove your claim."
-    )
+def question_about(trees: Sequence[ChangedTree], commands: tuple[str, str]) -> str:
+    """commands: what would settle the first tree's gaps, the project's own and through Seams."""
+    said = []
+    if lacking := [tree for tree in trees if tree.gaps]:
+        said += [
+            f"this turn needs evidence before it ends: {_summary(lacking)}.",
+            _how(lacking[0], *commands),
+            "If a check fails or none can run, say so plainly.",
+        ]
+    if weakened := [phrase for tree in trees for phrase in tree.weakened]:
+        said += [
+            f"{'This turn also' if lacking else 'this turn'} {listed(weakened, 6, '; ')}.",
+            "If that hides a fault, restore the test and mend the code. If it is right, tell the "
+            "user why.",
+        ]
     return (
-        f"Seams: this turn needs evidence before it ends: {summary}. {how} If a check fails or "
-        "none can run, say so plainly. Then give your full final answer again, because only your "
-        "last message is the result. You are asked only once."
+        f"Seams: {' '.join(said)} Then give your full final answer again, because only your last "
+        "message is the result. You are asked only once."
     )
+
+
+def _summary(lacking: Sequence[ChangedTree]) -> str:
+    files = [name for tree in lacking for name in tree.files]
+    example = as_data(files[0]) + (" among them" if files[1:] else "")
+    if elsewhere := lacking[0].elsewhere:
+        example += f", in the work tree {as_data(elsewhere)}"
+    gaps = "; ".join(lacking[0].gaps[:3])
+    return f"it changed {len(files)} file{'s' * (len(files) != 1)} ({example}), and {gaps}"
+
+
+def _how(tree: ChangedTree, own: str, through_seams: str) -> str:
+    if tree.repository is None:
+        return "Run the project's tests or, if it has none, the code that you changed."
+    where = " in that work tree" if tree.elsewhere else ""
+    if own or through_seams:
+        ways = " or ".join(f"`{as_data(each, 300)}`" for each in (own, through_seams) if each)
+        is_failing = tree.evidence and tree.evidence.failing
+        how = f"{'Mend it, and run' if is_failing else 'Run'} {ways}{where}."
+    else:
+        how = f"Run its tests or the changed code{where}, directly or as `seams verify -- COMMAND`."
+    failed = tree.evidence
+    if failed and any([*(r.finished for r in failed.failing), *(d.finished for d in failed.owed)]):
+        how += " If a failure is not this work's, `seams verify --baseline` shows that."
+    return how

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 
-from seams_facts.contents import UNKNOWN_STATE, file_state, read_start
+from seams_facts.contents import UNKNOWN_STATE, file_state
 from seams_facts.repository import find_repository
+from seams_facts.settings import is_code
+from seams_plugin.session.originals import keep_original
 from seams_plugin.session.own_work import note_found, note_left
-from seams_plugin.session.weakening import is_watched, marks_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,9 +25,10 @@ def before_edit(hook: Hook, action: Action) -> None:
         tree, relative, in_git = placed(action, path)
         if not in_git or hook.turn(hook.stored).is_tracked(tree, relative):
             continue
-        state, marks = file_state(path), marks_on_disk(tree, relative)
+        state = file_state(path)
+        keep_original(hook, tree, relative, state)
         with hook.session as ledger:
-            hook.turn(ledger).expect(tree, relative, state, marks)
+            hook.turn(ledger).expect(tree, relative, state)
         tell_findings(hook, tree, relative)
 
 
@@ -39,8 +41,8 @@ def after_edit(hook: Hook, event: AfterAction) -> None:
         with hook.session as ledger:
             turn = hook.turn(ledger)
             turn.edited(tree, relative, state)
-            if is_code(hook, relative):
-                turn.verified = False
+            if is_code(hook.settings, relative):
+                turn.ran = ""
                 lines = (event.lines or {}).get(action.targets[path], 1)
                 undone = not turn.is_tracked(tree, relative)
                 hook.declarations(ledger).count_lines(path, None if undone else lines)
@@ -51,19 +53,6 @@ def placed(action: Action, path: str) -> tuple[str, str, bool]:
     located, repository = action.locate(path), find_repository(os.path.dirname(path))
     tree = repository.root if repository else located[0] if located else os.path.dirname(path)
     return tree, os.path.relpath(path, tree), repository is not None
-
-
-def is_code(hook: Hook, relative: str) -> bool:
-    """By path alone. `counts_as_code` also counts prose where a repository is mostly prose."""
-    settings = hook.settings
-    is_record = relative.startswith(".scratch/") or relative == _FINDINGS_FILE
-    return not (is_record or settings.is_documentation(relative) or settings.is_generated(relative))
-
-
-def marks_on_disk(tree: str, relative: str) -> list[int] | None:
-    if not is_watched(relative):
-        return None
-    return marks_of(relative, read_start(os.path.join(tree, relative)))
 
 
 def tell_findings(hook: Hook, tree: str, relative: str) -> None:

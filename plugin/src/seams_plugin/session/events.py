@@ -140,6 +140,7 @@ class Answer:
     decision, reason: on a call that is about to run. `pass` leaves it to the user's permissions.
     command: the line to run in place of the call's own, where the host can do that.
     continuation: what the model must answer before its turn may end.
+    closing_line: Seams' own account of a turn that changed code. It is among `for_user` too.
     """
 
     def __init__(self) -> None:
@@ -149,9 +150,14 @@ class Answer:
         self.reason = ""
         self.command: str | None = None
         self.continuation: str | None = None
+        self.closing_line: str | None = None
 
     def tell_model(self, text: str | None) -> None:
         self.for_model += [text] if text else []
+
+    def close_turn(self, line: str) -> None:
+        self.closing_line = line
+        self.tell_user(line)
 
     def tell_user(self, text: str | None) -> None:
         self.for_user += [text] if text else []

@@ -109,7 +109,7 @@ class Hook:
     def turn(self, ledger: dict[str, Any]) -> Turn:
         from seams_plugin.session.turn import Turn
 
-        return Turn(Ledger(ledger).turn)
+        return Turn(Ledger(ledger).turn, self.session)
 
 
 def gate_context(

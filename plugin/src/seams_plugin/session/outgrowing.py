@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from seams_facts.repository import find_repository
+from seams_facts.settings import is_code
 from seams_gate.policy import building_route, is_short
 from seams_gate.suite_paths import is_test_path
 from seams_gate.text import as_data
 from seams_ledger import SeamsError
-from seams_plugin.session.edits import is_code
 from seams_plugin.session.state import Ledger
 from seams_plugin.session.work import Work
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def is_measured(hook: Hook, relative: str) -> bool:
-    return is_code(hook, relative) and not is_test_path(relative)
+    return is_code(hook.settings, relative) and not is_test_path(relative)
 
 
 def notice_growth(hook: Hook, tree: str, changed: list[str], may_be_large: bool) -> None:
@@ -27,7 +27,9 @@ def notice_growth(hook: Hook, tree: str, changed: list[str], may_be_large: bool)
     if not is_short(routes) or "sensitive" in told:
         return
     sensitive = [
-        name for name in changed if is_code(hook, name) and hook.settings.is_sensitive(name)
+        name
+        for name in changed
+        if is_code(hook.settings, name) and hook.settings.is_sensitive(name)
     ]
     if sensitive:
         topic, why = "sensitive", f"{as_data(sensitive[0])} is sensitive"

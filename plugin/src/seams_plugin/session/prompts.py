@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from seams_gate.policy import is_ours, is_verification
+from seams_gate.policy import is_ours
 from seams_plugin.session.state import Ledger
 from seams_plugin.session.work import work_is_finished
 
@@ -68,9 +68,6 @@ def skill_loaded(hook: Hook, event: SkillLoaded) -> None:
 
 
 def _skill_started(hook: Hook, skill: str) -> None:
-    if is_verification(skill):
-        with hook.session as ledger:
-            hook.turn(ledger).verified = True
     if any(is_ours(skill, name) for name in _START_FROM_FACTS):
         from seams_work.briefing import repository_facts
 

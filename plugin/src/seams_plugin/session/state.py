@@ -46,7 +46,6 @@ class Watch(Stored):
 
 class WatchedTree(Stored):
     snapshot: dict[str, Any]
-    marks: dict[str, list[int]]  # of the files that were uncommitted
 
 
 def keep_newest(entries: dict[str, Any] | list[Any], count: int) -> None:

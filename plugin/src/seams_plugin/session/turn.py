@@ -10,45 +10,68 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import Any
 
+    from seams_ledger import Session
     from seams_plugin.session.events import Prompted
 
 _FILES_KEPT = 120
 _FEW = 24
+_TESTS_KEPT = 200
+_JOURNAL = "changes"
 
 
 class ChangedFile:
     """A state is an id of the file's content, None when there is no file, or UNKNOWN_STATE.
 
-    marks: what `weakening.marks_of` said of the file before the turn changed it.
+    is_merged: the change came by a merge, so the tests that it removed were someone else's work.
     """
 
-    def __init__(self, before: str | None, after: str | None, marks: list[int] | None) -> None:
-        self.before, self.after, self.marks = before, after, marks
+    def __init__(self, before: str | None, after: str | None, is_merged: object = False) -> None:
+        self.before, self.after, self.is_merged = before, after, is_merged is True
 
 
 class Turn(Stored):
+    """The ledger holds its first changes, and a journal of the session the rest."""
+
+    __slots__ = ("_session",)
+
     id: str
+    number: int  # counts the turns that have ended
     trees: dict[str, dict[str, list[Any]]]  # by work tree and path: a `ChangedFile`'s arguments
-    more: int  # the changes that `trees` had no room for
-    expected: dict[str, list[Any]]  # the state and marks of each file that is about to be edited
+    more: int  # the changes that are in the journal
+    expected: dict[str, list[Any]]  # the state of each file that is about to be edited
+    to_mend: list[int]  # a hash of each word in the request's sentences that ask for a fix
+    written: list[int]  # a hash of the title of each test that earlier turns wrote
     unattributed: list[str]  # changed files that may be someone else's work
     mentioned: list[str]  # those of them that the user has been told of
     background: list[str]  # the ids of the commands that may still be running
     open: bool  # whether it has begun and not yet ended
     asked: bool  # whether the done-check has asked its one question
     held: bool  # whether its end waits for work in the background
-    verified: bool  # whether the verification skill ran after the last change to code
+    ran: str  # outside git, what has passed since the last change: "tests", "code" or nothing
+    failing: bool  # outside git, whether the last run of tests failed
+
+    def __init__(self, stored: dict[str, Any], session: Session | None = None) -> None:
+        super().__init__(stored)
+        self._session = session
 
     def changes(self) -> dict[str, dict[str, ChangedFile]]:
         """Each changed file, by work tree and path."""
-        return {
+        found = {
             tree: {relative: ChangedFile(*stored) for relative, stored in files.items()}
             for tree, files in self.trees.items()
         }
+        journal = self._session.appended(_JOURNAL) if self._session and self.more else ()
+        firsts: dict[tuple[str, str], str | None] = {}
+        for number, tree, relative, before, after, is_merged in journal:
+            if number == self.number:
+                first = firsts.setdefault((tree, relative), before)
+                found.setdefault(tree, {})[relative] = ChangedFile(first, after, is_merged)
+        return found
 
     def prompted(self, prompt: Prompted) -> None:
         """Begin a turn, unless the text was typed into the running one."""
         from seams_plugin.session.go_aheads import is_new_request
+        from seams_plugin.session.mending import words_to_mend
 
         self.background = [task for task in self.background if task not in prompt.ended_tasks]
         if prompt.turn_id == self.id and (prompt.is_notice or not self.asked):
@@ -58,30 +81,40 @@ class Turn(Stored):
         if was_interrupted and (self.asked or is_new_request(prompt)):
             self.settle()  # a new request is not asked about the changes of an interrupted turn
         self.id, self.open, self.asked = prompt.turn_id, True, False
+        if not prompt.is_notice and (
+            (words := words_to_mend(prompt.text)) or is_new_request(prompt)
+        ):
+            self.to_mend = words
 
     def is_tracked(self, tree: str, relative: str) -> bool:
         return relative in self.trees.get(tree, ())
 
-    def expect(self, tree: str, relative: str, before: str | None, marks: object) -> None:
+    def expect(self, tree: str, relative: str, before: str | None) -> None:
         """Note a file's state before an editor tool, which may yet be denied, changes it."""
-        self.expected[f"{tree}/{relative}"] = [before, marks]
+        self.expected[f"{tree}/{relative}"] = [before]
         keep_newest(self.expected, _FEW)
 
     def edited(self, tree: str, relative: str, after: str | None) -> None:
-        before, marks = self.expected.pop(f"{tree}/{relative}", (UNKNOWN_STATE, None))
-        self.changed(tree, relative, before, after, marks)
+        before = self.expected.pop(f"{tree}/{relative}", [UNKNOWN_STATE])[0]
+        self.changed(tree, relative, before, after)
 
     def changed(
-        self, tree: str, relative: str, before: str | None, after: str | None, marks: object = None
+        self, tree: str, relative: str, before: str | None, after: str | None, merged: bool = False
     ) -> None:
         files = self.trees.setdefault(tree, {})
-        first, _, marks = files.get(relative, (before, None, marks))
-        if first == after != UNKNOWN_STATE:
-            files.pop(relative, None)
-        elif relative in files or sum(map(len, self.trees.values())) < _FILES_KEPT:
-            files[relative] = [first, after, marks]
-        else:
+        first, _, merged = files.get(relative, (before, None, merged))
+        if relative not in files and (
+            self.more or sum(map(len, self.trees.values())) >= _FILES_KEPT
+        ):
             self.more += 1
+            if self._session:
+                self._session.append(
+                    _JOURNAL, [[self.number, tree, relative, before, after, merged]]
+                )
+        elif first == after != UNKNOWN_STATE:
+            files.pop(relative, None)
+        else:
+            files[relative] = [first, after, merged]
         if not files:
             del self.trees[tree]
 
@@ -110,7 +143,12 @@ class Turn(Stored):
         keep_newest(self.mentioned, 3 * _FEW)
         return taken
 
+    def wrote(self, titles: Iterable[int]) -> None:
+        self.written += titles
+        keep_newest(self.written, _TESTS_KEPT)
+
     def settle(self) -> None:
         """End the turn, and forget its changes."""
         self.trees, self.expected, self.more = {}, {}, 0
+        self.number += 1
         self.open = self.held = False

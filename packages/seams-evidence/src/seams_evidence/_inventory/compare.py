@@ -6,12 +6,13 @@ import fnmatch
 import os
 import posixpath
 import re
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
-from seams_evidence._inventory.blocks import GRAMMARS, block_tests
 from seams_evidence._inventory.entry import DeclaredTest
 from seams_evidence._inventory.python import python_tests
+from seams_facts.contents import read_start
 from seams_facts.git import run_git
 from seams_gate.suite_paths import is_collected, may_hold_tests
 
@@ -37,6 +38,7 @@ class SuiteChanges(NamedTuple):
 
     moved: each test as it was and as it is, where its file or name changed.
     unreadable: files that do not parse, about whose tests nothing is said.
+    files: every changed path.
     """
 
     lost: list[Located]
@@ -45,6 +47,7 @@ class SuiteChanges(NamedTuple):
     added: list[Located]
     moved: list[tuple[Located, Located]]
     unreadable: list[str]
+    files: frozenset[str] = frozenset()
 
 
 def declared_tests(path: str, text: str) -> list[DeclaredTest] | None:
@@ -54,6 +57,9 @@ def declared_tests(path: str, text: str) -> list[DeclaredTest] | None:
         return None  # a conflict holds both sides' tests
     if ending == "py":
         return python_tests(text)
+    # Pygments takes long to load, and most turns change no such test.
+    from seams_evidence._inventory.blocks import GRAMMARS, block_tests
+
     return block_tests(f"{text}\n", GRAMMARS[ending]) if ending in GRAMMARS else None
 
 
@@ -72,11 +78,14 @@ def compare_tests(
     if newly := ignored[1] - ignored[0]:
         files = {each.partition("::")[0] for each in newly}
         paths.update(path for path in every_path if _is_ignored(path, "", files))
-    changes = SuiteChanges([], [], [], [], [], [])
+    changes = SuiteChanges([], [], [], [], [], [], frozenset(paths))
     old: list[Located] = []
     new: list[Located] = []
     for path in sorted(filter(may_hold_tests, paths)):
-        sides = [declared_tests(path, read(path) or "") for read in (before, after)]
+        texts = [read(path) or "" for read in (before, after)]
+        if path.endswith(".rs") and "test" not in "".join(texts):
+            continue
+        sides = [declared_tests(path, text) for text in texts]
         if None in sides:
             changes.unreadable.append(path)
             continue
@@ -101,19 +110,25 @@ def compare_with_commit(
     root: str | os.PathLike[str], commit: str, changed: Iterable[str]
 ) -> SuiteChanges:
     """From a commit to the work tree. `changed` holds both names of a renamed file."""
+    return compare_commits(root, commit, None, changed)
 
-    def committed(path: str) -> str | None:
+
+def compare_commits(
+    root: str | os.PathLike[str], start: str, end: str | None, changed: Iterable[str]
+) -> SuiteChanges:
+    """With no `end`, to the work tree."""
+
+    def text_in(commit: str | None, path: str) -> str:
+        if commit is None:
+            return read_start(os.path.join(root, path)).decode(errors="replace")
         found = run_git(root, "cat-file", "blob", f"{commit}:{path}", accept=(0, 128))
-        return None if found.returncode else found.stdout.decode(errors="replace")
+        return found.stdout.decode(errors="replace")
 
-    def on_disk(path: str) -> str | None:
-        if not os.path.isfile(whole := os.path.join(root, path)):
-            return None
-        with open(whole, encoding="utf-8", errors="replace") as stream:
-            return stream.read()
+    def every_path() -> Iterator[str]:
+        listed = run_git(root, "ls-tree", "-rz", "--name-only", "--end-of-options", start).stdout
+        yield from os.fsdecode(listed).split("\0")
 
-    listed = run_git(root, "ls-tree", "-rz", "--name-only", "--end-of-options", commit).stdout
-    return compare_tests(changed, committed, on_disk, os.fsdecode(listed).split("\0"))
+    return compare_tests(changed, partial(text_in, start), partial(text_in, end), every_path())
 
 
 def _paired(old: list[Located], new: list[Located]) -> list[tuple[Located, Located]]:

@@ -13,9 +13,9 @@ from seams_evidence._reading.log import log_lines
 from seams_evidence._reading.outcome import Outcome
 from seams_evidence._reading.read import read_report
 from seams_evidence._reading.report import RunReport
+from seams_evidence._receipts.weighing import is_suite
 from seams_evidence._related.narrowing import related_check
 from seams_evidence._related.search import Related
-from seams_evidence._verify.unchecked import is_suite
 from seams_facts.checks import Check
 from seams_facts.globs import matches_any
 

@@ -15,6 +15,8 @@ from seams_evidence._reading.runners.base import Runner
 from seams_evidence._reading.runners.table import readers_for
 from seams_facts.stopping import FAILS_FAST
 
+LATE_ERROR = "an error after the summary"
+
 _MOST_FAILURES = 10_000
 # How docker compose, turbo and pnpm mark whose line it is.
 _TASK_PREFIX = re.compile(r"^(?:[\w.-]+-\d+ +\| ?|[\w@/.-]+[: ]test(?!s: \d)[\w:-]*:(?: |$))")
@@ -39,7 +41,7 @@ _ERRORS = {
         r"|\s+evaluation failed|nox > .* failed|(?:\[\w+\] )?BUILD FAIL|\s*ERROR +run failed"
     ),
 }
-_LATE_ERROR = re.compile(
+_LOOKS_WRONG = re.compile(
     r"Traceback \(most|\w*(?:Error|Exception): |(?:error|ERROR|FAIL(?:ED)?|fatal)\b|\[ERROR\]"
     r"|Found \d+ errors?|✖ \d+ problems? \([1-9]|\S+: error\b"
 )
@@ -69,6 +71,20 @@ def read_output(
 ) -> RunReport:
     """As `read_report`, for output that is already in memory."""
     return _read(lambda: text_lines(output), junit_files, os.fspath(root), command)
+
+
+def read_runs(output: str, *, root: str = "", command: str = "") -> list[RunReport]:
+    """A report for each closing summary, in an output that holds several runs."""
+    lines = list(text_lines(output))
+    readers, ends, summaries = readers_for(iter(lines)), [0], 0
+    for number, line in enumerate(lines, 1):
+        for reader in readers if line else ():
+            reader.read(line)
+        if summaries < (summaries := sum(reader.summaries for reader in readers)):
+            ends.append(number)
+    ends[-1] = len(lines) if ends[1:] else 0
+    parts = ("\n".join(lines[start:end]) for start, end in zip(ends, ends[1:]))
+    return [read_output(part, root=root, command=command) for part in parts]
 
 
 def _read(
@@ -113,13 +129,13 @@ class _Margin:
             self.is_cut = True
         self.fails_fast |= " -" in line and bool(FAILS_FAST.search(line))
         self.is_filtered |= line == "1..0"
-        self.has_late_error |= bool(_LATE_ERROR.match(line))
+        self.has_late_error |= bool(_LOOKS_WRONG.match(line))
         self.errors.update(kind for kind, sign in _ERRORS.items() if sign.match(line))
 
     def applied_to(self, report: RunReport) -> RunReport:
         error = next((kind for kind in _ERRORS if kind in self.errors), "")
         if not error and self.has_late_error and report.summarised and not report.failed:
-            error = "an error after the summary"
+            error = LATE_ERROR
         # node counts a file in which its filter chose no test as one test that passed.
         is_files = all(re.search(r"^\S+\.[cm]?[jt]s$", name) for name in report.passed_names)
         if self.is_filtered and is_files and report.passed == len(report.passed_names):

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from seams_evidence._reading.read import read_runs
+
 END_LENGTH = 2000
 _CLOSING_LINES = 4
 _FAILURES = re.compile(
@@ -20,4 +22,6 @@ def closing_failures(output: str) -> str:
             return line
         if _SUMMARY.search(line) and not re.fullmatch(r"(?i)(?:tests? )?passed: *\d+", line):
             break
-    return ""
+    # As when a recipe says `pytest || true`.
+    runs = read_runs(output[-END_LENGTH:])
+    return f"{runs[-1].failed} failed" if runs and runs[-1].summarised and runs[-1].failed else ""

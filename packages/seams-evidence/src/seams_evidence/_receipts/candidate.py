@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from seams_evidence._receipts.current import receipts_of
-from seams_facts.snapshots import fingerprint, fingerprint_of_commit, take_snapshot
+from seams_evidence._receipts.current import stored_evidence
+from seams_facts.snapshots import Snapshot, take_snapshot
 from seams_gate.text import as_data
 from seams_ledger import SeamsError
 
@@ -19,15 +19,14 @@ if TYPE_CHECKING:
 def describe_candidate(repository: Repository, settings: Settings) -> str:
     try:
         snapshot = take_snapshot(repository, timeout=10)
-        present = fingerprint(repository, settings, snapshot)
-        receipts = receipts_of(repository)
+        present = stored_evidence(repository, settings, snapshot)
         if snapshot.head is None:
-            return f"With no commit yet, on this code {_outcome(receipts.evidence(present))}."
-        committed = fingerprint_of_commit(repository, settings, snapshot.head)
+            return f"With no commit yet, on this code {_outcome(present)}."
+        committed = stored_evidence(repository, settings, Snapshot(snapshot.head, None, {}))
         branch = f" ({as_data(snapshot.branch, 80)})" if snapshot.branch else ""
-        told = f"On commit {snapshot.head[:7]}{branch} {_outcome(receipts.evidence(committed))}."
-        if present != committed:
-            told += f" On the uncommitted code beside it {_outcome(receipts.evidence(present))}."
+        told = f"On commit {snapshot.head[:7]}{branch} {_outcome(committed)}."
+        if present.fingerprint != committed.fingerprint:
+            told += f" On the uncommitted code beside it {_outcome(present)}."
     except SeamsError as error:
         return f"The commit and its checks could not be read: {error}"
     return told

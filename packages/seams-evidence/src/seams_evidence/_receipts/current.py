@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
-from seams_evidence._receipts.store import Receipts
-from seams_facts.snapshots import fingerprint
+import functools
+
+from seams_evidence._receipts.evidence import OUTDATED
+from seams_evidence._receipts.store import receipts_of
+from seams_evidence._receipts.surroundings import stamp_of
+from seams_facts.snapshots import Code, committed_content, counts_as_code, snapshot_to_fingerprint
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
 
-    from seams_evidence._receipts.store import Evidence
+    from seams_evidence._receipts.store import Evidence, Receipt
     from seams_facts.checks import Check
     from seams_facts.repository import Repository
     from seams_facts.settings import Settings
     from seams_facts.snapshots import Snapshot
 
-
-def receipts_of(repository: Repository) -> Receipts:
-    return Receipts(repository.common_dir, repository.git_dir)
+__all__ = ["checks_have_passed", "current_evidence", "receipts_of", "stored_evidence"]
 
 
 def checks_have_passed(repository: Repository) -> bool:
@@ -30,26 +32,58 @@ def current_evidence(
     settings: Settings,
     snapshot: Snapshot | None = None,
     changed: Sequence[str] = (),
+    *,
+    before: Callable[[str], str] | None = None,
+    checks: Sequence[Check] | None = None,
 ) -> Evidence:
-    """Packages' earlier passes count too, if their unchanged inputs hold every `changed` file."""
-    receipts = receipts_of(repository)
-    evidence = receipts.evidence(fingerprint(repository, settings, snapshot))
-    if snapshot and changed and not evidence.passing and receipts.inputs()[0]:
+    """The receipts of this code, what is owed, and whether a test bore on the `changed` files.
+
+    before: a changed file's earlier text. By default that is HEAD's.
+    checks: their earlier passes count while their inputs are unchanged. Without them, packages'
+        earlier passes count if together their inputs hold every changed file.
+    """
+    from seams_evidence._receipts.weighing import weigh
+
+    now = snapshot or snapshot_to_fingerprint(repository, settings)
+    # Documentation is only ever among the changed files because code reads it.
+    all_read_prose = not all(counts_as_code(repository, settings, path, now) for path in changed)
+    evidence = stored_evidence(repository, settings, now, checks or (), all_read_prose)
+    if checks is None and changed and (receipts := receipts_of(repository)).inputs()[0]:
         from seams_evidence._receipts.carried import carried_passes
         from seams_facts.globs import matches_any
 
-        carried = carried_passes(repository, settings, snapshot, receipts, evidence)
-        if all(any(matches_any(globs, [path]) for globs in carried.values()) for path in changed):
-            evidence.passing += carried
+        carried = carried_passes(repository, settings, now, receipts, evidence)
+        held = (any(matches_any(globs, [path]) for globs in carried.values()) for path in changed)
+        evidence.passing += carried if evidence.passing or all(held) else ()
+
+    def committed(path: str) -> str:
+        return committed_content(repository, now.head, path).decode(errors="replace")
+
+    weigh(evidence, repository, settings, now, changed, before or committed)
     return evidence
 
 
-def evidence_for_checks(
-    repository: Repository, settings: Settings, snapshot: Snapshot, checks: Sequence[Check]
+def stored_evidence(
+    repository: Repository,
+    settings: Settings,
+    snapshot: Snapshot,
+    checks: Sequence[Check] = (),
+    all_read_prose: bool = False,
 ) -> Evidence:
     """The receipts of this code, and the earlier passes of checks whose inputs are unchanged."""
-    receipts = receipts_of(repository)
-    evidence = receipts.evidence(fingerprint(repository, settings, snapshot))
+    receipts, code = receipts_of(repository), Code(repository, settings, snapshot)
+    stamp = functools.cache(functools.partial(stamp_of, repository.root))
+
+    def as_now(receipt: Receipt) -> Receipt:
+        differing = [path for path, then in receipt.local if stamp(path) != then]
+        if (receipt.reads_prose or all_read_prose) and receipt.prose != code.prose:
+            differing.append("documentation")
+        if code.is_named_by(receipt.fingerprint, receipt.commit):
+            speaks_for = OUTDATED + differing[0] if differing else code.fingerprint
+            return receipt._replace(fingerprint=speaks_for)
+        return receipt._replace(fingerprint="") if differing else receipt
+
+    evidence = receipts.evidence(code.fingerprint, as_now)
     if any(check.inputs for check in checks):
         from seams_evidence._receipts.carried import carried_passes
 

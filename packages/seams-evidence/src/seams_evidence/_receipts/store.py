@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import errno
 import os
+import time
+from contextlib import contextmanager
 
 from seams_evidence._receipts.evidence import ALREADY_FAILING, FAILED, PASSED, Evidence, Receipt
 from seams_evidence._receipts.runs import running_checks
@@ -13,13 +15,16 @@ from seams_ledger.sandboxed import outside_and_inside
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
     from typing import Any
+
+    from seams_facts.repository import Repository
 
 __all__ = ["ALREADY_FAILING", "FAILED", "PASSED", "Evidence", "Receipt", "Receipts"]
 
 # Narrow receipts are counted apart, so that a day of them cannot push out a full suite's.
 _FULL_KEPT, _NARROW_KEPT = 300, 100
-_BASELINES_KEPT = _MOVED_KEPT = 20
+_MOVED_KEPT = 20
 _READ_ONLY = (errno.EROFS, errno.EACCES, errno.EPERM)
 
 
@@ -40,9 +45,12 @@ class Receipts:
         """The last receipt of each check on each fingerprint, oldest first."""
         return _standing(self._read("receipts"))
 
-    def evidence(self, fingerprint: str) -> Evidence:
+    def evidence(
+        self, fingerprint: str, as_now: Callable[[Receipt], Receipt] = lambda receipt: receipt
+    ) -> Evidence:
+        """`as_now` gives each receipt the fingerprint that it speaks for today."""
         running = [name for folder in self.folders() for name in running_checks(folder)]
-        receipts = self.all()
+        receipts = _standing(list(map(as_now, self._read("receipts"))))
         moved = [run for run in self._read("moved") if run.fingerprint == fingerprint]
         unanswered = set(moved).intersection(_standing(sorted([*moved, *receipts], key=_time)))
         return Evidence(fingerprint, receipts, running, tuple(sorted(unanswered, key=_time)))
@@ -64,19 +72,16 @@ class Receipts:
         with _document(self.writable_folder(), "moved") as data:
             data["receipts"] = [*data.get("receipts", []), run._asdict()][-_MOVED_KEPT:]
 
-    def baseline(self, check: str) -> tuple[str | None, list[str]] | None:
-        """The merge-base when a check was last run on the base, and each `test<tab>cause` there."""
-        for folder in self.folders():
-            stored = _document(folder, "baselines").read().get("checks", {}).get(check)
-            if stored:
-                return stored["merge_base"], stored["failing"]
-        return None
+    def notes(self, name: str) -> dict[str, Any]:
+        """A document beside the receipts, as it was last written in any of their folders."""
+        stored = (_document(folder, name).read() for folder in self.folders())
+        return max(stored, key=lambda data: data.get("time", 0), default={})
 
-    def set_baseline(self, check: str, merge_base: str | None, failing: list[str]) -> None:
-        with _document(self.writable_folder(), "baselines") as data:
-            others = [item for item in data.get("checks", {}).items() if item[0] != check]
-            newest = (check, {"merge_base": merge_base, "failing": failing})
-            data["checks"] = dict([*others, newest][-_BASELINES_KEPT:])
+    @contextmanager
+    def changing(self, name: str) -> Iterator[dict[str, Any]]:
+        with _document(self.writable_folder(), name) as data:
+            data.update(self.notes(name), time=time.time())
+            yield data
 
     def inputs(self) -> tuple[dict[str, Any], dict[str, Any]]:
         """What each check's last pass depended on, and the snapshots of those fingerprints."""
@@ -129,13 +134,12 @@ class Receipts:
         return [folder for folder in (self.folder, *spares) if os.path.isdir(folder)]
 
     def _read(self, name: str) -> list[Receipt]:
-        found = [
-            Receipt(*map(stored.get, Receipt._fields))
+        found = (
+            Receipt.from_json(stored)
             for folder in self.folders()
             for stored in _document(folder, name).read().get("receipts", [])
-            if isinstance(stored, dict) and stored.keys() >= set(Receipt._fields)
-        ]
-        return sorted(found, key=_time)
+        )
+        return sorted(filter(None, found), key=_time)
 
     def _spare_name(self) -> str:
         import hashlib
@@ -150,6 +154,10 @@ class Receipts:
                 import shutil
 
                 shutil.rmtree(os.path.join(all_trees, tree), ignore_errors=True)
+
+
+def receipts_of(repository: Repository) -> Receipts:
+    return Receipts(repository.common_dir, repository.git_dir)
 
 
 def _document(folder: str, name: str) -> Document:

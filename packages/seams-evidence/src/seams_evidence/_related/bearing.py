@@ -1,4 +1,4 @@
-"""Whether a test command, as it was typed, bears on changed files."""
+"""Which test files a runner's arguments choose."""
 
 from __future__ import annotations
 
@@ -6,49 +6,10 @@ import fnmatch
 import os
 import posixpath
 import re
-from collections.abc import Iterable
 
 from seams_evidence._related.arguments import LANGUAGE_OF_TOOL, Arguments, arguments_of
-from seams_evidence._related.search import related_among
 from seams_evidence._related.sources import Sources, is_under, language_of, stem_of
-from seams_facts.checks import Check, RunnerCall, runner_calls
-from seams_gate.shell import invocations
-
-
-def files_borne_on(
-    command: str, cwd: str | os.PathLike[str], root: str | os.PathLike[str], changed: Iterable[str]
-) -> list[str]:
-    """The changed files for which the command runs a related test, or its whole suite."""
-    sources = Sources(os.path.realpath(root))
-    folder = os.path.relpath(os.path.realpath(cwd), sources.root)
-    calls = runner_calls(Check("command", command, directory=folder), sources.root)
-    related = related_among(sources, changed)
-    # A test file may be its own runner, as in `ruby test/cart_test.rb`.
-    scripts = {
-        _from_root(word, posixpath.join(folder, call.directory or ""), sources)
-        for call in invocations(command)
-        if re.fullmatch(r"python[\d.]*|node|tsx|ruby|bash|sh", call.program)
-        and not {"-m", "-c", "--check", "-n", "--test"} & set(call.argv[1:2])
-        for word in call.argv[1:]
-    }
-    return [
-        path
-        for path, tests in related.by_file.items()
-        if scripts.intersection(tests) or any(_bears(call, path, tests, sources) for call in calls)
-    ]
-
-
-def _bears(call: RunnerCall, path: str, tests: tuple[str, ...], sources: Sources) -> bool:
-    given = arguments_of(call)
-    if ["--findRelatedTests"] in given.options or ["related"] in given.options:
-        named = {_from_root(word, call.directory, sources) for word in given.operands}
-        return path in named or bool(named.intersection(tests))
-    if any(chooses(call, test, sources) for test in tests):
-        return True
-    # No test is known to reach it, so only a whole suite around it can.
-    is_whole = not given.names and set(given.operands) <= {".", "./...", "test", "tests", "tests/"}
-    is_kin = language_of(path) in ("", LANGUAGE_OF_TOOL.get(call.tool, language_of(path)))
-    return not tests and is_whole and is_kin and is_under(path, call.directory)
+from seams_facts.checks import RunnerCall
 
 
 def chooses(call: RunnerCall, test: str, sources: Sources) -> bool:
@@ -56,7 +17,7 @@ def chooses(call: RunnerCall, test: str, sources: Sources) -> bool:
     language, given = LANGUAGE_OF_TOOL.get(call.tool), arguments_of(call)
     if language not in (None, language_of(test)):
         return False
-    if any(_names_file(word, call, test, sources) for word in given.left_out if "::" not in word):
+    if any(names_file(word, call, test, sources) for word in given.left_out if "::" not in word):
         return False
     if not all(_names_a_test(name, test, sources) for name in given.names[:1]) and not any(
         _names_a_test(name, test, sources) for name in given.names[1:]
@@ -70,15 +31,15 @@ def chooses(call: RunnerCall, test: str, sources: Sources) -> bool:
     if patterns and not fnmatch.fnmatch(posixpath.basename(test), patterns[0]):
         return False
     if language == "go" or (operands and language not in ("c", "named")):
-        return any(_names_file(word, call, test, sources) for word in operands or ["."])
+        return any(names_file(word, call, test, sources) for word in operands or ["."])
     return is_under(test, call.directory) or language == "c"  # ctest starts in a build folder
 
 
-def _names_file(word: str, call: RunnerCall, test: str, sources: Sources) -> bool:
+def names_file(word: str, call: RunnerCall, test: str, sources: Sources) -> bool:
     if found := re.fullmatch(r"(.*)\{(.*)\}(.*)", word):
         each = (found[1] + part + found[3] for part in found[2].split(","))
-        return any(_names_file(one, call, test, sources) for one in each)
-    path = _from_root(re.sub(r"::.*|(?::\d+)+$", "", word), call.directory, sources)
+        return any(names_file(one, call, test, sources) for one in each)
+    path = from_root(re.sub(r"::.*|(?::\d+)+$", "", word), call.directory, sources)
     if call.tool == "go test":
         home, module = sources.declared(test, "go.mod", r"^module\s+(\S+)")
         if module and is_under(word, module):
@@ -123,5 +84,5 @@ def _cargo_chooses(given: Arguments, test: str, sources: Sources) -> bool:
     )
 
 
-def _from_root(word: str, folder: str, sources: Sources) -> str:
+def from_root(word: str, folder: str, sources: Sources) -> str:
     return os.path.relpath(os.path.join(sources.root, folder, word), sources.root)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import posixpath
 import re
+from functools import cached_property
 
 from seams_facts.git import run_git
 
@@ -42,9 +43,12 @@ class Sources:
 
     def __init__(self, root: str) -> None:
         self.root = root
-        listed = run_git(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-        self.paths = frozenset(_paths(listed.stdout))
         self._texts: dict[str, str] = {}
+
+    @cached_property
+    def paths(self) -> frozenset[str]:
+        listed = run_git(self.root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+        return frozenset(_paths(listed.stdout))
 
     def text(self, path: str) -> str:
         """Empty for a file that is missing, too large or no plain file."""

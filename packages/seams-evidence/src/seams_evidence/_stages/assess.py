@@ -5,18 +5,21 @@ from __future__ import annotations
 from dataclasses import replace
 
 from seams_evidence._findings.text import as_quoted
-from seams_evidence._receipts.current import evidence_for_checks
+from seams_evidence._inventory.compare import compare_commits
+from seams_evidence._receipts.current import current_evidence
 from seams_evidence._receipts.proofs import stored_proof
+from seams_evidence._receipts.weakened import weakened_tests
+from seams_evidence._receipts.weighing import is_suite, testable
 from seams_evidence._stages.change import Change, find_candidate
 from seams_evidence._stages.release_records import Releases
 from seams_evidence._stages.reviews import reviewing_of
 from seams_evidence._stages.rule import Assessment, Observed, assess
 from seams_evidence._verify.selection import checks_for_change, is_called_for
-from seams_evidence._verify.unchecked import find_unchecked, is_suite, testable
+from seams_evidence._verify.unchecked import find_unchecked
 from seams_facts.checks import Check, discover_checks
 from seams_facts.repository import Repository
 from seams_facts.settings import Settings
-from seams_facts.snapshots import ignoring_advice
+from seams_facts.snapshots import committed_content, ignoring_advice
 from seams_gate.text import as_data
 
 _WIDEST_DETAIL = 2000
@@ -43,10 +46,18 @@ def observe(change: Change) -> Observed:
     checks = discover_checks(repository.root, settings)
     called_for = _called_for(change, checks)
     code, uncommitted = change.code_since(change.start), change.uncommitted()
+
+    def before(path: str) -> str:
+        return committed_content(repository, change.start, path).decode(errors="replace")
+
+    evidence = current_evidence(repository, settings, snapshot, code, before=before, checks=checks)
+    end = None if change.of_work_tree else snapshot.head
+    tests = compare_commits(repository.root, change.start, end, code) if change.start else None
     return Observed(
         commit=snapshot.head,
         start=change.start,
-        evidence=evidence_for_checks(repository, settings, snapshot, checks),
+        evidence=evidence,
+        weakened=weakened_tests(tests, evidence.altered, before) if tests else [],
         uncommitted=uncommitted,
         ignoring=ignoring_advice(uncommitted, snapshot),
         commit_alone=not change.of_work_tree,
@@ -62,7 +73,7 @@ def observe(change: Change) -> Observed:
         base_branch=change.base_name,
         base_is_here=bool(change.base_tips),
         on_base=change.is_on_base(),
-        releases=Releases(repository.common_dir).of(change.fingerprint),
+        releases=Releases(repository.common_dir).of(change.code),
     )
 
 

@@ -22,6 +22,7 @@ from seams_facts.git import (
 from seams_facts.repository import Repository
 from seams_facts.settings import Settings
 from seams_facts.snapshots import (
+    Code,
     Snapshot,
     changed_between,
     counts_as_code,
@@ -58,6 +59,10 @@ class Change:
     @cached_property
     def base_tips(self) -> list[str]:
         return base_commits(self.repository, self.base_name)
+
+    @cached_property
+    def code(self) -> Code:
+        return Code(self.repository, self.settings, self.snapshot)
 
     def uncommitted(self) -> list[str]:
         return self.code_since(self.snapshot.head)
@@ -155,7 +160,7 @@ def _likely_start(change: Change, head: str) -> str | None:
     if fork and not on_base_branch and change.code_since(fork):
         return fork
     reviews = Reviews(repository.common_dir).all()
-    reviewed_from = {each.base for each in reviews if each.subject == change.fingerprint}
+    reviewed_from = {r.base for r in reviews if change.code.is_named_by(r.subject, r.commit)}
     claimed_at = [marks.start for marks in read_marks(repository.root) if not marks.done]
     for signs in (filter(None, reviewed_from), filter(None, [*claimed_at, *tips])):
         forks = filter(None, (_shared_ancestor(repository, head, sign) for sign in signs))

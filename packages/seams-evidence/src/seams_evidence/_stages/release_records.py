@@ -6,6 +6,7 @@ import re
 from dataclasses import asdict, dataclass, field
 
 from seams_evidence._stages.journal import Journal
+from seams_facts.snapshots import Code
 
 RELEASE_ROWS = {
     "release-ready": {
@@ -69,8 +70,8 @@ class Releases:
         """Oldest first."""
         return [ReleaseRecord(**each) for each in self._journal.read()]
 
-    def of(self, fingerprint: str) -> list[ReleaseRecord]:
-        return [record for record in self.all() if record.fingerprint == fingerprint]
+    def of(self, code: Code) -> list[ReleaseRecord]:
+        return [each for each in self.all() if code.is_named_by(each.fingerprint, each.commit)]
 
     def add(self, record: ReleaseRecord) -> None:
         self._journal.append(asdict(record))

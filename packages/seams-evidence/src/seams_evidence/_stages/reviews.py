@@ -26,9 +26,16 @@ def current_reviews(change: Change) -> tuple[list[Review], list[Review]]:
     """The reviews that still stand, and the last stale one of each kind on this work."""
     stored = Reviews(change.repository.common_dir).all()
     documents = {review.document for review in stored if review.document}
-    subjects: dict[str | None, str | None] = {None: change.fingerprint}
-    subjects.update({each: document_hash(Path(change.repository.root, each)) for each in documents})
-    current = [review for review in stored if review.subject == subjects[review.document]]
+    hashes = {each: document_hash(Path(change.repository.root, each)) for each in documents}
+    current = [
+        review
+        for review in stored
+        if (
+            review.subject == hashes[review.document]
+            if review.document
+            else change.code.is_named_by(review.subject, review.commit)
+        )
+    ]
     stale = {(each.axis, each.document): each for each in stored if each.work == change.work}
     for review in current:
         stale.pop((review.axis, review.document), None)

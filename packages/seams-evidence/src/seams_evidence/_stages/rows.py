@@ -15,7 +15,7 @@ class Row:
 
     kind: commit, check, tests, unsupported, prove, review, base or release.
     state: missing, stale or failed, which block the stage; or met, waived, rejected,
-        self-reported, already-failing, partial, unchecked or left-to-ci, which do not.
+        self-reported, already-failing, partial, weakened, unchecked or left-to-ci, which do not.
     """
 
     stage: str

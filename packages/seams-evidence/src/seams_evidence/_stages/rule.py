@@ -6,9 +6,10 @@ import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from seams_evidence._receipts.evidence import Gap, evidence_gaps
+from seams_evidence._receipts.evidence import OUTDATED, Gap, evidence_gaps
 from seams_evidence._receipts.proofs import Proof
 from seams_evidence._receipts.store import Evidence, Receipt
+from seams_evidence._related.scope import Scope
 from seams_evidence._stages.proof_rule import proof_rows
 from seams_evidence._stages.release_records import (
     ReleaseRecord,
@@ -21,7 +22,6 @@ from seams_evidence._verify.unchecked import Unchecked
 from seams_gate.text import listed
 
 STAGES = ("built", "integrated", "release-ready", "deployed", "operated")
-_LINTERS = ("ruff", "flake8", "pylint", "black", "mypy", "eslint", "prettier", "tsc", "rubocop")
 _FAILS_ON_BASE = "it fails on the merge-base too"
 
 
@@ -35,6 +35,7 @@ class Observed:
     checks: the names of those that the change calls for. A release needs `all_checks`.
     suites: those of `all_checks` that run tests.
     needs_tests: whether code changed in a project that has tests, runnable here or not.
+    weakened: a phrase for each earlier test that was removed, skipped, or changed after it failed.
     """
 
     commit: str | None
@@ -48,6 +49,7 @@ class Observed:
     all_checks: list[str] = field(default_factory=list)
     suites: list[str] = field(default_factory=list)
     needs_tests: bool = False
+    weakened: list[str] = field(default_factory=list)
     unchecked: Unchecked = field(default_factory=Unchecked)
     proof: Proof | None = None
     needs_proof: bool = False
@@ -126,9 +128,10 @@ def _check_rows(observed: Observed) -> Iterator[Row]:
         yield from (_gap_row(observed, gap) for gap in evidence_gaps(evidence))
         return
     # A check that the change does not call for still counts once it has run.
-    failed = {run.check for run in evidence.failing}
+    failed = {run.check for run in evidence.failing} | {debt.check for debt in evidence.owed}
     ran = [name for name in observed.all_checks if evidence.full(name) or name in failed]
-    for name in dict.fromkeys(observed.checks + ran):
+    others = [debt.check for debt in evidence.owed]
+    for name in dict.fromkeys(observed.checks + ran + others):
         if gaps := evidence_gaps(evidence, [name]):
             yield _gap_row(observed, gaps[0])
         elif receipt := evidence.full(name):
@@ -141,25 +144,33 @@ def _unchecked_rows(observed: Observed) -> Iterator[Row]:
         command = observed.command(words, "" if observed.suites else " -- COMMAND")
         detail = "the project has tests, and none has run on this code"
         yield Row("built", "check", "", "missing", detail, f"Run some with {command}.")
+    elif observed.all_checks and not set(observed.checks) & set(observed.suites):
+        untested = (gap for gap in evidence_gaps(observed.evidence) if gap.state == "untested")
+        yield from (_gap_row(observed, gap) for gap in untested)
     for phrase in observed.unchecked.phrases():
         yield Row("built", "tests", "", "unchecked", phrase)
+    if observed.weakened:
+        yield Row("built", "tests", "", "weakened", listed(observed.weakened, 10, "; "))
     if names := observed.unchecked.left_to_ci:
         yield Row("built", "unsupported", "", "left-to-ci", listed(names))
 
 
 def _has_test_run(observed: Observed) -> bool:
-    """Whether a suite has its own row, or a command that is no known linter has passed."""
+    """Whether a suite has its own row, or a command that ran tests has passed."""
     evidence = observed.evidence
     if any(name in observed.checks or evidence.full(name) for name in observed.suites):
         return True
     runs = evidence.passing + evidence.already_failing
-    return any(run.narrow and run.check not in {*observed.all_checks, *_LINTERS} for run in runs)
+    return any(Scope(*run.scope or ()).has_tests for run in runs)
 
 
 def _receipt_row(receipt: Receipt) -> Row:
     if receipt.outcome == "passed":
-        return Row("built", "check", receipt.check, "met", f"passed in {receipt.duration:.1f} s")
-    return Row("built", "check", receipt.check, receipt.outcome, _FAILS_ON_BASE)
+        detail = f"passed in {receipt.duration:.1f} s"
+        counts = f": {receipt.counts()}" if receipt.passed else ""
+        return Row("built", "check", receipt.check, "met", detail + counts)
+    names = f": {listed([name for name, _ in receipt.failures])}" if receipt.failures else ""
+    return Row("built", "check", receipt.check, receipt.outcome, _FAILS_ON_BASE + names)
 
 
 def _gap_row(observed: Observed, gap: Gap, stage: str = "built") -> Row:
@@ -168,13 +179,18 @@ def _gap_row(observed: Observed, gap: Gap, stage: str = "built") -> Row:
         return Row(stage, "check", name, "missing", "it is still running", "Wait for it.")
     if gap.state in ("failed", "failed-moving", "already-failing"):
         return Row(stage, "check", name, "failed", _failure(gap), "Mend it, and run it again.")
+    if gap.state == "owed":
+        return Row(stage, "check", name, "failed", str(gap), "Mend it, and run it again.")
+    if gap.state == "untested":
+        return Row(stage, "tests", "", "missing", str(gap), "Run `seams verify --related`.")
     state = "missing" if gap.state == "missing" else "stale"
     if not observed.all_checks:
         detail = "the repository declares no check, and no command has tested this code"
         move = f"Run {observed.command('verify', ' -- COMMAND')}."
         return Row(stage, "check", "", state, detail, move)
     detail = "it has not run in full" if state == "missing" else "the code changed since it ran"
-    return Row(stage, "check", name, state, detail, move)
+    is_outdated = gap.receipt and gap.receipt.fingerprint.startswith(OUTDATED)
+    return Row(stage, "check", name, state, str(gap) if is_outdated else detail, move)
 
 
 def _failure(gap: Gap) -> str:
@@ -182,6 +198,7 @@ def _failure(gap: Gap) -> str:
         return f"{_FAILS_ON_BASE}, which blocks a release"
     status = gap.receipt.exit_status
     detail = "it hit its time limit" if status is None else f"exit status {status}"
+    detail = gap.receipt.counts() if gap.receipt.by_summary and gap.receipt.failed else detail
     detail += " in a narrow run" if gap.receipt.narrow else ""
     return detail + (", and the code changed as it ran" if gap.state == "failed-moving" else "")
 
@@ -191,6 +208,7 @@ def _not_checked(observed: Observed, rows: list[Row]) -> list[str]:
     shown = {row.name for row in rows if row.kind == "check"}
     phrases = [
         *observed.unchecked.phrases(),
+        *observed.weakened,
         *(
             f"{row.title} ({row.state})"
             for row in rows

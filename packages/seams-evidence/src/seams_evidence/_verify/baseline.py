@@ -11,21 +11,20 @@ from seams_evidence._reading.outcome import Outcome
 from seams_evidence._reading.output import could_not_run
 from seams_evidence._reading.read import read_report
 from seams_evidence._reading.report import RunReport
-from seams_evidence._receipts.current import receipts_of
-from seams_evidence._receipts.store import ALREADY_FAILING, FAILED
+from seams_evidence._receipts.excuses import Excuses, before_own_commits
+from seams_evidence._receipts.store import ALREADY_FAILING, FAILED, Receipt
+from seams_evidence._related.scope import Scope
 from seams_evidence._running.logged import Echo
 from seams_evidence._running.trial import trial_checkout
-from seams_evidence._verify.earning import known_to_fail, moved_code
-from seams_evidence._verify.places import WorkTree
+from seams_evidence._verify.earning import moved_code
+from seams_evidence._verify.recording import Recorder
 from seams_facts.checks import Check
-from seams_facts.git import base_branch, merge_base
+from seams_facts.git import base_branch
 from seams_facts.repository import Repository
 from seams_facts.settings import Settings
 from seams_facts.snapshots import Snapshot
 from seams_gate.text import listed
 from seams_ledger import SeamsError
-
-_MOST_NAMES_KEPT = 1000
 
 
 @dataclass
@@ -41,31 +40,42 @@ class Baseline:
     commit: str | None = None
 
     def outcome_and_reason(
-        self, check: Check, run: Outcome, snapshot: Snapshot, place: WorkTree
+        self,
+        check: Check,
+        run: Receipt,
+        here: RunReport,
+        recorder: Recorder,
+        snapshot: Snapshot,
+        echo: Echo,
     ) -> tuple[str, str]:
         """The outcome of a check that failed here, and the reason for it."""
-        if run.timed_out:
+        if run.exit_status is None:
             return FAILED, ""
-        here = _failures(run, place.root)
+        if here.complete and not run.finished:
+            return FAILED, "the steps after its tests may never have run"
         if self.requested and here.failures:
             try:
-                return self._run_on_base(check, here, snapshot, place.echo)
+                commit = self._commit_to_try(recorder.excuses, snapshot)
+                outcome, why = self._run_on_base(check, here, commit, recorder.excuses, echo)
             except SeamsError as error:
                 return FAILED, f"not compared with the base: {error}"
+            if outcome != FAILED and (
+                objection := recorder.excuses.objection(here.failures, Scope(*run.scope or ()))
+            ):
+                return FAILED, f"it fails on {commit[:12]} too, but {objection}"
+            return outcome, why
         if self.requested:
             return FAILED, "its output names no failing test to look for on the base"
-        if known_to_fail(self.repository, self.settings, check.name, here):
+        if recorder.is_excused(run):
             return ALREADY_FAILING, f"these failed on the base too: {listed(sorted(here.failures))}"
         return FAILED, "--baseline tells whether the base fails too" if here.failures else ""
 
     def _run_on_base(
-        self, check: Check, here: RunReport, snapshot: Snapshot, echo: Echo
+        self, check: Check, here: RunReport, commit: str, excuses: Excuses, echo: Echo
     ) -> tuple[str, str]:
-        fork = merge_base(self.repository, self.settings, snapshot.head)
-        commit = self.commit or self._before_the_work(fork, snapshot)
         with trial_checkout(self.repository, self.settings, commit, echo) as trial:
             run = trial.run(check, f" on {commit[:12]}")
-            there = _failures(run, trial.root)
+            there = report_of(run, trial.root, check.command)
             missing = "" if run.passed else trial.missing_files(run.log_path)
         if run.passed:
             return FAILED, f"it passes on {commit[:12]}"
@@ -76,7 +86,8 @@ class Baseline:
         if there.complete:
             # A test that fails only there may be failing on the trial checkout itself.
             shared = there.failures.keys() & here.failures.keys()
-            self._remember(check.name, fork, {f"{n}\t{there.failures[n]}" for n in shared})
+            with contextlib.suppress(OSError):  # Storing the receipt says so next.
+                excuses.remember({name: there.failures[name] for name in shared}, commit)
         new = here.beyond(there)
         if new is None:
             unclear = "not every failing test is named with its cause"
@@ -92,14 +103,14 @@ class Baseline:
             return FAILED, f"new since {commit[:12]}: {listed(new)}"
         return ALREADY_FAILING, f"these fail on {commit[:12]} too: {listed(sorted(here.failures))}"
 
-    def _remember(self, name: str, fork: str | None, failing: set[str]) -> None:
-        receipts = receipts_of(self.repository)
-        with contextlib.suppress(OSError):  # Storing the receipt says so next.
-            earlier_fork, earlier = receipts.baseline(name) or (fork, [])
-            known = failing.union(earlier if earlier_fork == fork else ())
-            receipts.set_baseline(name, fork, sorted(known)[:_MOST_NAMES_KEPT])
-
-    def _before_the_work(self, fork: str | None, snapshot: Snapshot) -> str:
+    def _commit_to_try(self, excuses: Excuses, snapshot: Snapshot) -> str:
+        if self.commit:
+            if before_own_commits(self.repository, self.commit) != self.commit:
+                raise SeamsError(
+                    f"{self.commit[:12]} is part of this work: name an earlier commit."
+                )
+            return self.commit
+        fork = excuses.base
         advice = "name the commit before this work with --base."
         if fork is None:
             raise SeamsError(f"no merge-base can be seen here: {advice}")
@@ -111,9 +122,10 @@ class Baseline:
         return fork
 
 
-def _failures(run: Outcome, root: str) -> RunReport:
-    found = read_report(run.log_path, root=root)
-    if found.complete and UNKNOWN_CAUSE not in found.failures.values():
+def report_of(run: Outcome, root: str, command: str) -> RunReport:
+    """What the log says, with any JUnit files that the run left where it says too little."""
+    found = read_report(run.log_path, root=root, command=command)
+    if run.passed or (found.complete and UNKNOWN_CAUSE not in found.failures.values()):
         return found
     reports = junit_reports(root, run.started)
-    return read_report(run.log_path, reports, root=root) if reports else found
+    return read_report(run.log_path, reports, root=root, command=command) if reports else found

@@ -5,10 +5,10 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import os
+import re
 import shlex
 
 from seams_evidence._receipts.current import receipts_of
-from seams_facts.git import merge_base
 from seams_facts.snapshots import changed_between, counts_as_code, fingerprint
 from seams_gate.text import as_data
 from seams_ledger import SeamsError
@@ -16,13 +16,17 @@ from seams_ledger import SeamsError
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from seams_evidence._reading.outcome import Outcome
-    from seams_evidence._reading.report import RunReport
     from seams_evidence._receipts.store import Receipt
     from seams_facts.repository import Repository
     from seams_facts.settings import Settings
     from seams_facts.snapshots import Snapshot
 
 NO_TEST_SELECTED = "it selected no test"
+ALL_SKIPPED = "every test was skipped"
+_MISTYPED = (
+    r"^ERROR: (?:file or directory )?not found: |^Could not find '|^Error: No test files found"
+    r"|^stat .*: directory not found|^no Go files in |^go: warning: .* matched no packages"
+)
 
 
 def narrow_id(repository: Repository, command: str, cwd: str) -> str:
@@ -48,24 +52,29 @@ def moved_code(
     ]
 
 
-def says_nothing(outcome: Outcome, command: str, narrow: bool) -> str | None:
-    """Why a run is no verdict on the code, such as a missing tool or a mistyped test name."""
+def says_nothing(outcome: Outcome, command: str, wants_tests: bool) -> str | None:
+    """Why a run is no verdict on the code, such as a missing tool or a mistyped test name.
+
+    wants_tests: it is meant to run tests, so that running none is no pass.
+    """
+    from seams_evidence._reading.log import log_lines
     from seams_evidence._reading.output import could_not_run
     from seams_evidence._reading.read import read_report
 
-    if narrow and read_report(outcome.log_path, command=command).no_test_ran:
+    report = read_report(outcome.log_path, command=command)
+    if report.no_test_ran:
+        if report.skipped and (outcome.passed or wants_tests):
+            return ALL_SKIPPED
+        if wants_tests:
+            return NO_TEST_SELECTED
+    is_empty = not (report.passed or report.failed or report.uncounted or outcome.timed_out)
+    if (
+        wants_tests
+        and is_empty
+        and any(re.search(_MISTYPED, each) for each in log_lines(outcome.log_path))
+    ):
         return NO_TEST_SELECTED
     return could_not_run(outcome)
-
-
-def known_to_fail(repository: Repository, settings: Settings, name: str, here: RunReport) -> bool:
-    """Whether an earlier `--baseline` saw all of these tests fail so before this work."""
-    from seams_evidence._reading.report import RunReport
-
-    fork, failing = receipts_of(repository).baseline(name) or (None, [])
-    causes = dict(entry.rsplit("\t", 1) for entry in failing if "\t" in entry)
-    base = RunReport(failed=len(causes), failures=causes, summarised=True)
-    return here.beyond(base) == [] and fork == merge_base(repository, settings)
 
 
 def store(repository: Repository, receipt: Receipt) -> str | None:

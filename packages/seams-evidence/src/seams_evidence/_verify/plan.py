@@ -9,7 +9,7 @@ from dataclasses import replace
 from seams_evidence._receipts.current import receipts_of
 from seams_evidence._running.logged import Echo
 from seams_evidence._verify.baseline import Baseline
-from seams_evidence._verify.earning import NO_TEST_SELECTED
+from seams_evidence._verify.earning import ALL_SKIPPED, NO_TEST_SELECTED
 from seams_evidence._verify.places import WorkTree, place_of
 from seams_evidence._verify.report import COULD_NOT_RUN, NOT_CALLED_FOR, SKIPPED, Report, Result
 from seams_evidence._verify.selection import changed_code, checks_for_change, checks_named
@@ -96,7 +96,7 @@ def with_setup(report: Report, prepared: Report | None, checks: Sequence[Check])
     stuck = {
         r.name
         for r in report.results
-        if r.outcome == COULD_NOT_RUN and r.detail != NO_TEST_SELECTED
+        if r.outcome == COULD_NOT_RUN and r.detail not in (NO_TEST_SELECTED, ALL_SKIPPED)
     }
     if not stuck:
         return report

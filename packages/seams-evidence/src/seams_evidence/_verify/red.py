@@ -48,7 +48,7 @@ def _try_on_base(trial: TrialCheckout, check: Check, red: Red, changed: list[str
     trial.carry_over(red.tests)
     run = trial.run(check, f" on {red.base[:12]} with this work's tests")
     red.failing_on_base = sorted(read_report(run.log_path, root=trial.root).failures)
-    if cause := says_nothing(run, check.command, narrow=True):
+    if cause := says_nothing(run, check.command, wants_tests=True):
         move = trial.missing_files(run.log_path) or "Name what it needs with --with."
         return f"it could not run on the base ({cause}). {move}"
     if run.passed:

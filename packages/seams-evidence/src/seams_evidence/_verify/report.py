@@ -29,6 +29,9 @@ class Result:
     lines: list[str] = field(default_factory=list)
     moved: list[str] = field(default_factory=list)
     failing_tests: list[str] = field(default_factory=list)
+    passed: int | None = None
+    failed: int | None = None
+    skipped: int | None = None
 
     @property
     def ok(self) -> bool:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from seams_evidence._receipts.weighing import is_suite, testable
 from seams_facts.checks import Check
 from seams_facts.globs import matches_any
-from seams_facts.settings import SETTINGS_FILE
 from seams_gate.text import as_data, listed
 
 _SUITES_SHOWN = 3
@@ -35,16 +35,6 @@ class Unchecked:
         if others := names[_SUITES_SHOWN:]:
             said.append(f"more suites are not run: {listed(others)}")
         return said
-
-
-def is_suite(check: Check) -> bool:
-    """A check named `test` is one, even where Seams does not know its runner."""
-    return check.kind != "setup" and (check.runs_tests or check.name in ("test", "tests"))
-
-
-def testable(changed: Sequence[str]) -> list[str]:
-    """Seams' settings and an agent's instructions count as code, but no test bears on them."""
-    return [path for path in changed if path not in (SETTINGS_FILE, "CLAUDE.md", "AGENTS.md")]
 
 
 def find_unchecked(

@@ -10,17 +10,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from seams_evidence._reading.outcome import Outcome
-from seams_evidence._reading.output import could_not_run, first_trouble
+from seams_evidence._reading.output import could_not_run, first_trouble, telling_lines
 from seams_evidence._reading.read import read_report
+from seams_evidence._reading.report import RunReport
 from seams_evidence._receipts.carried import remember_inputs
-from seams_evidence._receipts.current import evidence_for_checks, receipts_of
+from seams_evidence._receipts.current import receipts_of, stored_evidence
 from seams_evidence._receipts.runs import Run
 from seams_evidence._receipts.store import FAILED, PASSED, Receipt
+from seams_evidence._receipts.surroundings import environment_stamp, setup_stamp
+from seams_evidence._receipts.weighing import is_suite
 from seams_evidence._running.logged import VERIFYING, how_it_ended, show_log
-from seams_evidence._verify.baseline import Baseline
+from seams_evidence._verify.baseline import Baseline, report_of
 from seams_evidence._verify.dependencies import missing_dependency
 from seams_evidence._verify.earning import moved_code, note_moved, says_nothing, store
 from seams_evidence._verify.places import WorkTree
+from seams_evidence._verify.recording import Recorder
 from seams_evidence._verify.report import (
     AFTER_A_FAILURE,
     COULD_NOT_RUN,
@@ -107,7 +111,7 @@ class Verification:
         if turn:
             with contextlib.suppress(OSError):
                 turn.announce(check.name)
-        before, code = self._snapshot, self._fingerprint()
+        before = self._snapshot
         outcome, lines = self.place.run(check)
         self._snapshot = self.place.look()
         status = None if outcome.timed_out else outcome.status
@@ -119,33 +123,52 @@ class Verification:
             if cause := could_not_run(outcome):
                 result.outcome, result.detail = COULD_NOT_RUN, cause
         elif moved := self._moved_since(before):
-            note_moved(self.repository, self._receipt(result, self._fingerprint()))
+            recorder = Recorder(self.repository, self.settings, self._snapshot)
+            receipt, report = self._read(recorder, check, outcome)
+            note_moved(self.repository, receipt)
+            if report.failures and not outcome.passed:
+                self._note_debts(recorder, receipt._replace(finished=False), report)
             result.detail = f"{result.outcome}, but the code changed while it ran: {listed(moved)}"
             result.outcome, result.moved = MOVED, moved
         elif cause := self._why_no_verdict(check, outcome):
             result.outcome, result.detail = COULD_NOT_RUN, cause
         else:
-            self._store(result, code)
-            if not outcome.passed:
-                self._compare_with_base(check, outcome, result, code)
-            else:
-                result.detail = clipped(check.command, 80)
-                remember_inputs(self._receipts, check, code, before)
+            self._record(check, outcome, result)
         if check.reason.startswith(STANDS_IN):
             result.detail += f"; {as_data(check.reason, 160)}"
         return result
 
     def _why_no_verdict(self, check: Check, outcome: Outcome) -> str | None:
-        cause = says_nothing(outcome, check.command, bool(self.narrow))
+        cause = says_nothing(outcome, check.command, bool(self.narrow) or is_suite(check))
         if cause or outcome.passed or outcome.timed_out:
             return cause
         return missing_dependency(self.repository, self.settings, self._snapshot, outcome.log_path)
 
-    def _compare_with_base(self, check: Check, outcome: Outcome, result: Result, code: str) -> None:
-        result.outcome, said = self._baseline.outcome_and_reason(
-            check, outcome, self._snapshot, self.place
+    def _read(self, recorder: Recorder, check: Check, run: Outcome) -> tuple[Receipt, RunReport]:
+        report = report_of(run, self.place.root, check.command)
+        status = None if run.timed_out else run.status or int(not run.passed)
+        receipt = recorder.receipt(check, self.narrow, status, run.seconds, report)
+        receipt = receipt._replace(by_summary=status not in (None, run.status))
+        return receipt._replace(log=run.log_path, environment=environment_stamp()), report
+
+    def _record(self, check: Check, outcome: Outcome, result: Result) -> None:
+        recorder = Recorder(self.repository, self.settings, self._snapshot)
+        receipt, report = self._read(recorder, check, outcome)
+        self._store(result, receipt)
+        self._note_debts(recorder, receipt, report)
+        result.passed, result.failed, result.skipped = (
+            receipt.passed,
+            receipt.failed,
+            receipt.skipped,
         )
-        result.failing_tests = sorted(read_report(outcome.log_path).failures)
+        if outcome.passed:
+            result.detail = "; ".join(filter(None, (receipt.counts(), clipped(check.command, 80))))
+            remember_inputs(self._receipts, check, receipt.fingerprint, self._snapshot)
+            return
+        result.outcome, said = self._baseline.outcome_and_reason(
+            check, receipt, report, recorder, self._snapshot, self.echo
+        )
+        result.failing_tests = sorted(report.failures)
         if not result.failing_tests:
             cause = "" if outcome.timed_out else as_data(first_trouble(outcome.log_path), 160)
         else:
@@ -153,21 +176,23 @@ class Verification:
             cause = "" if is_said else f"failing: {listed(result.failing_tests)}"
         result.detail = "; ".join(filter(None, (how_it_ended(outcome), cause, said)))
         if result.outcome != FAILED:
-            self._store(result, code)
+            self._store(result, receipt._replace(outcome=result.outcome, time=time.time()))
 
-    def _receipt(self, result: Result, code: str) -> Receipt:
-        ended = (result.outcome, result.exit_status, result.seconds, time.time())
-        return Receipt(result.name, code, *ended, self._snapshot.head, self.narrow, result.log)
+    def _note_debts(self, recorder: Recorder, receipt: Receipt, report: RunReport) -> None:
+        if self.place.root == self.repository.root:  # a trial checkout leaves nothing owed
+            recorder.note_debts(
+                receipt, report, telling_lines(receipt.log, 200) if report.broken else ()
+            )
 
-    def _store(self, result: Result, code: str) -> None:
-        trouble = store(self.repository, self._receipt(result, code))
+    def _store(self, result: Result, receipt: Receipt) -> None:
+        trouble = store(self.repository, receipt)
         result.receipt = "not stored" if trouble else "stored"
         if trouble and trouble not in self._notes:
             self._notes.append(trouble)
 
     def _reused(self, check: Check) -> Result | None:
         """The result that a receipt already gives: a pass, or whatever the joined run found."""
-        evidence = evidence_for_checks(self.repository, self.settings, self._snapshot, [check])
+        evidence = stored_evidence(self.repository, self.settings, self._snapshot, [check])
         receipt = evidence.of(check.name, self.narrow)
         if receipt is None:
             return None
@@ -176,11 +201,16 @@ class Verification:
         doubted = doubted or any(run.check == check.name for run in evidence.failed_moving)
         needs_base = receipt.outcome == FAILED and self.baseline is not None
         joined = receipt.time >= self._joined_since and not needs_base
-        if not joined and (self.fresh or doubted or receipt.outcome != PASSED):
+        if not joined and (self.fresh or doubted or not self._would_run_alike(check, receipt)):
             return None
         result = Result(check.name, receipt.outcome, narrow=bool(self.narrow))
         result.receipt = "joined" if joined else "reused"
         result.exit_status, result.seconds = receipt.exit_status, receipt.duration
+        result.passed, result.failed, result.skipped = (
+            receipt.passed,
+            receipt.failed,
+            receipt.skipped,
+        )
         result.log = receipt.log if receipt.log and os.path.exists(receipt.log) else None
         if receipt.fingerprint != evidence.fingerprint:
             result.detail = "passed before, and none of its inputs changed: --fresh runs it again"
@@ -194,6 +224,14 @@ class Verification:
                 f"failing: {listed(result.failing_tests)}" if result.failing_tests else ""
             )
         return result
+
+    def _would_run_alike(self, check: Check, receipt: Receipt) -> bool:
+        """Whether it is a whole pass, with all that can be seen beside the code unchanged."""
+        if receipt.outcome != PASSED or self.narrow:
+            return False
+        # A hook cannot see the environment of the shell in which a check was run directly.
+        is_same_shell = receipt.environment in ("", environment_stamp())
+        return is_same_shell and receipt.setup == setup_stamp(self.repository.root, check)
 
     def _moved_since(self, before: Snapshot) -> list[str]:
         return moved_code(self.repository, self.settings, before, self._snapshot)

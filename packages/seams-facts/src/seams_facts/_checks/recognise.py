@@ -43,7 +43,8 @@ def summarise(root: str, settings: Settings) -> dict[str, Any]:
 
     tree = Tree(root)
     checks, programs = {}, set()
-    for check in discover_in(tree, settings):
+    discovered = discover_in(tree, settings)
+    for check in discovered:
         if check.kind == "check":
             found = trace(check, tree)
             tools = [work for call in found.calls if call.inner and (work := work_of(call)).tool]
@@ -51,7 +52,8 @@ def summarise(root: str, settings: Settings) -> dict[str, Any]:
             checks[check.name] = {"units": units, "tools": tools, "launcher": launcher_in(found)}
             programs |= {call.program for call in found.calls if not roles.is_idle(call)}
     programs |= {*RUNNERS, *_ALSO_STARTS_CHECKS} if checks else set()
-    return {"checks": checks, "programs": sorted(programs), "asked": tree.asked}
+    listed = [check.to_json() for check in discovered]
+    return {"checks": checks, "listed": listed, "programs": sorted(programs), "asked": tree.asked}
 
 
 def recognise(

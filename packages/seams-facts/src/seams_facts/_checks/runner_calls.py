@@ -8,9 +8,12 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from seams_facts._checks.check import Check
+from seams_facts._checks.roles import is_idle, prepares
 from seams_facts._checks.tools import runs_tests, tool_of
 from seams_facts._checks.trace import Call, trace
 from seams_facts._checks.tree import Tree
+
+_ONLY_STEERS = ("exit", "export", "[", "test", "false")
 
 
 class RunnerCall(NamedTuple):
@@ -36,6 +39,15 @@ def runner_calls(check: Check, root: str) -> list[RunnerCall]:
         )
         for call in trace(check, Tree(root)).programs
         if runs_tests(call) and call.directory is not None
+    ]
+
+
+def steps_of(check: Check, root: str) -> list[str]:
+    """What each of its working programs is, in order: `tests`, a known tool's name, or nothing."""
+    return [
+        "tests" if runs_tests(call) else tool_of(call) or ""
+        for call in trace(check, Tree(root)).programs
+        if not (is_idle(call) or prepares(call) or call.program in _ONLY_STEERS)
     ]
 
 

@@ -11,18 +11,29 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from seams_facts._snapshots.snapshot import Snapshot
+    from seams_facts.contents import Entry
     from seams_facts.repository import Repository
 
 _LITERAL_PATHS = {"GIT_LITERAL_PATHSPECS": "1"}
 
 
 class FileChange:
-    """`before` and `after` are a mode and a content id, None for no file, or "?" if not known."""
+    """`before` and `after` are a mode and a content id, or None for no file."""
 
-    def __init__(self, relative: str, earlier: Snapshot, later: Snapshot) -> None:
+    def __init__(
+        self,
+        relative: str,
+        earlier: Snapshot,
+        later: Snapshot,
+        committed: tuple[Entry | None, Entry | None] | None = None,
+    ) -> None:
+        """committed: the path in each snapshot's HEAD, where those differ."""
         self.relative = relative
-        self.before = _state_in(earlier, later, relative)
-        self.after = _state_in(later, earlier, relative)
+        was, now = earlier.files.get(relative), later.files.get(relative)
+        dirty = was or now
+        old, new = committed or (dirty.in_head if dirty else None,) * 2
+        self.before = _joined(was.now if was else old)
+        self.after = _joined(now.now if now else new)
         self.was_uncommitted = relative in earlier.files
         self.uncommitted = relative in later.files
         self.was_conflicted = self.was_uncommitted and bool(earlier.files[relative].unmerged)
@@ -30,10 +41,13 @@ class FileChange:
 
 
 def file_changes(repository: Repository, earlier: Snapshot, later: Snapshot) -> list[FileChange]:
-    from seams_facts._snapshots.snapshot import changed_between
+    from seams_facts._git.trees import tree_changes
+    from seams_facts._snapshots.snapshot import may_differ
 
-    changed = changed_between(repository, earlier, later)
-    return [FileChange(relative, earlier, later) for relative in changed]
+    moved = tree_changes(repository, earlier.head, later.head)
+    paths = sorted({*moved, *may_differ(earlier, later)})
+    changes = (FileChange(path, earlier, later, moved.get(path)) for path in paths)
+    return [change for change in changes if change.before != change.after]
 
 
 def absorb_earlier_changes(
@@ -130,14 +144,6 @@ def lines_changed(
             added, removed, relative = record.split("\t", 2)
             counts[relative] = max(int(added), int(removed)) if added.isdigit() else 1
     return counts
-
-
-def _state_in(snapshot: Snapshot, other: Snapshot, relative: str) -> str | None:
-    if relative in snapshot.files:
-        return _joined(snapshot.files[relative].now)
-    if snapshot.head == other.head:
-        return _joined(other.files[relative].in_head)
-    return UNKNOWN_STATE
 
 
 def _joined(entry: tuple[str, str] | None) -> str | None:

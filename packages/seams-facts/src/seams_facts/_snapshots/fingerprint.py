@@ -11,15 +11,16 @@ import contextlib
 from seams_facts._cache import Cache
 from seams_facts._git.run import GitError
 from seams_facts._git.trees import commit_named, tree_changes, tree_records
+from seams_facts._settings.kinds import CODE, PROSE, TEXT, kind_of
 from seams_facts._snapshots.scan import take_snapshot
-from seams_facts._snapshots.tally import CODE, PROSE, Tally, kind_of
+from seams_facts._snapshots.snapshot import Snapshot, changed_between
+from seams_facts._snapshots.tally import Tally
 from seams_ledger import SeamsError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from seams_facts._settings.model import Settings
     from seams_facts._snapshots.crowd import CrowdedFiles
-    from seams_facts._snapshots.snapshot import Snapshot
     from seams_facts.repository import Repository
 
 _COMMITS_KEPT = 32
@@ -31,6 +32,32 @@ def fingerprint(
     """The fingerprint of a work tree, now or as a snapshot found it."""
     snapshot = snapshot or snapshot_to_fingerprint(repository, settings)
     return _snapshot_tally(repository, settings, snapshot).digest()
+
+
+class Code:
+    """The code of one snapshot, to hold stored records against.
+
+    prose: a hash of the documentation, which the fingerprint leaves out.
+    """
+
+    def __init__(self, repository: Repository, settings: Settings, snapshot: Snapshot) -> None:
+        self._repository, self._settings, self._snapshot = repository, settings, snapshot
+        tally = _snapshot_tally(repository, settings, snapshot)
+        self.fingerprint, self.prose = tally.digest(), tally.prose_digest()
+        self._first_version = tally.first_version_digest()
+
+    def is_named_by(self, stored: str, commit: str | None) -> bool:
+        """Whether a fingerprint of any version, stored while HEAD was `commit`, is this code's."""
+        if stored != self._first_version or commit is None:
+            return stored in (self.fingerprint, self._first_version)
+        # Version 1 is blind to some of today's code, so the commit is asked about that.
+        try:
+            then = _commit_tally(self._repository, self._settings, commit)
+            since = changed_between(self._repository, Snapshot(commit, None, {}), self._snapshot)
+        except GitError:  # It has been pruned.
+            return True
+        was_committed = then.first_version_digest() == stored
+        return not (was_committed and any(kind_of(self._settings, p) == TEXT for p in since))
 
 
 def snapshot_to_fingerprint(repository: Repository, settings: Settings) -> Snapshot:
@@ -63,7 +90,7 @@ def counts_as_code(
     """Whether the fingerprint covers a path that git does not ignore."""
     kind = kind_of(settings, relative)
     if kind != PROSE:
-        return kind == CODE
+        return kind in (CODE, TEXT)
     rules = settings.code_rules()
     if rules not in snapshot.prose_is_code:
         snapshot.prose_is_code[rules] = _snapshot_tally(repository, settings, snapshot).is_prose()

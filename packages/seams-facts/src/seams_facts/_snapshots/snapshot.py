@@ -61,7 +61,7 @@ class Snapshot:
         return snapshot
 
 
-def _may_differ(before: Snapshot, after: Snapshot) -> set[str]:
+def may_differ(before: Snapshot, after: Snapshot) -> set[str]:
     first, second = before.crowded, after.crowded
     if first is not None and second is not None and first.crowd.path == second.crowd.path:
         return first.may_differ_from(second)
@@ -74,7 +74,7 @@ def changed_between(repository: Repository, before: Snapshot, after: Snapshot) -
 
     moved = tree_changes(repository, before.head, after.head)
     changed = []
-    for path in {*moved, *_may_differ(before, after)}:
+    for path in {*moved, *may_differ(before, after)}:
         was, now = before.files.get(path), after.files.get(path)
         dirty = was or now
         old, new = moved.get(path) or (dirty.in_head if dirty else None,) * 2

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from seams_facts._settings.kinds import CODE, PROSE, STRAY, STRAY_ENDINGS, TEXT, kind_of
 from seams_facts.contents import SUBMODULE
 from seams_gate.paths import is_documentation
 
@@ -14,9 +15,7 @@ if TYPE_CHECKING:
     from seams_facts._settings.model import Settings
     from seams_facts.contents import Entry
 
-CODE, PROSE = 0, 1
-_RECORD_FOLDERS = (".scratch/", ".claude/worktrees/")
-_RECORD_FILES = (".claude/seams-findings.jsonl", ".claude/.gitattributes")
+VERSION = 2
 # Found beside code and prose alike, so they say nothing about which a repository mostly is.
 _BOILERPLATE = (
     r"(?i)\.|(?:readme|change|history|news|licen[cs]e|copying|notice|authors|contribut|security"
@@ -25,20 +24,10 @@ _BOILERPLATE = (
 _PICTURES = (".gif", ".ico", ".jpeg", ".jpg", ".pdf", ".png", ".svg", ".webp")
 
 
-def kind_of(settings: Settings, relative: str) -> int | None:
-    if relative.startswith(_RECORD_FOLDERS) or relative in _RECORD_FILES:
-        return None
-    if settings.is_generated(relative):
-        return None
-    if not settings.is_documentation(relative):
-        return CODE
-    return None if settings.marks("documentation", relative) else PROSE
-
-
 class Tally:
-    """For code and for prose: the sum of the files' hashes, and how many files there are."""
+    """For each kind of file: the sum of the files' hashes, and how many files there are."""
 
-    def __init__(self, sums: Iterable[int] = (0, 0), counts: Iterable[int] = (0, 0)) -> None:
+    def __init__(self, sums: Iterable[int] = (0,) * 4, counts: Iterable[int] = (0,) * 4) -> None:
         self.sums = list(sums)
         self.counts = list(counts)
 
@@ -57,13 +46,23 @@ class Tally:
         self.counts[CODE] += len(records) - len(doubtful)
 
     def is_prose(self) -> bool:
-        return self.counts[PROSE] > 2 * self.counts[CODE] or not self.counts[CODE]
+        return self._is_prose_beside(self.counts[CODE])
 
     def digest(self) -> str:
-        from hashlib import sha256
+        total = self.sums[CODE] + self.sums[TEXT] + (self.sums[PROSE] if self.is_prose() else 0)
+        return _digest(b"%d:%x" % (VERSION, total))
 
-        total = sum(self.sums) if self.is_prose() else self.sums[CODE]
-        return sha256(b"%x" % total).hexdigest()[:16]
+    def prose_digest(self) -> str:
+        return _digest(b"%x" % self.sums[PROSE])
+
+    def first_version_digest(self) -> str:
+        """Version 1 left all prose out, and took stray files for code."""
+        is_prose = self._is_prose_beside(self.counts[CODE] + self.counts[STRAY])
+        total = sum(self.sums) if is_prose else self.sums[CODE] + self.sums[STRAY]
+        return _digest(b"%x" % total)
+
+    def _is_prose_beside(self, code_files: int) -> bool:
+        return self.counts[PROSE] + self.counts[TEXT] > 2 * code_files or not code_files
 
     def _add(self, settings: Settings, record: str, sign: int) -> None:
         path = record.partition("\t")[2]
@@ -72,6 +71,12 @@ class Tally:
             self.sums[kind] += sign * _sum_of_hashes([record])
             if not (path.endswith(_PICTURES) or re.match(_BOILERPLATE, path)):
                 self.counts[kind] += sign
+
+
+def _digest(total: bytes) -> str:
+    from hashlib import sha256
+
+    return sha256(total).hexdigest()[:16]
 
 
 def _sum_of_hashes(records: Iterable[str]) -> int:
@@ -101,4 +106,4 @@ def _perhaps_not_plain_code(settings: Settings, records: list[str]) -> set[str]:
 def _ends_only_code(ending: str) -> bool:
     # A licence is documentation under every ending that any other name is.
     is_doubtful = is_documentation("LICENSE-A." + ending) or "." + ending in _PICTURES
-    return ending.isalnum() and not is_doubtful
+    return ending.isalnum() and not is_doubtful and ending not in STRAY_ENDINGS

@@ -7,7 +7,9 @@ import re
 from dataclasses import replace
 
 from seams_evidence.reading import telling_lines
+from seams_evidence.verdict import is_suite
 from seams_facts.checks import Check, cannot_fail
+from seams_prreview._checks.lost_tests import with_lost_tests
 from seams_prreview._checks.plan import Pair, Plan
 from seams_prreview._checks.side import Side
 from seams_prreview._checks.verdicts import judge, sides_differ
@@ -34,7 +36,10 @@ def run_both_sides(plan: Plan, base: Side, head: Side, *, confirm: bool) -> list
                 result = _result(pair, base, head)
                 if pair.head and result.is_heads_fault and not result.confirmed:
                     head.ensure(pair.head, len(result.head) + 1, alone=True)
-    return _joined(plan, [_result(pair, base, head) for pair in plan.pairs])
+    results = _joined(plan, [_result(pair, base, head) for pair in plan.pairs])
+    suites = {pair.name for pair in pairs if pair.base and is_suite(pair.base)}
+    commits = base.checkout.commit, head.checkout.commit
+    return with_lost_tests(results, suites, head.checkout.repository.path, *commits)
 
 
 def _joined(plan: Plan, results: list[CheckResult]) -> list[CheckResult]:

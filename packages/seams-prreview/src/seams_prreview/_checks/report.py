@@ -57,8 +57,9 @@ def result_lines(results: Results) -> list[str]:
 
 def _check_lines(check: CheckResult) -> list[str]:
     note = f": {as_data(check.note, 300)}" if check.note else ""
-    details = [as_data(name) for name in (check.new_failures or [])[:_MOST_NAMES]]
-    if (more := len(check.new_failures or []) - _MOST_NAMES) > 0:
+    names = check.new_failures or check.lost_tests
+    details = [as_data(name) for name in names[:_MOST_NAMES]]
+    if (more := len(names) - _MOST_NAMES) > 0:
         details.append(f"and {more} more")
     if check.is_heads_fault and not check.confirmed:
         details.append("It may not block until it has failed again under --alone.")

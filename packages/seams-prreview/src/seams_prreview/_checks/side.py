@@ -29,7 +29,8 @@ from seams_evidence.reading import (
 from seams_evidence.running import run_check
 from seams_evidence.sandbox import sandbox
 from seams_evidence.trials import remove_path
-from seams_facts.checks import Check
+from seams_evidence.verdict import is_suite
+from seams_facts.checks import Check, steps_of
 from seams_facts.repository import Repository
 from seams_gate.text import as_data
 from seams_ledger import Document
@@ -216,6 +217,8 @@ class Side:
 
     def _read(self, check: Check, outcome: Outcome) -> Run:
         run = Run("failed", seconds=round(outcome.seconds, 2), log=outcome.log_path)
+        if outcome.passed and is_suite(check) and read_report(outcome.log_path).no_test_ran:
+            return replace(run, status="could-not-run", reason="no test ran, or all were skipped")
         if outcome.passed:
             return replace(run, status="passed")
         if outcome.timed_out:
@@ -232,7 +235,9 @@ class Side:
             failures=sorted(found.failures),
             causes=dict(found.failures),
             load_error=found.broken or found.failed > len(found.failures),
-            stopped_early=bool(found.failures) and not (found.complete or found.broken),
+            stopped_early=bool(found.failures)
+            and not found.broken
+            and (not found.complete or "tests" in steps_of(check, str(self.checkout.path))[:-1]),
         )
 
     def _lacked_network(self, check: Check, outcome: Outcome) -> bool:

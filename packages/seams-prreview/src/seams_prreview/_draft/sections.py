@@ -25,6 +25,8 @@ def evidence_sections(review: Review, results: Results | None) -> list[str]:
     if results and results.checks:
         checks = sorted(results.checks, key=lambda c: (not c.is_heads_fault, c.verdict == "ok"))
         sections += ["### Checks", _table(checks)]
+        if lost := [phrase for check in checks for phrase in check.lost_tests]:
+            sections.append(f"Of the baseline's tests, this change {_some(lost)}.")
         sections += [_failure(check) for check in checks[:_MOST_LOGS] if check.is_heads_fault]
         while sum(map(len, sections)) > _MOST_CHARACTERS:
             sections.pop()

@@ -10,7 +10,15 @@ from seams_ledger import Document
 
 Status = Literal["passed", "failed", "could-not-run"]
 Verdict = Literal[
-    "ok", "broken", "fixed", "already-broken", "flaky", "new", "removed", "could-not-run"
+    "ok",
+    "weakened",
+    "broken",
+    "fixed",
+    "already-broken",
+    "flaky",
+    "new",
+    "removed",
+    "could-not-run",
 ]
 
 
@@ -41,6 +49,7 @@ class CheckResult:
     new_failures: the tests that fail only on the head; None when that is unknown.
     confirmed: the head's failure was seen again while no other check ran.
     excerpt: the telling lines of the head's failing log, as the check printed them.
+    lost_tests: a phrase for each of the baseline's tests that the head removed or skipped.
     """
 
     name: str
@@ -52,6 +61,7 @@ class CheckResult:
     excerpt: str = ""
     base: list[Run] = field(default_factory=list)
     head: list[Run] = field(default_factory=list)
+    lost_tests: list[str] = field(default_factory=list)
 
     @property
     def is_heads_fault(self) -> bool:

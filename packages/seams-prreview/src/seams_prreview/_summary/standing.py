@@ -85,6 +85,7 @@ def _doubts_about_checks(results: Results | None) -> dict[str, bool]:
         "a broken check awaits --alone": results.awaits_confirming,
         "a check could not run": "could-not-run" in verdicts,
         "a check was removed": "removed" in verdicts,
+        "tests were removed or skipped": "weakened" in verdicts,
         "a check is flaky": "flaky" in verdicts,
         "a failing check cannot be compared": any(
             check.verdict == "already-broken" and check.new_failures is None

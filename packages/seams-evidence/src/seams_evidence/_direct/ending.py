@@ -1,0 +1,135 @@
+"""How each step of a command ended: by the exit status, or else by the runner's own summary."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from seams_evidence._direct.steps import Step
+from seams_evidence._reading.read import LATE_ERROR, read_output, read_runs
+from seams_evidence._reading.report import TASK_ERROR, RunReport
+from seams_evidence._reading.tally import closing_failures
+from seams_facts.checks import cannot_fail, steps_of
+from seams_gate import Invocation
+
+# These close each package with a summary of its own, so a filter can hide a whole failure.
+_SUMMARISES_IN_PARTS = {"go", "cargo", "dotnet"}
+_ENOUGH_LINES = 3
+_CANNOT_FAIL = ("cd", "echo", "set", "export", "pwd", "source", ".", "true")
+
+
+class Ending(NamedTuple):
+    """status: None when the step shows nothing. is_partial: it proves less than the whole check."""
+
+    status: int | None
+    report: RunReport
+    by_summary: bool = False
+    is_partial: bool = False
+
+
+def endings_of(
+    steps: Sequence[Step], status: int | None, succeeded: bool, output: str, root: str
+) -> dict[Step, Ending]:
+    """For the steps that check, or else might be a project's own way to run its tests."""
+    whole = read_output(output, root=root, command=" ".join(step.command for step in steps))
+    working = [step for step in steps if step.checks or step.effect != "read"]
+    reports = _reports(working, whole, output, root)
+    endings = {}
+    for at, step in enumerate(working):
+        report, later = reports.get(step, RunReport()), working[at + 1 :]
+        # With `&&`, a later step that ran shows that this one passed.
+        led_on = any(
+            each.call.decides_status and reports.get(each, RunReport()).runners for each in later
+        )
+        is_proven = step.call.decides_status and (status == 0 or led_on)
+        if is_proven and not later and step.checks and closing_failures(output):
+            endings[step] = Ending(1, report, by_summary=True)
+        elif is_proven and (
+            step.match or not (report.failed or cannot_fail(step.command, step.folder))
+        ):
+            endings[step] = Ending(0, report)
+        elif status and step.call.decides_status and _is_to_blame(step, steps, reports):
+            endings[step] = Ending(status, report)
+        elif report.failed or report.broken:
+            endings[step] = Ending(1, report, by_summary=True)
+        elif report.runners and (succeeded or later or step.filters):
+            endings[step] = _by_summary(step, report, bool(later), output, root)
+        else:
+            endings[step] = Ending(None, report)
+    return endings
+
+
+def _reports(
+    working: Sequence[Step], whole: RunReport, output: str, root: str
+) -> dict[Step, RunReport]:
+    """Each step's part of the output, as far as that can be told."""
+    testing = [step for step in working if step.tools] or [
+        step for step in working if (step.may_be_a_suite and step.effect == "opaque") or step.match
+    ][-1:]
+    if len(testing) < 2 or not whole.runners:
+        return dict.fromkeys(testing, whole)
+    parts = read_runs(output, root=root, command=" ".join(step.command for step in testing))
+    if len(parts) == len(testing):
+        return dict(zip(testing, parts))
+    if len(parts) > len(testing):
+        return dict.fromkeys(testing, whole._replace(stopped=whole.stopped or whole.failed > 0))
+    # A chain ends at its first failure. Otherwise it is not known which step said nothing.
+    is_chain = all(step.call.decides_status for step in testing)
+    return dict(zip(testing, parts)) if is_chain else {testing[0]: whole._replace(cut=True)}
+
+
+def _is_to_blame(step: Step, steps: Sequence[Step], reports: dict[Step, RunReport]) -> bool:
+    """Whether the failure of the line may be laid at this step."""
+    if step.filters and not reports.get(step, RunReport()).failed:
+        return False
+    if failing := [each for each, report in reports.items() if report.failed or report.broken]:
+        return step in failing
+    working = [each for each in steps if each.call.program not in _CANNOT_FAIL]
+    shown = [at for at, each in enumerate(working) if reports.get(each, RunReport()).runners]
+    deciding = [each for each in working[max(shown, default=0) :] if each.call.decides_status]
+    # A known runner that printed nothing, or a green summary, did not fail.
+    suspects = [
+        each
+        for each in deciding
+        if len(deciding) == 1 or not each.tools or reports.get(each, RunReport()).error_beside
+    ]
+    return step in suspects and (len(suspects) == 1 or all(each.match for each in suspects))
+
+
+def _by_summary(step: Step, report: RunReport, goes_on: bool, output: str, root: str) -> Ending:
+    has_more_steps = len(steps_of(step.as_check(root), root)) > 1
+    if goes_on and not has_more_steps and report.error_beside in (LATE_ERROR, TASK_ERROR):
+        report = report._replace(error_beside="")  # a later step's
+    if report.summarised and report.error_beside not in ("", LATE_ERROR):
+        return Ending(None if goes_on and report.error_beside == TASK_ERROR else 1, report, True)
+    hiding = [each for each in step.filters if _may_hide(each, output)]
+    is_in_parts = bool(_SUMMARISES_IN_PARTS.intersection(report.runners))
+    if not report.green or (is_in_parts and not all(map(_shows_a_failure, hiding))):
+        return Ending(None, report)
+    return Ending(0, report, by_summary=True, is_partial=has_more_steps or bool(hiding))
+
+
+def _may_hide(call: Invocation, output: str) -> bool:
+    """Whether a filter may have dropped an error from beside the summary."""
+    count = re.search(r" (?:-n ?|-|--lines[= ])(\d+)", " ".join(call.argv))
+    lines = int(count[1]) if count else 10
+    if call.program == "head":
+        return "-c" in call.argv or len(output.splitlines()) >= lines - 1
+    if call.program == "tail":
+        return lines < _ENOUGH_LINES
+    return call.program not in ("tee", "cat")
+
+
+def _shows_a_failure(call: Invocation) -> bool:
+    """Whether a filter lets the closing `FAIL` through."""
+    if call.program not in ("grep", "egrep", "rg"):
+        return call.program == "tail"
+    flags = "".join(word for word in call.argv[1:] if re.fullmatch(r"-[a-zA-Z]+", word))
+    patterns = "|".join(word for word in call.argv[1:] if not word.startswith("-"))
+    patterns = patterns.upper() if "i" in flags else patterns
+    if "v" in flags:
+        return "FAIL" not in patterns
+    return any(
+        each.strip("^()\\st ") == "FAIL" for each in re.sub(r"--- \(.*?\)", "", patterns).split("|")
+    )

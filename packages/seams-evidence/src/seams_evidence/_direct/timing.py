@@ -1,0 +1,68 @@
+"""Which code a step ran on, when the same command also changed files."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from seams_evidence._direct.steps import Step
+from seams_facts.settings import Settings, is_code
+from seams_gate.shell import git_subcommand
+
+
+def ran_on_other_code(step: Step, steps: Sequence[Step], settings: Settings) -> bool:
+    """As between `git stash` and `git stash pop`, or between an edit and its undoing."""
+    earlier, later = _around(step, steps, settings)
+    return any(
+        (one.effect == other.effect == "write" and (_is_blind(one) or _is_blind(other)))
+        or bool(set(one.paths) & set(other.paths) and other.call.program != "rm")
+        or (one.call.argv[0] == other.call.argv[0] and "/" in one.call.argv[0])
+        or git_subcommand(other.call) in ("stash", "checkout", "restore", "switch", "reset")
+        for one in earlier
+        for other in later
+    )
+
+
+def ran_on_a_stash(step: Step, steps: Sequence[Step], settings: Settings) -> bool:
+    """Whether nothing but a whole `git stash` came before it."""
+    earlier, _ = _around(step, steps, settings)
+    words = [
+        {w for w in each.call.argv[1:] if not w.startswith("-")} - {"push"} for each in earlier
+    ]
+    return words == [{"stash"}] and earlier[0].call.program == "git"
+
+
+def ran_after(
+    moved: Sequence[str],
+    shown: Sequence[str],
+    step: Step,
+    steps: Sequence[Step],
+    settings: Settings,
+) -> bool:
+    """Whether the files that changed did so before the step. The command names those `shown`."""
+    earlier, later = _around(step, steps, settings)
+    if any(_is_among(path, each.paths) for path in moved for each in later):
+        return False
+    if all(_is_among(path, shown) for path in moved):
+        return not any(each.effect == "write" and _is_blind(each) for each in later)
+    return any(map(_is_blind, earlier)) and not any(map(_is_blind, later))
+
+
+def _around(step: Step, steps: Sequence[Step], settings: Settings) -> tuple[list[Step], list[Step]]:
+    """The steps before and after this one that may change code."""
+
+    def may_change_code(each: Step) -> bool:
+        return each.effect != "read" and (
+            _is_blind(each) or any(is_code(settings, p) for p in each.paths)
+        )
+
+    at = steps.index(step)
+    return list(filter(may_change_code, steps[:at])), list(filter(may_change_code, steps[at + 1 :]))
+
+
+def _is_blind(step: Step) -> bool:
+    """Whether it may write files that it does not name."""
+    return step.effect == "opaque" or not step.paths or step.call.program == "git"
+
+
+def _is_among(path: str, shown: Sequence[str]) -> bool:
+    return any(f"{path}/".startswith(f"{each}/") for each in shown)
