@@ -336,3 +336,11 @@ def test_tox_runs_the_tests_while_the_environment_lacks_what_it_installs(runnabl
     assert runnable(files) == ["tox -e py"]
     installed = {".venv/lib/python3.12/site-packages/extra_kit-1.0.dist-info/METADATA": ""}
     assert runnable(installed) == ["python -m pytest -q"]
+
+
+def test_a_script_named_for_the_tests_is_the_last_resort(runnable):
+    assert runnable({"script/test": "#!/bin/bash -e\n./check-all"}) == ["bash -e script/test"]
+    assert runnable({"script/test": "#!/bin/sh\n./check-all\ngit push"}) == []
+    assert runnable({"script/test": "#!/bin/sh\n./check-all", "Cargo.toml": ""}) == [
+        "cargo test --no-fail-fast"
+    ]

@@ -93,6 +93,8 @@ def _found(tree: Tree, in_ci: list[Judged], projects: list[Project], fresh: bool
             if found := _read(tree, sources, folder):
                 projects.insert(1, Project(folder, {}))
                 steps += found
+    if not any(step.check.runs_tests for step in steps):
+        steps += _read(tree, [(task_files.find_folder, defaults.read_script)], ".")
     return fold.with_one_install(fold.fold_exact(Selection(tree, projects, fresh).of(steps)))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -45,6 +46,7 @@ _BY_FILE: tuple[tuple[str, str, dict[str, str]], ...] = (
     ("uv.lock", "", {"install": "uv sync --locked"}),
     ("poetry.lock", "", {"install": "poetry install"}),
 )
+_TEST_SCRIPTS = ("script/test", "scripts/test", "scripts/test.sh", "test.sh", "run_tests.sh")
 _NODE_TESTS = ("*.test.*js", "test*/*js")
 
 
@@ -84,6 +86,14 @@ def _node_install(tree: Tree, folder: str, path: str) -> Iterator[Step]:
         yield usual_step(
             path, "install", locked if tree.first(folder, *LOCK_FILES) else unlocked, folder
         )
+
+
+def read_script(tree: Tree, folder: str) -> Iterator[Step]:
+    """A shell script whose name says that it runs the tests."""
+    for path, head in heads_of(tree, folder, _TEST_SCRIPTS).items():
+        if shell := re.match(r"#!.*\b((?:ba)?sh)\b( -[a-z]+)?", head):
+            yield usual_step(path, "test", f"{shell[1]}{shell[2] or ''} {path}", folder)
+            return
 
 
 def heads_of(tree: Tree, folder: str, patterns: Sequence[str], limit: int = 4096) -> dict[str, str]:
