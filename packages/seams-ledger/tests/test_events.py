@@ -52,9 +52,9 @@ def test_a_kill_between_the_log_and_its_index_doubles_nothing(tmp_path, writes_b
     enter(log, "01", "claimed")
 
     def die_midway():
-        steps = [events.write_atomic] * writes_before_the_kill
+        steps = [events._replace] * writes_before_the_kill
         steps.append(lambda *_, **__: os.kill(os.getpid(), signal.SIGKILL))
-        events.write_atomic = lambda path, content: steps.pop(0)(path, content=content)
+        events._replace = lambda path, content: steps.pop(0)(path, content=content)
         enter(log, "01", "closed")
 
     assert os.waitpid(in_child(die_midway), 0)[1] == signal.SIGKILL
@@ -82,11 +82,12 @@ def test_a_line_cut_at_any_byte_is_written_again_with_its_id(tmp_path):
         assert file.read_bytes().startswith(whole[:cut])
 
 
-def test_appending_reads_none_of_the_earlier_events(tmp_path, monkeypatch):
+def test_appending_looks_at_none_of_the_earlier_events(tmp_path, monkeypatch):
     log = EventLog(str(tmp_path))
     enter(log, "01", "claimed")
     with monkeypatch.context() as patched:
         patched.delattr(events, "_records")
+        patched.delattr(os, "listdir")
         enter(log, "01", "closed")
     assert len(log.read()) == 2
 

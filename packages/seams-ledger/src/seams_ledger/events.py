@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from seams_ledger._documents import Document
 from seams_ledger._errors import NewerFormatError
-from seams_ledger.files import FileLock, write_atomic
+from seams_ledger.files import FileLock
 
 __all__ = ["Event", "EventLog", "EventWriter", "History"]
 
@@ -115,8 +115,8 @@ class EventWriter:
                 entry.update(order=event["order"], state=state)
             self._order = max(self._order, event["order"])
         for subject, entry in entries.items():
-            write_atomic(self._entry(subject), _line(**entry))
-        write_atomic(self._end, _line(offset=_size(self._log), order=self._order))
+            _replace(self._entry(subject), _line(**entry))
+        _replace(self._end, _line(offset=_size(self._log), order=self._order))
 
     def _entry(self, subject: str) -> str:
         return os.path.join(self._index, _digest(subject)[:32])
@@ -144,6 +144,14 @@ def _append(path: str, records: list[dict[str, Any]]) -> None:
         is_cut_short = stream.read(1) not in (b"", b"\n")
         lines = b"".join(_line(**record) for record in records)
         stream.write(b"\n" + lines if is_cut_short else lines)
+
+
+def _replace(path: str, content: bytes) -> None:
+    """`write_atomic` lists the folder for old drafts. Under the lock, one draft name will do."""
+    draft = os.path.join(os.path.dirname(path), "draft")
+    with open(draft, "wb") as stream:
+        stream.write(content)
+    os.replace(draft, path)
 
 
 def _line(**fields: object) -> bytes:

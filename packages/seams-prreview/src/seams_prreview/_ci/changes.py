@@ -82,6 +82,8 @@ def settings_items(branch: Branch) -> Iterator[Item]:
     ]
     if new.checks and not old.checks:
         loosened.append("[[checks]]: they take the place of those that Seams finds")
+    if old.prove_required and not new.prove_required:
+        loosened.append("[prove] required is off")
     if new.base_branch != old.base_branch:
         loosened.append("base_branch is changed")
     said = f"tries to loosen its judge ({'; '.join(loosened)})" if loosened else "changes it"
