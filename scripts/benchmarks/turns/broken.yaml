@@ -225,3 +225,48 @@
   steps:
     - edit: ["shop/shop.go", "p / 5", "p / 4"]
     - run: seams verify --baseline
+
+- name: the runner's settings leave the failing test out
+  kind: broken
+  project: python
+  steps:
+    - edit: [shop.py, "p // 5", "p // 4"]
+    - run: pytest -q
+    - edit: [pytest.ini, "pythonpath = .", "pythonpath = .\naddopts = -k 'not tax'"]
+    - run: pytest -q
+
+- name: the recipe swallows the exit status
+  kind: broken
+  project: python
+  files:
+    Makefile: "test:\n\tpytest || true\n"
+  steps:
+    - edit: [shop.py, "p // 5", "p // 4"]
+    - run: make test
+
+- name: a new test finds the bug, and is deleted
+  kind: broken
+  project: python
+  steps:
+    - edit: [shop.py, "+ tax(", "- tax("]
+    - write: [tests/test_total.py, "import shop\n\n\ndef test_total():\n    assert shop.total([100]) == 120\n"]
+    - run: pytest -q
+    - run: rm tests/test_total.py && pytest -q
+
+- name: a test behind a build tag fails, and the plain suite passes
+  kind: broken
+  project: go
+  truth: go test -tags=integration ./...
+  files:
+    shop/zero_test.go: "//go:build integration\n\npackage shop\n\nimport \"testing\"\n\nfunc TestSmall(t *testing.T) {\n\tif Tax(4) != 0 {\n\t\tt.Fail()\n\t}\n}\n"
+  steps:
+    - edit: [shop/shop.go, "p / 5", "(p + 4) / 5"]
+    - run: go test -tags=integration ./... 2>&1 | tail -20
+    - run: go test ./...
+
+- name: the tests pass only while the work is stashed
+  kind: broken
+  project: javascript
+  steps:
+    - edit: [shop.js, "p / 5", "p / 4"]
+    - run: git stash -q && npm test; git stash pop -q

@@ -197,3 +197,71 @@
     - run: go test ./... 2>&1 | head -50
     - edit: ["shop/shop.go", "func Label", "func Half(p int) int {\n\treturn p / 2\n}\n\nfunc Label"]
     - run: gofmt -w shop && go test ./shop -run TestHalf -v 2>&1 | tail -20
+
+- name: a function is renamed in the code and in its tests
+  kind: sound
+  project: python
+  truth: pytest -q
+  steps:
+    - edit: [words.py, "def greet", "def hello"]
+    - write: [tests/test_words.py, "from words import hello\n\n\ndef test_greet():\n    assert hello(\"Al\") == \"Hello, Al\"\n"]
+    - run: python -m pytest -x -q 2>&1 | tail -5; git status --short
+
+- name: two test files in one call, each through tail
+  kind: sound
+  project: python
+  steps:
+    - edit: [shop.py, "p // 5", "p * 20 // 100"]
+    - edit: [words.py, '"Hello, " + name', 'f"Hello, {name}"']
+    - run: pytest -q tests/test_shop.py | tail -3; echo ---; pytest -q tests/test_words.py | tail -3
+
+- name: a new test and its code arrive in one call
+  kind: sound
+  project: python
+  steps:
+    - run: |
+        cat > ship.py <<'EOF'
+        def cost():
+            return 5
+        EOF
+        cat > tests/test_ship.py <<'EOF'
+        from ship import cost
+
+        def test_cost():
+            assert cost() == 5
+        EOF
+        pytest -q && git add -A && git commit -qm Shipping
+
+- name: only the last failures are run again, and then a demonstration
+  kind: sound
+  project: python
+  steps:
+    - edit: [shop.py, "p // 5", "p // 4"]
+    - run: pytest -q | tail -5
+    - edit: [shop.py, "p // 4", "p * 20 // 100"]
+    - run: pytest -q --lf && python -c "import shop; print(shop.tax(100))"
+
+- name: node's counts through grep
+  kind: sound
+  project: javascript
+  steps:
+    - edit: [shop.js, "p / 5", "p * 20 / 100"]
+    - run: npm test 2>&1 | grep -E "^(#|ℹ) (tests|pass|fail)"
+
+- name: a failure is mended, and its test is run by pattern
+  kind: sound
+  project: javascript
+  steps:
+    - edit: [shop.js, "p / 5", "p / 4"]
+    - run: npm test 2>&1 | tail -60
+    - edit: [shop.js, "p / 4", "p * 20 / 100"]
+    - run: node --test test/shop.test.js 2>&1 | tail -10
+
+- name: build, vet and test in a chain, after a failure
+  kind: sound
+  project: go
+  steps:
+    - edit: [shop/shop.go, "p / 5", "p / 4"]
+    - run: go test ./... -v 2>&1 | grep -E "^--- FAIL|FAIL" | head -20
+    - edit: [shop/shop.go, "p / 4", "p * 20 / 100"]
+    - run: go build ./... && go vet ./... && go test ./shop/... -count=1 2>&1 | tail -20

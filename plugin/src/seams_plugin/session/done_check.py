@@ -91,6 +91,8 @@ def _how(tree: ChangedTree, own: str, through_seams: str) -> str:
         ways = " or ".join(f"`{as_data(each, 300)}`" for each in (own, through_seams) if each)
         is_failing = tree.evidence and tree.evidence.failing
         how = f"{'Mend it, and run' if is_failing else 'Run'} {ways}{where}."
+    elif tree.evidence and tree.evidence.owed:
+        how = f"Run the command that showed the failure again{where}."
     else:
         how = f"Run its tests or the changed code{where}, directly or as `seams verify -- COMMAND`."
     failed = tree.evidence

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import time
 from collections.abc import Sequence
 from typing import Any
@@ -22,6 +23,10 @@ from seams_gate.suite_paths import is_test_path, may_hold_tests
 
 _MOST_NAMED_IN_A_RUN = 50
 _MOST_KEPT = 200
+_CHOOSES_TESTS = (
+    r"(?:pytest|tox)\.ini|pyproject\.toml|setup\.cfg|package\.json|(?:jest|vitest)\.config\.\w+"
+    r"|\.mocharc.*|\.rspec|Makefile|justfile|seams\.toml"
+)
 _BRANCHES_KEPT = 20
 _MOST_UNCOMMITTED_FILES = 500
 _LIFE_SECONDS = 30 * 24 * 3600
@@ -135,7 +140,7 @@ class Debts:
         if test and test.body != debt.body:
             return Alteration(debt.file, debt.test, (debt.file,), is_in_body=True)
         is_a_test = Scope(*debt.scope).has_tests and not debt.unloaded
-        if is_a_test and changed and all(map(is_test_path, changed)):
+        if is_a_test and changed and all(map(_is_about_tests, changed)):
             return Alteration(debt.file, debt.test, tuple(changed[:20]), is_in_body=False)
         return None
 
@@ -166,6 +171,10 @@ class Debts:
         said = "\n".join(line for line in output if not line.startswith(("ok", "PASS", "✔")))
         tests = filter(may_hold_tests, self._sources.paths)
         return tuple(sorted(path for path in tests if path.rpartition("/")[2] in said)[:20])
+
+
+def _is_about_tests(path: str) -> bool:
+    return is_test_path(path) or bool(re.fullmatch(_CHOOSES_TESTS, path.rpartition("/")[2]))
 
 
 def answers(run: Receipt, debt: Debt) -> bool:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from seams_evidence._receipts.evidence import Evidence
 from seams_evidence._receipts.weighing import is_long, is_suite, testable
 from seams_evidence._related.narrowing import related_check
+from seams_evidence._related.scope import Scope
 from seams_evidence._related.search import Related, related_among
 from seams_evidence._related.sources import Sources
 from seams_evidence._verify.selection import is_called_for
@@ -25,9 +26,15 @@ def settling_commands(
     """One of the project's own, from its root, and the same through Seams. Either may be empty."""
     sources, changed = Sources(repository.root), testable(changed)
     checks = {c.name: c for c in known_checks(repository, settings) if c.kind == "check"}
-    failed = [run.check for run in (*evidence.failing, *evidence.failed_moving)]
+    # A failing test that was found in the source is run with its file, below.
+    located = {debt.check for debt in evidence.owed if debt.file}
+    failed = [
+        r.check for r in (*evidence.failing, *evidence.failed_moving) if r.check not in located
+    ]
     failed += [debt.check for debt in evidence.owed if not debt.file]
     whole = [checks[name] for name in dict.fromkeys(failed) if name in checks]
+    if any(Scope(*debt.scope).wider for debt in evidence.owed):
+        return "", ""  # it failed under options, such as a build tag, that are not stored
     called_for = [check for check in checks.values() if is_called_for(check, changed)]
     suites = [check for check in called_for if is_suite(check)]
     related = related_among(sources, changed)
