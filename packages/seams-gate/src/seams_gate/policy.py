@@ -47,6 +47,7 @@ _OUR_ROUTES = frozenset(
     receiving-code-review
     """.split()
 )
+_OUR_USER_ONLY_ROUTES = ("seams:pitch", "seams:research", "seams:brand")
 _UPSTREAM_ROUTES = frozenset(
     """
     tdd diagnosing-bugs diagnose prototype resolving-merge-conflicts migrate-to-shoehorn
@@ -117,7 +118,8 @@ def is_upstream(skill: str, name: str) -> bool:
 
 def is_user_only(skill: str) -> bool:
     """Whether a typed name is a route that the model cannot invoke."""
-    return skill.removeprefix(_UPSTREAM) in _UPSTREAM_USER_ONLY_ROUTES
+    is_theirs = skill.removeprefix(_UPSTREAM) in _UPSTREAM_USER_ONLY_ROUTES
+    return is_theirs or skill in _OUR_USER_ONLY_ROUTES
 
 
 def is_verification(skill: str) -> bool:

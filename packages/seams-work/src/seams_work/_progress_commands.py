@@ -122,7 +122,7 @@ def note(
 
     if not any([*given.values(), sensitive, agreed, keep_out_of_git]):
         raise WrongUseError("Nothing to note: add an option, such as --decision TEXT.")
-    if given["replace"] and not (given["decision"] or given["assumption"]):
+    if given["replace"] and not (given["decision"] or given["assumption"] or given["question"]):
         raise WrongUseError("--replace needs what takes its place: add --decision TEXT.")
     root = root_to_change()
     with file.editing(root, file.feature_name(feature)) as page:
