@@ -277,6 +277,7 @@ def test_weakened_checks_are_named_to_the_user_even_when_they_pass(hooks, projec
 
 
 def test_an_undeclared_scripts_change_is_told_at_once_and_kept(hooks, project):
+    hooks.send("SessionStart", source="clear")
     hooks.prompt("just look")
     assert is_silent(hooks.bash("sh check.sh"))
     told = hooks.bash("sh fmt.sh").context

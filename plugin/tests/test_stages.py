@@ -69,4 +69,4 @@ def test_a_review_is_kept_where_the_sandbox_makes_the_git_directory_read_only(cl
         args=["--settings", json.dumps({"sandbox": sandbox})],
     )
     assert result.tool_results[1].text.startswith("current  spec review")
-    assert not list(project.glob(".git/**/reviews.json"))
+    assert "self-reported" in result.tool_results[1].text

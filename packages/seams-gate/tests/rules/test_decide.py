@@ -97,7 +97,7 @@ def test_the_refusal_says_what_why_and_how(context):
     reason = decide("Bash", {"command": "ls; echo hi >> src/a.py; pwd"}, context).reason
     assert "`echo hi >> src/a.py`" in reason
     assert "pwd" not in reason
-    for words in ("seams:fix: something is broken", "seams:grill: a change of behaviour"):
+    for words in ("seams:fix: something is broken", "seams:change: a small change"):
         assert words in reason
     for words in ("seams:implement: building an agreed", "seams:trivial: a change with no effect"):
         assert words in reason

@@ -87,9 +87,14 @@ def test_a_builder_stays_in_its_worktree(context, command, is_refused):
 
 
 def test_which_reviews_the_policy_asks_for():
-    assert Policy().required_reviews(False) == ["standards", "spec", "correctness"]
+    usual = ["standards", "spec", "correctness"]
+    assert Policy().required_reviews(False, 100) == []
+    assert Policy().required_reviews(False, 101) == usual
+    assert Policy().reviewers_for(Policy().required_reviews(True, 1)) == [usual, ["security"]]
+    strict = Policy(strict=True)
+    assert strict.reviewers_for(strict.required_reviews(False, 1)) == [[axis] for axis in usual]
     team = Policy(team_reviews=["spec"], second_passes=1)
-    assert team.required_reviews(True) == ["spec", "security", "second"]
+    assert team.required_reviews(True, 1) == ["spec", "security", "second"]
     assert team.may_waive("standards", False)
     assert not team.may_waive("spec", False)
     assert not team.may_waive("standards", True)
