@@ -179,12 +179,12 @@ def test_a_shallow_clone_is_told_what_to_fetch(branch, tmp_path, monkeypatch):
 
 
 def test_the_repositorys_text_stays_text_in_every_report():
-    text = "a\n::error::b ##[error]c <img src=x> @all \x00\uffff"
+    text = "a\n::error::b ##[error]c <img src=x> @all `x < y` \x00\uffff"
     verdict = Verdict("main", "a", "b", [Item("failure", "test", text, text, "a,b:\n.py", 1, text)])
     log = reports.for_a_runner("\n".join(reports.log_lines(verdict)))
     assert "##[" not in log
     assert not [line for line in log.splitlines() if line.lstrip().startswith("::")]
     (annotation,) = reports.line_annotations(verdict)
     assert annotation.startswith("::error file=a%2Cb%3A%0A.py,line=1,")
-    assert r"\<img src=x\> @&#8203;all" in reports.markdown(verdict)
+    assert r"\<img src=x\> @&#8203;all `x < y`" in reports.markdown(verdict)
     assert ElementTree.fromstring(reports.junit(verdict)).find(".//failure") is not None

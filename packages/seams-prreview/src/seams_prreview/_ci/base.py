@@ -38,7 +38,7 @@ def find_base(repository: Repository, head: str, given: str | None) -> Base:
     name, tip = next(((n, c) for n in names if (c := resolve_commit(root, n))), (None, None))
     fork = tip and run_git(root, "merge-base", head, tip, accept=(0, 1)).stdout.decode().strip()
     if name and tip and fork:
-        return Base(name.removeprefix("refs/remotes/"), tip, fork)
+        return Base("the base" if name == tip else name.removeprefix("refs/remotes/"), tip, fork)
     wanted = as_data((name or names[0]).removeprefix("refs/remotes/")) if names else ""
     lack = f"it shares no history with {wanted}" if tip else f"it lacks the base {wanted}".rstrip()
     if git_text(root, "rev-parse", "--is-shallow-repository") == "true":

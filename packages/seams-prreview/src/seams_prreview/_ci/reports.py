@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import re
 
 from junitparser import Failure, JUnitXml, Skipped, TestCase, TestSuite
 
@@ -45,7 +46,7 @@ def markdown(verdict: Verdict) -> str:
         if items := verdict.at(level):
             lines += ["", f"### {_TITLES[level]}", ""]
             lines += [
-                f"- {item.kind} {code_span(_line(item.name))}: {_escaped(_line(item.message))}"
+                f"- {item.kind} {code_span(_line(item.name))}: {_sentence(_line(item.message))}"
                 for item in items[:_MOST_ROWS]
             ]
             lines += [f"- and {len(items) - _MOST_ROWS} more"] if items[_MOST_ROWS:] else []
@@ -118,6 +119,12 @@ def _as_xml(text: str) -> str:
 
 def _as_command_data(text: str) -> str:
     return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+
+
+def _sentence(text: str) -> str:
+    """Backticks mark code in a message."""
+    parts = re.split(r"(?<![^ (])`([^`]+)`(?!`)", text)
+    return "".join(code_span(part) if n % 2 else _escaped(part) for n, part in enumerate(parts))
 
 
 def _escaped(text: str) -> str:
