@@ -1,4 +1,4 @@
-"""Programs that edit files in place: line editors, replacers, and sqlite3."""
+"""Programs that edit files in place: line editors, replacers, and embedded databases."""
 
 from __future__ import annotations
 
@@ -107,6 +107,13 @@ def _sqlite(call: Call) -> Effects:
     yield Opaque("runs statements that are not checked in full")
 
 
+def _duckdb(call: Call) -> Effects:
+    """opaque; writes the file after `COPY ... TO`"""
+    script = call._program(" ".join([*call.args, call.stdin or ""]))
+    copies = re.findall(r"(?i)[\w)]\s+TO\s+'([^']+)'", script) if "copy" in script.lower() else []
+    return [Opaque(), Writes(*(path for path in copies if "://" not in path))]
+
+
 _AST_GREP = fixer(
     "-U --update-all -i --interactive", known="-p -r -l -c --pattern --rewrite --lang"
 )
@@ -118,6 +125,7 @@ RULES: dict[str, Rule] = {
     **dict.fromkeys(("ast-grep", "sg"), _AST_GREP),
     "comby": _comby,
     "dasel": subcommands({"put delete": fixer(known="-f -t -v -r -w", unless="-o --out")}),
+    "duckdb": _duckdb,
     "emacs": _emacs,
     "fastmod": _sd,
     "mogrify": fixer(clusters=False),

@@ -107,6 +107,7 @@ RULES: dict[str, Rule] = {
     "elm-format": fixer(unless="--validate --stdin", default=""),
     **dict.fromkeys(("Rscript", "julia"), _inline_program),
     **dict.fromkeys(("bazel", "bazelisk"), _bazel),
+    "agvtool": subcommands({"bump next-version new-version new-marketing-version": _CHANGES}),
     "aerich": subcommands({"migrate init init-db": _CHANGES}),
     "flask": subcommands({"db": subcommands({"migrate revision init merge": _CHANGES})}, "--app"),
     "exiftool": _exiftool,

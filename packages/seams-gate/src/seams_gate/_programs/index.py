@@ -48,8 +48,8 @@ MODULES = {
     ),
     "awk": "awk mawk nawk",
     "editors": (
-        "ast-grep comby dasel dos2unix ed emacs ex fastmod fromdos mac2unix mogrify nano nvim "
-        "recode sd sg sqlite3 strip todos tomlq unix2dos vi vim xq yq"
+        "ast-grep comby dasel dos2unix duckdb ed emacs ex fastmod fromdos mac2unix mogrify nano "
+        "nvim recode sd sg sqlite3 strip todos tomlq unix2dos vi vim xq yq"
     ),
     "files": (
         "chattr chflags chgrp chmod chown cp csplit dd del-cli ditto fallocate install link ln "
@@ -101,7 +101,7 @@ MODULES = {
     ),
     "containers": "docker docker-compose nerdctl podman podman-compose",
     "generators": (
-        "Rscript aerich alejandra autoconf automake autoreconf bazel bazelisk build_runner "
+        "Rscript aerich agvtool alejandra autoconf automake autoreconf bazel bazelisk build_runner "
         "buildifier bzr controller-gen counterfeiter ctags cz doctoc easyjson elm-format exiftool "
         "fantomas fixpack flask flatc fluttergen fossil fprettify gazelle gomodifytags goose "
         "gotests gql-gen graphql-codegen gt hg hpack i18next-parser jazzy jj jpegoptim julia kubb "

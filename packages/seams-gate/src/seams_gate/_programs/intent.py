@@ -50,16 +50,18 @@ _CHANGING = names(
 _STARTING = names(
     """init new g extract rename rewrite refactor approve accept promote write apply edit replace
     insert make types normalize organize import convert encrypt compress optimize minify prepare
-    patch minor major"""
+    patch minor major startproject startapp"""
 )
-_PACKAGING = names("add remove install uninstall update upgrade lock vendor pin")
+_PACKAGING = names("add remove install uninstall update upgrade lock vendor pin freeze")
 _PARTS = names(
     """migration migrations migrate dep deps dependency dependencies package pkg mod lock flake
-    snapshot snapshots baseline component i18n locale locales changelog version"""
+    snapshot snapshots baseline component i18n locale locales changelog version role collection"""
 )
 _PIECES = names("migration component module model controller page plugin feature package api")
 _ON_A_PART = names("create new add make init revision update upgrade remove extract diff hash set")
 _STARTS_A_VERB = ("gen", "generate", "fix", "bump", "update", "new", "add")
+# As in `genspider`. Keys and passwords are printed.
+_GENERATING = r"gen(?!er|esis|ome|tle|re|rsa|dsa|p?key|p?sk|pass|conf)[a-z]{3,}"
 _LOOKING = names("check help list ls show status verify validate test get describe search info")
 _NO_FILE = names(
     """completion completions shell-completion autocomplete token key keys password secret uuid
@@ -111,6 +113,8 @@ def tool_intent(call: Call, *, is_known: bool = False) -> Effects:
     elif not is_known and (target := _second_file(args)):
         is_output = generates or target.endswith(_RENDERED)
         yield Writes(*filter(_is_kept, [target] if is_output else []))
+    elif not is_known and _converts_beside_its_input(args):
+        yield Writes(args[-1], verb="writes a converted copy beside")
 
 
 def only_checks(args: list[str]) -> bool:
@@ -148,7 +152,7 @@ def _changing_verb(words: list[str], is_known: bool) -> str | None:
             return word
         if previous == "make" or (previous in _ON_A_PART and word in _PIECES):
             return previous
-    is_first = words[0] in _STARTING or words[0] in _PACKAGING
+    is_first = words[0] in _STARTING | _PACKAGING or re.fullmatch(_GENERATING, words[0])
     return words[0] if is_first and (not is_known or words[0] in ("init", "add")) else None
 
 
@@ -162,6 +166,11 @@ def _is_named_to_change(name: str, args: list[str]) -> bool:
     if args[:1] == ["-w"] and len(args) == 2 and (is_of_folder or _is_file(args[1])):
         return not re.search("watch|mon$|serve", name)
     return bool(re.search("(?:fmt|format|formatter)$", name)) and args == args[-1:] and is_of_folder
+
+
+def _converts_beside_its_input(args: list[str]) -> bool:
+    is_printed = not _OUTPUTS.isdisjoint(args) or "-" in args
+    return args[:1] in (["--to"], ["--convert-to"]) and _is_file(args[-1]) and not is_printed
 
 
 def _is_file(word: str) -> bool:

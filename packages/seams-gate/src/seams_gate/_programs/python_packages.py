@@ -83,7 +83,15 @@ _PIP = subcommands(
         "list show freeze check help index inspect tree": reads,
     }
 )
-_VENV = scaffolds("-p --python --prompt")
+
+
+def _venv(call: Call) -> Effects:
+    """makes its folder, which is no change under the usual names `.venv` and `venv`"""
+    known = "-p --python --prompt"
+    is_usual = Options(call.args, valued(known)).operands in ([".venv"], ["venv"])
+    return opaque(call) if is_usual else scaffolds(known)(call)
+
+
 _PROJECT: dict[str, Rule] = {
     "add remove uninstall lock update upgrade": installs("--check --check-exists --outdated"),
     "install sync": restores("uv.lock pdm.lock Pipfile.lock pixi.lock"),
@@ -110,7 +118,7 @@ RULES: dict[str, Rule] = {
             }
         ),
     ),
-    **dict.fromkeys(("venv", "virtualenv"), _VENV),
+    **dict.fromkeys(("venv", "virtualenv"), _venv),
     "hatch": subcommands({**_PROJECT, "fmt": fixer(unless="--check")}, "-e --env"),
     "pip": _PIP,
     "pip-compile": fixer(unless="-n --dry-run -o --output-file", outputs="-o --output-file"),
@@ -123,7 +131,7 @@ RULES: dict[str, Rule] = {
             "pip": _PIP,
             "python": subcommands({"pin": changes(".python-version")}),
             "tool": subcommands({"run": _run, "install uninstall upgrade": installs()}),
-            "venv": _VENV,
+            "venv": _venv,
         },
         "--project --cache-dir --config-file",
         directory="--directory",

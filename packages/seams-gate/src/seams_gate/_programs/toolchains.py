@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from seams_gate._line.nodes import names
+from seams_gate._programs.index import module_of
 from seams_gate._programs.options import Options
 from seams_gate._programs.rows import (
     by_its_words,
@@ -19,7 +20,7 @@ from seams_gate._programs.rows import (
     wrapper,
     writer,
 )
-from seams_gate._programs.rule import Opaque, Writes
+from seams_gate._programs.rule import Opaque, Runs, Writes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -83,6 +84,12 @@ def _terraform_init(call: Call) -> Effects:
     """installs, unless `-lockfile=readonly` or its lock file exists"""
     is_locked = call._exists(".terraform.lock.hcl") and "-upgrade" not in call.args
     return [Opaque()] if is_locked or "-lockfile=readonly" in call.args else _INSTALLS(call)
+
+
+def _dotnet_tool(call: Call) -> Effects:
+    """a local tool that the gate knows is judged as itself, and anything else by its words"""
+    is_tool = module_of("".join(call.args[:1])) == "generators"
+    return [Runs(call.args, keeps_status=False)] if is_tool else by_its_words(call)
 
 
 def _dotnet_new(call: Call) -> Effects:
@@ -219,7 +226,8 @@ RULES: dict[str, Rule] = {
                 {"add remove install uninstall update": _INSTALLS}
             ),
             "sln": _solution,
-        }
+        },
+        otherwise=_dotnet_tool,
     ),
     # C and C++
     **dict.fromkeys(("cc", "c++", "gcc", "g++", "clang", "clang++", "cmake", "ld"), opaque),
