@@ -368,3 +368,27 @@ def test_the_scripts_help_lists_the_installers_options(machine, bundle):
     )
     script, installer = (set(re.findall(r"(?m)^  (--[\w-]+)", text)) for text in helps)
     assert script == installer != set()
+
+
+def test_with_no_network_the_optional_skills_are_given_up_before_npx_starts(machine, archive):
+    machine.replace("npx", f"echo >{machine.home}/npx-ran")
+    said = machine.install(archive)
+    assert "fallbacks serve until you run: npx skills add" in said
+    assert "The gate holds." in said
+    assert not (machine.home / "npx-ran").exists()
+    assert "Run: npx" in machine.install(archive, "--dry-run")
+    assert "npx" not in machine.install(archive, "--dry-run", "--skip-skills")
+
+
+def test_a_rebuilt_bundle_replaces_the_copy_that_an_older_claude_runs(
+    machine, archive, bundle, tmp_path
+):
+    machine.install(archive)
+    record = machine.config / "plugins/installed_plugins.json"
+    installed = json.loads(record.read_bytes())
+    (entry,) = installed["plugins"]["seams@seams"]
+    del entry["entryDeclarations"]  # 2.1.269 has none, and loads `installPath`
+    record.write_text(json.dumps(installed))
+    write_files(shutil.copytree(bundle.parent, tmp_path / "rebuilt"), {"seams/lib/rebuilt": ""})
+    machine.install(tmp_path / "rebuilt")
+    assert Path(entry["installPath"], "lib/rebuilt").exists()

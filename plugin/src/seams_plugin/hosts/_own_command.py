@@ -31,5 +31,9 @@ def _runs(command: str, program: str) -> int:
 
 def _words(command: str, program: str) -> list[list[str]]:
     """Each innermost program's words, with either name of `seams` read as the same."""
-    runs = (list(run.argv) for run in invocations(command) if not run.wraps)
-    return [["seams", *argv[1:]] if argv[:1] == [program] else argv for argv in runs]
+    quoted = shlex.quote(program)  # as it stands in a word that holds a substitution
+    return [
+        [word.replace(quoted, "seams").replace(program, "seams") for word in run.argv]
+        for run in invocations(command)
+        if not run.wraps
+    ]

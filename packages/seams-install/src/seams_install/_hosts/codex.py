@@ -34,12 +34,14 @@ _ANSWER_SECONDS = 60
 
 def installing(bundle: Bundle, shelf: Shelf) -> Iterator[Step]:
     place, known = str(shelf.installed.marketplace), _entry(shelf, "marketplaces", MARKETPLACE)
-    if known.get("source") != place:
+    # Codex records the folder that the shelf's link points to, so each bundle is added anew.
+    is_known = shelf.holds(bundle) and known.get("source") == os.path.realpath(place)
+    if not is_known:
         if known:
             yield running("codex", "plugin", "marketplace", "remove", MARKETPLACE)
         yield running("codex", "plugin", "marketplace", "add", place)
     is_current = digest_of(_cache(shelf) / "seams" / bundle.version) == digest_of(bundle.plugin)
-    if not (is_current and _entry(shelf, "plugins", PLUGIN_ID).get("enabled")):
+    if not (is_known and is_current and _entry(shelf, "plugins", PLUGIN_ID).get("enabled")):
         yield running("codex", "plugin", "add", PLUGIN_ID)
 
 
