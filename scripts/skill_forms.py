@@ -12,7 +12,7 @@ POLICY = PurePosixPath("routing/references/policy.md")
 
 # A sentence about one of these is left out.
 CLAUDE_ONLY = re.compile(
-    r"Claude Code|\b(?:Agent|Skill|Task|Monitor) tool|tool search|/simplify|`security-review`"
+    r"Claude Code|\b(?:Agent|Skill|Task|Monitor) tool|tool search|/simplify"
     r"|(?:Enter|Exit)(?:Worktree|PlanMode)|AskUserQuestion|run_in_background|subagent_type"
 )
 _SENTENCE_BREAK = re.compile(r"((?<=[.?!]) (?=[A-Z`*])|(?<=;) (?=Claude Code))")
@@ -156,10 +156,7 @@ def _without_claude_only(lines: list[str]) -> list[str]:
             kept.append(line)
         elif line.startswith("|"):
             cells = [_other_sentences(cell.strip()) for cell in line.strip("|").split(" | ")]
-            stand_in = (
-                "A `seams:reviewer`." if "security-review" in line else "Does not apply here."
-            )
-            kept.append(f"| {' | '.join(cell or stand_in for cell in cells)} |")
+            kept.append(f"| {' | '.join(cell or 'Not here.' for cell in cells)} |")
         else:
             opening = "".join(_OPENING.findall(line)[:1]) if not line.startswith("**") else ""
             rest = _other_sentences(line[len(opening) :])

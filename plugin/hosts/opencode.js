@@ -151,8 +151,9 @@ export const Seams = async ({ client, directory }) => {
 
     "tool.execute.before": async ({ tool, sessionID, callID }, { args }) => {
       const event = { type: "tool.execute.before", tool, callID, args };
-      const { decision, reason, forModel } = await send(await find(sessionID), event);
+      const { decision, reason, command, forModel } = await send(await find(sessionID), event);
       if (decision) throw new Error(reason);
+      if (command) args.command = command;
       calls.set(callID, { began: Date.now(), forModel });
     },
 

@@ -51,11 +51,12 @@ export default function seams(pi) {
 
   pi.on("tool_call", async (event, ctx) => {
     try {
-      const { decision, reason = "", forModel } = await send(event, ctx);
+      const { decision, reason = "", command, forModel } = await send(event, ctx);
       if (decision === "deny") return { block: true, reason };
       if (decision === "ask" && !(await ctx.ui.confirm("Seams", reason).catch(() => false))) {
         return { block: true, reason: `The user declined. ${reason}` };
       }
+      if (command) Object.assign(event.input, { command });
       calls.set(event.toolCallId, { began: Date.now(), forModel });
     } catch (error) {
       console.error(relay.fault(error).forUser ?? "");

@@ -8,6 +8,7 @@ import { fileURLToPath } from "node:url";
  * @typedef {object} Answer
  * @property {"ask" | "deny"} [decision]
  * @property {string} [reason]
+ * @property {string} [command] the line to run in place of the call's own
  * @property {string} [forModel]
  * @property {string} [forUser]
  * @property {string} [continuation]

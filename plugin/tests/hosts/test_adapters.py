@@ -52,8 +52,8 @@ def test_printing_an_installed_skill_loads_it(tmp_path, command, loaded):
     [("use $seams:fix on it", ["seams:fix"]), ("$tdd", ["tdd"]), ("is $implement set? $5", [])],
 )
 def test_a_typed_skill_in_codex(tmp_path, prompt, skills):
-    (event,) = codex_sends(tmp_path, "UserPromptSubmit", prompt=prompt)
-    assert event.skills == skills
+    prompted, *typed = codex_sends(tmp_path, "UserPromptSubmit", prompt=prompt)
+    assert list(prompted.skills) == [event.skill for event in typed] == skills
 
 
 def test_a_patch_names_each_of_its_files_with_its_size():

@@ -20,8 +20,8 @@ def test_work_begun_in_codex_resumes_in_pi(installed, shop):
         spare.unlink()  # as at a restart of the machine
     played = installed("pi").play(shop, [("go on", [Shell("seams stage --json"), "Built."])])
     assert "coupons" in played.requests[0]
-    rows = {row["name"]: row["state"] for row in json.loads(played.results[0])["evidence"]}
-    assert rows["checks"] == "met"
+    rows = {row["name"]: row["state"] for row in json.loads(played.results[0])["rows"]}
+    assert rows["test"] == "met"
 
 
 def test_opencode_run_cannot_continue_and_says_so(installed, shop):

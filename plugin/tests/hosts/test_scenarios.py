@@ -15,7 +15,6 @@ HOW_TO_LOAD = {
     "codex": "Read the SKILL.md",
     "opencode": "with the skill tool",
 }
-NEW_PRICE = Write("shop.py", "PRICE = 2\n")
 EVIDENCE = "needs evidence"
 
 

@@ -20,6 +20,7 @@ def write_answer(payload: dict[str, Any], answer: Answer) -> str:
     fields = {
         "forModel": "\n\n".join(answer.for_model),
         "forUser": "\n".join(answer.for_user),
+        "command": answer.command,
         "continuation": answer.continuation,
     }
     if answer.decision in ("ask", "deny"):

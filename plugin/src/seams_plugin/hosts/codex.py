@@ -12,6 +12,7 @@ from seams_plugin.hosts import FRESH_REVIEW, adapter
 from seams_plugin.hosts._fields import object_in, status_in, text_in
 from seams_plugin.hosts._patches import lines_by_file
 from seams_plugin.hosts._skill_files import LOAD_BY_READING, loaded_by_command
+from seams_plugin.hosts._prompts import with_skill
 from seams_plugin.session import events
 
 TYPE_CHECKING = False
@@ -101,7 +102,7 @@ def read_events(payload: dict[str, Any]) -> Sequence[events.Event]:
         return [events.Started(_STARTS.get(text_in(payload, "source"), "compacted"))]
     if name == "UserPromptSubmit":
         # A subagent's brief is no request of the user's.
-        return [] if payload.get("agent_id") else [_prompt(payload)]
+        return [] if payload.get("agent_id") else _prompt(payload)
     if name == "Stop":
         return [events.Unreported(), events.Stopping(payload.get("stop_hook_active") is True)]
     return [_PLAIN_EVENTS[name]()] if name in _PLAIN_EVENTS else []
@@ -132,7 +133,7 @@ def write_answer(payload: dict[str, Any], answer: events.Answer) -> str:
     return json.dumps(output) if output else ""
 
 
-def _prompt(payload: dict[str, Any]) -> events.Prompted:
+def _prompt(payload: dict[str, Any]) -> list[events.Event]:
     """Codex expands `$name` anywhere in a prompt, so only an installed skill's name counts."""
     from seams_install.places import PLACES
 
@@ -143,12 +144,8 @@ def _prompt(payload: dict[str, Any]) -> events.Prompted:
         if ":" in found[1] or any(os.path.isfile(f"{f}/{found[1]}/SKILL.md") for f in folders)
     )
     first = next(typed, None)
-    return events.Prompted(
-        text,
-        text_in(payload, "turn_id"),
-        skills=[first[1]] if first else [],
-        arguments=text[first.end() :] if first else "",
-    )
+    skill, arguments = (first[1], text[first.end() :]) if first else ("", "")
+    return with_skill(text, text_in(payload, "turn_id"), skill, arguments)
 
 
 def _call(payload: dict[str, Any]) -> ToolCall | None:

@@ -7,6 +7,7 @@ import os
 from seams_plugin.hosts import PLUGIN_ROOT, _relayed, adapter
 from seams_plugin.hosts._fields import object_in, seconds_in, status_in, text_in
 from seams_plugin.hosts._patches import lines_by_file, lines_in_diff
+from seams_plugin.hosts._prompts import with_skill
 from seams_plugin.session import events
 
 TYPE_CHECKING = False
@@ -97,12 +98,8 @@ def _working_folder(payload: dict[str, Any]) -> str:
 def _prompt(payload: dict[str, Any]) -> list[events.Event]:
     typed, turn = object_in(payload, "typed"), text_in(payload, "turn")
     skill, arguments = text_in(typed, "command"), text_in(typed, "arguments")
-    if not skill:
-        return [events.Prompted(text_in(payload, "text"), turn)]
-    return [
-        events.Prompted(f"/{skill} {arguments}", turn, skills=[skill], arguments=arguments),
-        events.SkillTyped(skill, arguments, turn),
-    ]
+    text = f"/{skill} {arguments}" if skill else text_in(payload, "text")
+    return with_skill(text, turn, skill, arguments)
 
 
 def _before(payload: dict[str, Any]) -> list[events.Event]:

@@ -8,6 +8,7 @@ from seams_gate.policy import REVIEWER
 from seams_plugin.hosts import FRESH_REVIEW, PLUGIN_ROOT, _relayed, adapter
 from seams_plugin.hosts._fields import object_in, seconds_in, status_in, text_in
 from seams_plugin.hosts._skill_files import LOAD_BY_READING, loaded_by_command, loaded_by_reading
+from seams_plugin.hosts._prompts import with_skill
 from seams_plugin.session import events
 
 TYPE_CHECKING = False
@@ -78,7 +79,7 @@ def read_events(payload: dict[str, Any]) -> Sequence[events.Event]:
     if name == "tool_result":
         return _after(payload)
     if name == "input":
-        return [_prompt(payload)]
+        return _prompt(payload)
     if name == "session_start":
         # `pi -c` also reports "startup", and a session that is new has no ledger to keep.
         return [events.Started("new" if payload.get("reason") == "new" else "resumed")]
@@ -97,18 +98,14 @@ def write_answer(payload: dict[str, Any], answer: events.Answer) -> str:
     return _relayed.write_answer(payload, answer).replace("/skill:seams:", "/skill:seams-")
 
 
-def _prompt(payload: dict[str, Any]) -> events.Prompted:
-    text = text_in(payload, "text")
+def _prompt(payload: dict[str, Any]) -> list[events.Event]:
+    text, turn = text_in(payload, "text"), text_in(payload, "turn")
+    if payload.get("source") == "extension":
+        return [events.Prompted(text, turn, is_notice=True)]
     typed, _, arguments = text.partition(" ")
     name = typed.removeprefix("/skill:").strip() if typed.startswith("/skill:") else ""
     skill = "seams:" + name.removeprefix("seams-") if name.startswith("seams-") else name
-    return events.Prompted(
-        text,
-        text_in(payload, "turn"),
-        skills=[skill] if skill else [],
-        arguments=arguments if skill else "",
-        is_notice=payload.get("source") == "extension",
-    )
+    return with_skill(text, turn, skill, arguments)
 
 
 def _before(payload: dict[str, Any]) -> list[events.Event]:
