@@ -5,10 +5,14 @@ import subprocess
 
 import pytest
 
-from seams_plugin.hosts import codex, opencode, pi
+from seams_install._hosts import HOSTS, Installer
+from seams_install.places import PLACES
+from seams_plugin.hosts import adapter, codex, opencode, pi
 from seams_plugin.hosts._own_command import with_full_path
 from seams_plugin.hosts._patches import lines_by_file
 from seams_plugin.session import events
+from seams_plugin.session.host import Host
+from seams_testing.drivers import DRIVERS
 from seams_testing.programs import ROOT, newer_node
 from seams_testing.repos import write_files
 
@@ -22,6 +26,14 @@ def _own_home(tmp_path, monkeypatch):
     skills = ("b/skills/fix", ".agents/skills/tdd", "project/skills/tdd")
     write_files(tmp_path, {f"{skill}/SKILL.md": "" for skill in skills})
     (tmp_path / "b/lib/seams_plugin").mkdir(parents=True)
+
+
+@pytest.mark.parametrize("name", PLACES)
+def test_each_row_has_a_whole_adapter_an_installer_and_a_driver(name):
+    for module, protocol in ((adapter(name), Host), (HOSTS[name], Installer)):
+        members = [*protocol.__annotations__, *(m for m in vars(protocol) if m[0] != "_")]
+        assert [member for member in members if not hasattr(module, member)] == []
+    assert name in DRIVERS
 
 
 def codex_sends(tmp_path, name, **fields):
@@ -59,7 +71,8 @@ def test_a_typed_skill_in_codex(tmp_path, prompt, skills):
 def test_a_patch_names_each_of_its_files_with_its_size():
     patch = (
         "*** Begin Patch\r\n*** Update File: old name.py\r\n*** Move to: new.py\r\n@@\r\n"
-        "-a\r\n+b\r\n+c\r\n*** Delete File: gone.py\r\n*** Add File: x.md\r\n+*** Add File: quoted\r\n"
+        "-a\r\n+b\r\n+c\r\n*** Delete File: gone.py\r\n"
+        "*** Add File: x.md\r\n+*** Add File: quoted\r\n"
     )
     assert lines_by_file(patch) == {"old name.py": 1, "new.py": 2, "gone.py": 1, "x.md": 1}
 
@@ -113,9 +126,9 @@ def test_only_the_program_seams_gets_its_full_path(command, rewritten):
     assert with_full_path(command, "/my bin/seams") == expected
 
 
-@pytest.mark.parametrize("adapter", [pi, codex, opencode])
-def test_fields_of_the_wrong_type_are_passed_over(adapter):
-    assert adapter.read_origin({"type": 1, "session": [], "session_id": {}, "cwd": None}) is None
+@pytest.mark.parametrize("host", [pi, codex, opencode])
+def test_fields_of_the_wrong_type_are_passed_over(host):
+    assert host.read_origin({"type": 1, "session": [], "session_id": {}, "cwd": None}) is None
 
 
 def test_the_relay_gives_up_on_a_hook_that_hangs(tmp_path):

@@ -27,14 +27,14 @@ def test_work_begun_in_codex_resumes_in_pi(installed, shop):
 def test_opencode_run_cannot_continue_and_says_so(installed, shop):
     steps = [Load("fix"), Shell("sh bump.sh"), "Done."]
     played = installed("opencode").play_headless(shop, "raise the price", steps)
-    assert "unverified" in played.told_user[-1]
+    assert "Unverified" in played.told_user[-1]
 
 
 def test_pi_print_refuses_a_question_and_prints_the_closing_line(installed, shop):
     steps = [Load("fix"), Shell("git push --force"), Shell("sh bump.sh"), "Done.", "Unchecked."]
     played = installed("pi").play_headless(shop, "raise the price", steps)
     assert "run it themselves" in played.results[1]
-    assert [line for line in played.told_user if "unverified" in line]
+    assert [line for line in played.told_user if "Unverified" in line]
 
 
 def test_codex_keeps_the_users_rules_and_sees_calls_that_it_never_reports(installed, shop):
@@ -58,7 +58,7 @@ def test_codex_keeps_the_users_rules_and_sees_calls_that_it_never_reports(instal
     assert "Seams refused" in patched
     assert "Seams refused" in elsewhere
     assert "shop.py" in played.told_user[-1]
-    assert "unverified" in played.told_user[-1]
+    assert "Unverified" in played.told_user[-1]
 
 
 @pytest.mark.parametrize("name", ["pi", "opencode"])

@@ -57,8 +57,9 @@ def test_install_upgrade_doctor_and_uninstall(name, fresh, bundle, shop, tmp_pat
     before = users_settings(host)
     assert "The gate holds." in host.install(bundle.parent)
     assert "nothing to change" in host.install(bundle.parent, "--dry-run")
-    assert "Put this build" in host.install(rebuilt(bundle, tmp_path / "rebuilt"))
-    assert (host.plugin / "lib/rebuilt").exists()
+    if name == "pi":  # both load from the shelf, and OpenCode is slow to start
+        assert "Put this build" in host.install(rebuilt(bundle, tmp_path / "rebuilt"))
+        assert (host.plugin / "lib/rebuilt").exists()
     assert list(host.failures(shop, **turn_off(host))) == [{"pi": "extension"}.get(name, "plugin")]
     host.run("bash", "-c", f"cat '{ROOT}/install.sh' | bash -s -- --uninstall --host {name}")
     assert users_settings(host) == before
@@ -75,7 +76,7 @@ def test_codex_is_off_until_the_user_trusts_it_and_after_an_update(fresh, bundle
     assert (shop / "ungated.py").exists()
 
     codex.approve()
-    assert "nothing to change" in codex.install(bundle.parent)
+    assert "nothing to change" in codex.install(bundle.parent, "--dry-run")
     assert codex.failures(shop) == {}
     assert "One step is left" in codex.install(rebuilt(bundle, tmp_path / "rebuilt"))
     assert list(codex.home.glob(".codex/plugins/cache/seams/seams/*/lib/rebuilt"))

@@ -42,7 +42,8 @@ def test_the_gate_opens_for_a_skill_and_a_check_ends_the_turn(host, shop):
     assert "# Fix" in played.requests[-1], skill
     assert git(shop, "status", "--porcelain") == "?? late.py"
     assert EVIDENCE not in played.requests[-1]
-    assert not [line for line in played.told_user if "Unverified" in line]
+    assert played.told_user[-1].startswith("Seams: 1 file changed.")
+    assert "passed" in played.told_user[-1]
 
 
 def test_a_scripts_change_is_asked_about_once_and_the_user_is_told(host, shop):
@@ -65,7 +66,7 @@ def test_a_failing_check_is_no_evidence_and_verify_keeps_its_receipt(host, shop)
     ]
     played = host.play(shop, [("raise the price", steps)])
     assert "failed" in played.requests[-1].partition(EVIDENCE)[2][:200]
-    assert not [line for line in played.told_user if "Unverified" in line]
+    assert "passed" in played.told_user[-1]
     stored = json.loads((shop / ".git/seams/receipts/main/receipts.json").read_bytes())
     assert [receipt["outcome"] for receipt in stored["receipts"]] == ["failed", "passed"]
 
@@ -96,12 +97,13 @@ def test_mentor_mode_holds_until_the_user_ends_it(host, shop):
     assert "mentoring is on" in played.told_user[0]
 
 
+@pytest.mark.parametrize("host", ["pi", "codex"], indirect=True)  # one can ask, and one cannot
 def test_a_step_that_asks_does_not_run_without_a_yes(host, shop):
     settings = (shop / ".claude/seams.toml").read_text()
     write_files(shop, {".claude/seams.toml": f'{settings}[ask]\ncommands = ["sh bump.sh"]\n'})
     played = host.play(shop, [("go", [Load("fix"), Shell("sh bump.sh"), "It was not allowed."])])
     assert (shop / "shop.py").read_text() == "PRICE = 1\n"
-    said = {"claude": "Seams", "pi": "The user declined"}.get(host.name, "run it themselves")
+    said = "The user declined" if host.name == "pi" else "run it themselves"
     assert said in played.results[1]
     assert len(played.asked) == (host.name == "pi")
 

@@ -10,7 +10,7 @@ from seams_testing.drivers.base import COMPACT, PATIENCE_SECONDS, Delegate, Driv
 from seams_testing.repos import write_files
 
 _MODEL = {"providerID": "scripted", "modelID": "m"}
-_QUIET_SECONDS = 1.5
+_LOOK_SECONDS = 0.8
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
@@ -82,11 +82,11 @@ class OpenCode(Driver):
 
     def _wait_until_quiet(self, ask):
         """Nothing marks the end of the done-check, which may start another turn."""
-        quiet_since = time.monotonic()
-        while time.monotonic() - quiet_since < _QUIET_SECONDS:
-            time.sleep(0.2)
-            if ask("/session/status") or self._has_a_hook_running():
-                quiet_since = time.monotonic()
+        quiet_looks = 0
+        while quiet_looks < 2:
+            time.sleep(_LOOK_SECONDS)
+            is_busy = self._has_a_hook_running() or ask("/session/status")
+            quiet_looks = 0 if is_busy else quiet_looks + 1
 
     def _has_a_hook_running(self):
         listed = self.run("ps", "-eww", "-o", "args").splitlines()

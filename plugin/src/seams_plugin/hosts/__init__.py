@@ -1,4 +1,4 @@
-"""One adapter for each host: a module that satisfies `session.host.Host`, and a row here."""
+"""One adapter for each host: a module that satisfies `session.host.Host`, under its name."""
 
 from __future__ import annotations
 
@@ -10,7 +10,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from seams_plugin.session.host import Host
 
-HOSTS = {"claude": "claude_code", "pi": "pi", "codex": "codex", "opencode": "opencode"}
 PLUGIN_ROOT = os.path.abspath(os.path.join(__file__, "../../../.."))
 # Set in a run that `seams review run` starts. The gate then holds the whole run to reading.
 FRESH_REVIEW = "SEAMS_FRESH_REVIEW"
@@ -26,7 +25,9 @@ def own_host() -> str:
 
 
 def adapter(name: str | None = None) -> Host:
-    module: Host = __import__(f"{__name__}.{HOSTS[name or own_host()]}", fromlist=["NAME"])
+    name = name or own_host()
+    file = "claude_code" if name == "claude" else name
+    module: Host = __import__(f"{__name__}.{file}", fromlist=["NAME"])
     return module
 
 
@@ -41,7 +42,8 @@ def export_sandbox_temp() -> None:
 
 
 def export_agent() -> None:
-    """Tell the packages that an agent runs this command, where its host shows that."""
+    """Tell the packages their host's name, and that an agent runs this command where that shows."""
+    os.environ["SEAMS_HOST_NAME"] = adapter().NAME
     if any(map(os.environ.get, ("CLAUDECODE", "PI_SESSION_ID", "CODEX_THREAD_ID", "OPENCODE"))):
         os.environ["SEAMS_AGENT"] = "1"
 

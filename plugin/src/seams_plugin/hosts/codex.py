@@ -11,8 +11,8 @@ from seams_ledger import SeamsError
 from seams_plugin.hosts import FRESH_REVIEW, adapter
 from seams_plugin.hosts._fields import object_in, status_in, text_in
 from seams_plugin.hosts._patches import lines_by_file
-from seams_plugin.hosts._skill_files import LOAD_BY_READING, loaded_by_command
 from seams_plugin.hosts._prompts import with_skill
+from seams_plugin.hosts._skill_files import LOAD_BY_READING, loaded_by_command
 from seams_plugin.session import events
 
 TYPE_CHECKING = False

@@ -7,8 +7,8 @@ import os
 from seams_gate.policy import REVIEWER
 from seams_plugin.hosts import FRESH_REVIEW, PLUGIN_ROOT, _relayed, adapter
 from seams_plugin.hosts._fields import object_in, seconds_in, status_in, text_in
-from seams_plugin.hosts._skill_files import LOAD_BY_READING, loaded_by_command, loaded_by_reading
 from seams_plugin.hosts._prompts import with_skill
+from seams_plugin.hosts._skill_files import LOAD_BY_READING, loaded_by_command, loaded_by_reading
 from seams_plugin.session import events
 
 TYPE_CHECKING = False

@@ -1,14 +1,14 @@
-"""One module for each host, which satisfies `Installer`, and a row here."""
+"""One module for each row of `PLACES`, which satisfies `Installer`."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from importlib import import_module
 from typing import Protocol
 
 from seams_install._bundle import Bundle
 from seams_install._doctor import hooks, repository
 from seams_install._doctor.finding import Finding
-from seams_install._hosts import claude, codex, opencode, pi
 from seams_install._plan import Step
 from seams_install._programs import Requirement
 from seams_install._shelf import Shelf
@@ -25,7 +25,7 @@ class Installer(Protocol):
     def examine(self, shelf: Shelf, project: str | None) -> Iterator[Finding]: ...
 
 
-HOSTS: dict[str, Installer] = {"claude": claude, "pi": pi, "codex": codex, "opencode": opencode}
+HOSTS: dict[str, Installer] = {name: import_module(f"{__name__}.{name}") for name in PLACES}
 
 
 def shelf_of(host: str) -> Shelf:

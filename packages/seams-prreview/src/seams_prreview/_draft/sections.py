@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from functools import partial
 
 from seams_gate.text import listed
@@ -38,11 +39,11 @@ def evidence_sections(review: Review, results: Results | None) -> list[str]:
 def footer(review: Review, results: Results | None) -> str:
     head = f"`{review.head[:12]}`"
     if not results or not results.ran:
-        return f"_Drafted by Claude Code from reading {head}. No checks were run._"
+        return f"_Drafted by {_drafter()} from reading {head}. No checks were run._"
     missed = sum(check.verdict == "could-not-run" for check in results.checks)
     but = f"; {missed} of {len(results.checks)} could not run" if missed else ""
     both = f"{head} and its baseline `{review.baseline[:12]}`"
-    return f"_Drafted by Claude Code. Checks ran on {both}{but}._"
+    return f"_Drafted by {_drafter()}. Checks ran on {both}{but}._"
 
 
 def _table(checks: list[CheckResult]) -> str:
@@ -79,3 +80,7 @@ def _forge_ci(ci: list[dict[str, str]]) -> str:
         for state, names in ci_by_state(ci).items()
     ]
     return f"This repository's own CI: {', '.join(parts)}."
+
+
+def _drafter() -> str:
+    return os.environ.get("SEAMS_HOST_NAME", "Claude Code")
