@@ -4,10 +4,12 @@ import pytest
 
 from seams_evidence.direct import record_direct_check
 from seams_evidence.receipts import current_evidence, evidence_gaps
+from seams_evidence.stages import assess_stage
+from seams_evidence.verdict import Advice, settling_commands
 from seams_facts.repository import find_repository
 from seams_facts.settings import load_settings
 from seams_facts.snapshots import take_snapshot
-from seams_testing.repos import make_repository, write_files
+from seams_testing.repos import commit, git, make_repository, write_files
 
 GREEN = "..\n2 passed in 0.01s\n"
 RED = "F.\nFAILED test_shop.py::test_tax - assert 25 == 20\n1 failed, 1 passed in 0.01s\n"
@@ -116,3 +118,29 @@ def test_documentation_outdates_only_the_checks_that_read_it(shop):
     assert len(evidence(shop).passing) == 2
     write_files(shop, {"README.md": "New."})
     assert [run.check for run in evidence(shop).passing] == ["test"]
+
+
+@pytest.mark.parametrize(
+    ("command", "advice"),
+    [
+        ("pytest", Advice("pytest test_shop.py", "seams verify --related")),
+        ("sh more.sh", Advice(tests=["test_shop.py"])),
+    ],
+)
+def test_a_long_suite_is_never_asked_for(shop, command, advice):
+    many = {f"tests/test_{n}.py": "def test_it(): pass" for n in range(60)}
+    settings = f'[[checks]]\nname = "test"\ncommand = "{command}"\n'
+    write_files(shop, {**many, ".claude/seams.toml": settings})
+    around = (find_repository(shop), load_settings(shop), evidence(shop))
+    assert settling_commands(*around, ["shop.py"]) == advice
+
+
+def test_the_stage_names_a_test_that_was_changed_after_it_failed(shop):
+    git(shop, "switch", "-qc", "work")
+    write_files(shop, {"shop.py": "def tax(p):\n    return p // 4\n"})
+    ran(shop, "pytest", RED, 1)
+    commit(shop, {"test_shop.py": FILES["test_shop.py"].replace("tax(1)", "tax(2)")})
+    ran(shop, "pytest", GREEN)
+    rows = assess_stage(find_repository(shop), load_settings(shop)).rows
+    weakened = [row.detail for row in rows if row.state == "weakened"]
+    assert weakened == ["changed test_shop.py > test_tax after it failed"]

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
     from seams_evidence.inventory import SuiteChanges
     from seams_evidence.receipts import Evidence
+    from seams_evidence.verdict import Advice
     from seams_facts.repository import Repository
     from seams_facts.snapshots import Snapshot
     from seams_plugin.session.events import Task
@@ -53,13 +54,13 @@ def waits_for(turn: Turn, running: Sequence[Task]) -> bool:
     return turn.held
 
 
-def question_about(trees: Sequence[ChangedTree], commands: tuple[str, str]) -> str:
-    """commands: what would settle the first tree's gaps, the project's own and through Seams."""
+def question_about(trees: Sequence[ChangedTree], advice: Advice | None) -> str:
+    """advice: what would settle the gaps of the first tree that has any. None outside git."""
     said = []
     if lacking := [tree for tree in trees if tree.gaps]:
         said += [
             f"this turn needs evidence before it ends: {_summary(lacking)}.",
-            _how(lacking[0], *commands),
+            _how(lacking[0], advice),
             "If a check fails or none can run, say so plainly.",
         ]
     if weakened := [phrase for tree in trees for phrase in tree.weakened]:
@@ -83,14 +84,17 @@ def _summary(lacking: Sequence[ChangedTree]) -> str:
     return f"it changed {len(files)} file{'s' * (len(files) != 1)} ({example}), and {gaps}"
 
 
-def _how(tree: ChangedTree, own: str, through_seams: str) -> str:
-    if tree.repository is None:
+def _how(tree: ChangedTree, advice: Advice | None) -> str:
+    if advice is None:
         return "Run the project's tests or, if it has none, the code that you changed."
     where = " in that work tree" if tree.elsewhere else ""
-    if own or through_seams:
-        ways = " or ".join(f"`{as_data(each, 300)}`" for each in (own, through_seams) if each)
+    if advice.own or advice.through_seams:
+        commands = filter(None, (advice.own, advice.through_seams))
+        ways = " or ".join(f"`{as_data(each, 300)}`" for each in commands)
         is_failing = tree.evidence and tree.evidence.failing
         how = f"{'Mend it, and run' if is_failing else 'Run'} {ways}{where}."
+    elif advice.tests:
+        how = f"Run the nearest tests{where}, such as {listed(advice.tests[:2])}."
     elif tree.evidence and tree.evidence.owed:
         how = f"Run the command that showed the failure again{where}."
     else:

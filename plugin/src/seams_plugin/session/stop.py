@@ -8,6 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from seams_evidence.verdict import Advice
     from seams_plugin.session.done_check import ChangedTree
     from seams_plugin.session.events import Stopping
     from seams_plugin.session.hook import Hook
@@ -42,10 +43,10 @@ def stopping(hook: Hook, event: Stopping) -> None:
     hook.session.discard_attachments()
 
 
-def _settling(hook: Hook, trees: Sequence[ChangedTree]) -> tuple[str, str]:
+def _settling(hook: Hook, trees: Sequence[ChangedTree]) -> Advice | None:
     tree = next((tree for tree in trees if tree.gaps), None)
     if not (tree and tree.repository and tree.evidence):
-        return "", ""
+        return None
     from seams_evidence.verdict import settling_commands
 
     settings = hook.settings_of(tree.repository.root)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from seams_evidence._receipts.evidence import Evidence
 from seams_evidence._receipts.weighing import is_long, is_suite, testable
@@ -20,10 +21,21 @@ from seams_facts.settings import Settings
 _LONGEST_COMMAND = 200
 
 
+class Advice(NamedTuple):
+    """Any of these may be empty.
+
+    own: a command of the project's, from its root. through_seams: one that does the same.
+    tests: the nearest test files, where a long suite cannot be told to run only those.
+    """
+
+    own: str = ""
+    through_seams: str = ""
+    tests: Sequence[str] = ()
+
+
 def settling_commands(
     repository: Repository, settings: Settings, evidence: Evidence, changed: Sequence[str]
-) -> tuple[str, str]:
-    """One of the project's own, from its root, and the same through Seams. Either may be empty."""
+) -> Advice:
     sources, changed = Sources(repository.root), testable(changed)
     checks = {c.name: c for c in known_checks(repository, settings) if c.kind == "check"}
     # A failing test that was found in the source is run with its file, below.
@@ -34,7 +46,7 @@ def settling_commands(
     failed += [debt.check for debt in evidence.owed if not debt.file]
     whole = [checks[name] for name in dict.fromkeys(failed) if name in checks]
     if any(Scope(*debt.scope).wider for debt in evidence.owed):
-        return "", ""  # it failed under options, such as a build tag, that are not stored
+        return Advice()  # it failed under options, such as a build tag, that are not stored
     called_for = [check for check in checks.values() if is_called_for(check, changed)]
     suites = [check for check in called_for if is_suite(check)]
     related = related_among(sources, changed)
@@ -45,6 +57,8 @@ def settling_commands(
     for suite in () if any(map(is_suite, whole)) else suites:
         cut = related_check(suite, repository.root, wanted)
         is_quick = not is_long(suite, evidence, sources)
+        if cut == suite and not is_quick:
+            return Advice(tests=list(dict.fromkeys([*owed, *related.tests])))
         if cut and not (is_quick and (needs_all or len(_typed(suite)) <= len(_typed(cut)))):
             parts.append(cut)
         elif is_quick and (cut or not wanted.tests):
@@ -57,8 +71,8 @@ def settling_commands(
     if whole and not parts:
         through = shlex.join(["seams", "verify", *(check.name for check in whole)])
     if "\n" in own or len(own) > _LONGEST_COMMAND:
-        return "", through or "seams verify"
-    return own, through
+        return Advice("", through or "seams verify")
+    return Advice(own, through)
 
 
 def _typed(check: Check) -> str:
