@@ -57,7 +57,7 @@ def test_codex_keeps_the_users_rules_and_sees_calls_that_it_never_reports(instal
     assert "policy forbids" in ruled
     assert "Seams refused" in patched
     assert "Seams refused" in elsewhere
-    assert "shop.py" in played.told_user[-1]
+    assert "shop.py" in played.requests[-1].partition("needs evidence")[2]
     assert "Unverified" in played.told_user[-1]
 
 

@@ -52,7 +52,7 @@ def uninstall(hosts: list[str], dry_run: bool) -> int:
         _announce(host, hosts)
         shelf = shelf_of(host)
         steps = list(HOSTS[host].uninstalling(shelf))
-        if steps:
+        if any(step.description.startswith("Run:") for step in steps):
             require(HOSTS[host].PROGRAM)
         if not shelf.is_empty():
             steps.append(Step(f"Remove the bundles in {shelf.folder}", shelf.clear))
