@@ -236,6 +236,14 @@ def test_only_the_products_own_changed_lines_count(tmp_path):
     assert "Main.kt" in plan.notes[0]
 
 
+def test_a_change_with_tests_and_nothing_else_to_break_is_undone_whole(tmp_path):
+    before = {"a.go": "package a\nfunc F(b *Int) {\n\tb.Add()\n}\n"}
+    after = {"a.go": "package a\nfunc F(in *Int) {\n\tb := in.Copy()\n\tb.Add()\n}\n"}
+    found, plan = first_breaks(tmp_path, before, {**after, "a_test.go": "package a\n"})
+    assert found == {("a.go", 3): "reverted"}
+    assert plan.targets[0].reverted == {"a.go": before["a.go"].encode()}
+
+
 def test_conditions_go_first_and_then_returns(tmp_path):
     text = "def f(a):\n    save(a)\n    while a.b:\n        return a\n"
     assert list(first_breaks(tmp_path, {}, {"a.py": text})[0]) == [("a.py", n) for n in (3, 4, 2)]

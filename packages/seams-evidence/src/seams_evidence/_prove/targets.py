@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from seams_evidence._diffs import DiffLine, FileDiff
-from seams_evidence._prove.breaks import ADVICE, CONDITION, Break, breaks_of
+from seams_evidence._prove.breaks import ADVICE, CONDITION, Break, breaks_of, is_declaration
 from seams_evidence._prove.languages import language_for
 from seams_evidence._prove.source import Source
 from seams_evidence._prove.undoing import undone_file, undone_hunk, undone_line
@@ -94,7 +94,7 @@ class Plan:
 
 def plan_for(root: str, diffs: Sequence[FileDiff], settings: Settings) -> Plan:
     """`root` holds the changed files as they are now."""
-    plan, unread, exempt, reverted = Plan(), [], [], {}
+    plan, unread, exempt, edited = Plan(), [], [], []
     product = [d for d in diffs if d.status != "D" and d.hunks and is_product(d.path, settings)]
     generated = _marked_generated(root, [diff.path for diff in product])
     for diff in (each for each in product if each.path not in generated):
@@ -105,31 +105,45 @@ def plan_for(root: str, diffs: Sequence[FileDiff], settings: Settings) -> Plan:
             unread.append(diff.path)
         elif not _SAYS_GENERATED.search((content := file.read_bytes())[:600]):
             source = Source(diff.path, content, language)
-            if diff.status == "M":
-                reverted[diff.path] = undone_file(source, diff)
+            edited += [(source, diff)] * (diff.status == "M")
             for target in _targets_in(source, diff):
-                if (
-                    EXEMPTION
-                    in source.text[source.span(target.line)[1] : source.whole(target.line)[1]]
-                ):
+                if _is_exempt(source, target.line):
                     exempt.append(f"{diff.path}:{target.line}")
                 else:
                     plan.targets.append(target)
     plan.targets.sort(key=lambda target: target.rank)
     # New tests say that behaviour changes. Without any, this may be a refactoring.
-    has_new_tests = any(
-        may_hold_tests(d.path) and is_test_path(d.path) and any(_edits(d)) for d in diffs
-    )
-    first = next((target for target in plan.targets if target.source.path in reverted), None)
-    is_all_edits = all(path in reverted for path in [*plan.paths, *unread])
-    if first and has_new_tests and is_all_edits and not exempt:
-        start, end = first.source.span(first.line)
-        plan.whole = Target(first.source, first.line, [Break("reverted", start, end, "")], reverted)
+    tests = (diff for diff in diffs if may_hold_tests(diff.path) and is_test_path(diff.path))
+    is_all_edits = {*plan.paths, *unread} <= {source.path for source, _ in edited}
+    if any(any(_edits(diff)) for diff in tests) and is_all_edits and not exempt:
+        _add_whole_change(plan, edited)
     if unread:
         plan.notes.append(f"Not read, being in another language or over 1 MiB: {listed(unread)}.")
     if exempt:
         plan.notes.append(f"Left out by a `{EXEMPTION}` comment: {listed(exempt)}.")
     return plan
+
+
+def _add_whole_change(plan: Plan, edited: list[tuple[Source, FileDiff]]) -> None:
+    """Where no line has a break of its own, undoing it all is the only one."""
+    statements = (
+        (source, line)
+        for source, diff in edited
+        for added, _ in _edits(diff)
+        for line in added
+        if line <= source.line_count and _is_worth_testing(source, line)
+        if not (is_declaration(source, line) or _is_exempt(source, line))
+    )
+    places = itertools.chain(((t.source, t.line) for t in plan.targets), statements)
+    for source, line in itertools.islice(places, 1):
+        reverted = {each.path: undone_file(each, diff) for each, diff in edited}
+        whole = Target(source, line, [Break("reverted", *source.span(line), "")], reverted)
+        plan.whole = whole if plan.targets else None
+        plan.targets = plan.targets or [whole]
+
+
+def _is_exempt(source: Source, line: int) -> bool:
+    return EXEMPTION in source.text[source.span(line)[1] : source.whole(line)[1]]
 
 
 def is_product(path: str, settings: Settings) -> bool:
