@@ -84,4 +84,4 @@ def test_a_receipt_follows_an_odd_file_in_a_thin_clone(claude, project, tmp_path
     result = claude(turns=["add a file"], steps=[*steps, "Done."], workspace=tree)
     assert ["reused" in text for text in reports(result)] == [False, True, False]
     assert not any(each.is_error for each in result.tool_results)
-    assert not result.hook_outputs("Stop")
+    assert "needs evidence" not in result.seen()

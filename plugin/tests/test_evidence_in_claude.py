@@ -132,7 +132,7 @@ def test_it_waits_for_a_check_that_is_still_running(claude, project):
             "It passed.",
         ],
     )
-    assert result.hook_outputs("Stop") == []
+    assert result.hook_outputs("Stop") == [{"systemMessage": "Seams: 1 file changed. test passed."}]
 
 
 def test_a_stash_is_not_the_turns_work_but_a_conflicts_resolution_is(claude, project):
@@ -155,7 +155,7 @@ def test_a_stash_is_not_the_turns_work_but_a_conflicts_resolution_is(claude, pro
         ],
     )
     assert result.seen().count(ASKED) == 1
-    assert "1 file (src/app.py)" in result.seen()
+    assert "2 files (src/app.py among them)" in result.seen()
 
 
 def test_another_sessions_change_is_unattributed(claude, bundle, project, home, tmp_path):
@@ -195,9 +195,9 @@ def test_added_skips_and_edited_check_settings_are_named(claude, project):
         bash("echo '# lenient' >> Makefile"),
         bash("make test"),
     ]
-    (notice,) = claude(turns=["/seams:implement it"], steps=[*steps, "It passes."]).told_user
-    assert "added 1 skip to tests/test_a.py" in notice
-    assert "edited check settings in Makefile" in notice
+    (notice,) = claude(turns=["/seams:implement it"], steps=[*steps, "Done.", "Why."]).told_user
+    assert "Weakened: skipped tests/test_a.py" in notice
+    assert "Edited: check settings in Makefile" in notice
 
 
 def test_records_and_generated_files_need_no_evidence(claude, project):

@@ -193,6 +193,6 @@ def test_the_crash_log(old, new, tmp_path):
 def test_an_old_review_applies_until_a_prompt_that_it_saw_is_edited(old, new, project):
     commit(project, {**PLANNED_PROJECT, "src/prompts/system.md": "Be brief.\n", "run.log": ""})
     old.seams("review", "record", "--axis", "spec", "--verdict", "clean")
-    assert new.report("review", "list")["reviews"]
+    assert new.report("review", "list")["current"]
     write_files(project, {"src/prompts/system.md": "Ramble.\n"})
-    assert not new.report("review", "list")["reviews"]
+    assert not new.report("review", "list")["current"]
