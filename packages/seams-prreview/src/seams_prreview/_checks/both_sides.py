@@ -39,7 +39,7 @@ def run_both_sides(plan: Plan, base: Side, head: Side, *, confirm: bool) -> list
     results = _joined(plan, [_result(pair, base, head) for pair in plan.pairs])
     suites = {pair.name for pair in pairs if pair.base and is_suite(pair.base)}
     commits = base.checkout.commit, head.checkout.commit
-    return with_lost_tests(results, suites, head.checkout.repository.path, *commits)
+    return with_lost_tests(results, suites, head.checkout.repository, *commits)
 
 
 def _joined(plan: Plan, results: list[CheckResult]) -> list[CheckResult]:

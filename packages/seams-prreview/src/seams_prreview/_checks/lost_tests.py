@@ -2,26 +2,37 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from seams_evidence.inventory import compare_tests
 from seams_evidence.verdict import weakened_tests
 from seams_prreview._evidence.results import CheckResult
-from seams_prreview._git.objects import changed_paths, paths_in, read_blob
+from seams_prreview._git.private import PrivateRepository
 
 
 def with_lost_tests(
-    results: list[CheckResult], suites: set[str], git_dir: Path, base: str, head: str
+    results: list[CheckResult],
+    suites: set[str],
+    repository: PrivateRepository,
+    base: str,
+    head: str,
 ) -> list[CheckResult]:
     """They are laid at the first suite that looks sound, or else get a row of their own."""
 
     def text_in(commit: str, path: str) -> str:
-        return (read_blob(git_dir, commit, path) or b"").decode(errors="replace")
+        found = repository.git("cat-file", "blob", f"{commit}:{path}", accept=(0, 128))
+        return found.stdout.decode(errors="replace")
 
+    def paths(command: str, *arguments: str) -> Iterator[str]:
+        listed = repository.git(command, "-r", "-z", "--name-only", *arguments).stdout
+        yield from filter(None, os.fsdecode(listed).split("\0"))
+
+    changed = paths("diff-tree", "--no-renames", base, head)
     sides = partial(text_in, base), partial(text_in, head)
-    changes = compare_tests(changed_paths(git_dir, base, head), *sides, paths_in(git_dir, base))
+    changes = compare_tests(changed, *sides, paths("ls-tree", base))
     lost = weakened_tests(changes)
     if not lost:
         return results

@@ -58,23 +58,6 @@ def read_blob(git_dir: Path, commit: str, path: str) -> bytes | None:
         return found.read_raw() if found.type_str == "blob" else None
 
 
-def changed_paths(git_dir: Path, baseline: str, head: str) -> list[str]:
-    """A renamed file is there under both of its names."""
-    with _opened(git_dir) as repository:
-        import pygit2
-
-        old, new = (repository[commit].peel(pygit2.Tree) for commit in (baseline, head))
-        return [os.fsdecode(delta.new_file.raw_path) for delta in old.diff_to_tree(new).deltas]
-
-
-def paths_in(git_dir: Path, commit: str) -> Iterator[str]:
-    with _opened(git_dir) as repository:
-        import pygit2
-
-        every = repository[commit].peel(pygit2.Tree).diff_to_tree().deltas
-        yield from (os.fsdecode(delta.old_file.raw_path) for delta in every)
-
-
 def diff(git_dir: Path, baseline: str, head: str) -> tuple[list[FileDiff], bytes]:
     """The changed files and the patch, cut into hunks as a forge cuts them."""
     with _opened(git_dir) as repository:
