@@ -5,7 +5,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[3]
 FIELDS = """hook_event_name hookSpecificOutput permissionDecision additionalContext systemMessage
-tool_response tool_use_id stop_hook_active background_tasks backgroundTaskId duration_ms
+tool_response tool_use_id stop_hook_active background_tasks backgroundTaskId
 structuredPatch scratchpad_dir transcript_path last_assistant_message agentId expansion_type
 PreToolUse PostToolUse PostToolUseFailure SessionStart SessionEnd SubagentStart SubagentStop
 UserPromptSubmit UserPromptExpansion PermissionRequest task-notification system-reminder
