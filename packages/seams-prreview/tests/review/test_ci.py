@@ -91,7 +91,8 @@ def test_what_the_base_fails_too_is_not_the_branchs_fault(branch):
 def test_a_lost_or_skipped_test_needs_a_reason_in_a_commit_message(branch):
     fewer = TESTS.partition("\n    def test_nothing")[0]
     skipping = fewer.replace("    def", "    @unittest.skip('later')\n    def")
-    project = branch({"test_shop.py": skipping})
+    other = {"test_other.py": TESTS.replace("Tax", "Other").replace("test_", "test_other_")}
+    project = branch({"test_shop.py": skipping}, {**SHOP, **other})
     commit(project, message="Tidy\n\nDrops-test: test_rate --")
     names = ["test_shop.py > Tax > test_nothing", "test_shop.py > Tax > test_rate"]
     assert list(at("failure", judged(project))) == names

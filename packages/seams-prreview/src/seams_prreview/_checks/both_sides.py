@@ -19,7 +19,9 @@ _NOT_INSTALLED = re.compile(r"(\S+) is not installed")
 _FAILS_AS_CHANGED = "the head changes this command, and fails the new one"
 
 
-def run_both_sides(plan: Plan, base: Side, head: Side, *, confirm: bool) -> list[CheckResult]:
+def run_both_sides(
+    plan: Plan, base: Side, head: Side, *, confirm: bool, lost_tests: bool = True
+) -> list[CheckResult]:
     """With `confirm`, what the head broke is also run while no other check runs."""
     pairs = [pair for pair in plan.pairs if pair.head]
     first = [(base, [p.base for p in pairs]), (head, [p.head for p in pairs])]
@@ -37,6 +39,8 @@ def run_both_sides(plan: Plan, base: Side, head: Side, *, confirm: bool) -> list
                 if pair.head and result.is_heads_fault and not result.confirmed:
                     head.ensure(pair.head, len(result.head) + 1, alone=True)
     results = _joined(plan, [_result(pair, base, head) for pair in plan.pairs])
+    if not lost_tests:
+        return results
     suites = {pair.name for pair in pairs if pair.base and is_suite(pair.base)}
     commits = base.checkout.commit, head.checkout.commit
     return with_lost_tests(results, suites, head.checkout.repository, *commits)

@@ -86,6 +86,7 @@ def comparing(
     *,
     services: bool,
     binding: Settings | None = None,
+    lost_tests: bool = True,
 ) -> Iterator[Comparison]:
     """Nothing is left afterwards but the logs."""
     # One level down, where no file of a commit can be taken for a review's record.
@@ -104,7 +105,7 @@ def comparing(
                 ("head", head, plan.head_steps),
             )
         ]
-        checks = run_both_sides(plan, *sides, confirm=True)
+        checks = run_both_sides(plan, *sides, confirm=True, lost_tests=lost_tests)
         results = Results(checks, " ".join(conditions.bash), sandboxed=False)
         yield Comparison(plan, results, folder / "base", folder / "head", repository)
     finally:

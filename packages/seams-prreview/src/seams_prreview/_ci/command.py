@@ -105,7 +105,14 @@ def _judge(
         raise SeamsError(f"The base's settings must be mended first: {settings.problems[0]}")
     tests = compare_tests(branch.changed, branch.before, branch.after, branch.paths)
     with comparing(
-        repository, base.fork, branch.head, conditions, _say, services=services, binding=settings
+        repository,
+        base.fork,
+        branch.head,
+        conditions,
+        _say,
+        services=services,
+        binding=settings,
+        lost_tests=False,  # They are judged below, beside the reasons given for them.
     ) as comparison:
         items = [
             *check_items(comparison, branch),
