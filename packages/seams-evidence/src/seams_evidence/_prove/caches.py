@@ -67,9 +67,11 @@ def _cargo(home: Path) -> Iterator[str]:
 def _maven(home: Path) -> Iterator[str]:
     """Your settings stay outside, so Maven must not ask which mirror a package came from."""
     folder = Path.home() / ".m2/repository"
-    yield from _read_only(folder)
+    offline = home / "maven-settings.xml"
+    offline.write_text("<settings><offline>true</offline></settings>\n")
+    yield from (*_read_only(folder), *_read_only(offline, folder.with_name("settings.xml")))
     forgetting = "-Daether.enhancedLocalRepository.trackingFilename=none"
-    yield from ("--setenv", "MAVEN_OPTS", f"{forgetting} -Daether.offline=true")
+    yield from ("--setenv", "MAVEN_OPTS", forgetting)
 
 
 def _gems(home: Path) -> Iterator[str]:
