@@ -6,7 +6,16 @@ from coloraide import Color
 from seams_brand import design, read_brand
 
 DRAWN = [f"#{number:06x}" for number in random.Random(7).sample(range(1 << 24), 12)]
-HARD = ["#000000", "#ffffff", "#777777", "#ffff00", "#0000ff", "#faf7f2", "oklch(0.7 0.4 150)"]
+HARD = [
+    "#000000",
+    "#ffffff",
+    "#777777",
+    "#ffff00",
+    "#0000ff",
+    "#faf7f2",
+    "#3a73a2",
+    "oklch(0.7 0.4 150)",
+]
 
 
 def system_of(tmp_path, colour, more=""):
@@ -44,11 +53,13 @@ def test_any_colour_gives_an_ordered_scale_and_roles_that_pass(tmp_path, colour)
                 assert ratio(roles[control], roles[under]) >= 3
         for fill in ("primary", "primary-hover"):
             assert ratio(roles["on-primary"], roles[fill]) >= 4.5
+        for fill in ("primary", "success", "warning", "danger"):
+            assert ratio(roles[fill], roles[f"{fill}-hover"]) > 1.05
 
 
 def test_a_colour_that_passes_is_used_as_it_is(tmp_path):
-    system = system_of(tmp_path, "#2f6fed")
-    assert [theme.roles["primary"] for theme in system.themes.values()] == ["#2f6fed"] * 2
+    system = system_of(tmp_path, "#3b82f6")
+    assert [theme.roles["primary"] for theme in system.themes.values()] == ["#3b82f6"] * 2
     assert not system.moved
 
 

@@ -15,7 +15,9 @@ TEXT = 4.5
 CONTROL = 3.0
 
 _PAGE = ("background", "surface")
-_HOVER_SHIFT = 0.05
+_HOVER_SHIFTS = (-0.05, 0.05, -0.035, 0.035, 0.25)  # the last is for near-black
+_VISIBLE = 1.1  # the least contrast between a fill and its hover
+_WHITE, _BLACK = "#ffffff", "#000000"
 
 
 class Pair(NamedTuple):
@@ -91,11 +93,20 @@ class Theme:
 
     def _settle_family(self, name: str, colour: str) -> None:
         under_controls = dict.fromkeys(_PAGE, CONTROL)
-        self._settle(name, [colour], under_controls)
+        # On a dark page, a fill that needs a white label leaves no room for a hover colour.
+        is_too_deep = self.mode == "dark" and contrast(colour, _BLACK) < TEXT
+        self._settle(name, [self._scales[name][400] if is_too_deep else colour], under_controls)
         fill = self.roles[name]
-        self._settle(f"on-{name}", ["#ffffff", self._scales[name][950], "#000000"], {name: TEXT})
-        hovers = [_shifted(fill, -_HOVER_SHIFT), _shifted(fill, _HOVER_SHIFT), fill]
-        self._settle(f"{name}-hover", hovers, {**under_controls, f"on-{name}": TEXT})
+        hovers = [
+            hover
+            for hover in (_shifted(fill, by) for by in _HOVER_SHIFTS)
+            if contrast(hover, fill) > _VISIBLE
+            and all(contrast(hover, self.roles[under]) >= CONTROL for under in _PAGE)
+        ]
+        labels = [_WHITE, self._scales[name][950], _BLACK]
+        labels.sort(key=lambda label: all(contrast(label, hover) < TEXT for hover in hovers))
+        self._settle(f"on-{name}", labels, {name: TEXT})
+        self._settle(f"{name}-hover", [*hovers, fill], {**under_controls, f"on-{name}": TEXT})
         under_text = dict.fromkeys((*_PAGE, f"{name}-subtle"), TEXT)
         self._settle(f"{name}-text", [self._step(name, 700, 300)], under_text)
 

@@ -60,7 +60,10 @@ def _lines(system: DesignSystem, states: Mapping[Path, str], file: Path) -> Iter
     passing = sum(pair.passes for pair in system.pairs)
     yield f"{passing} of {len(system.pairs)} pairs of colours meet WCAG 2.2 AA."
     for moved in system.moved:
-        yield f"Adjusted {_described(moved)}, so it is {moved.nearest}."
+        role = moved.pair.role
+        steps = [step for step, each in system.scales.get(role, {}).items() if each == moved.colour]
+        kept = f" The exact colour is {role}-{steps[0]}." if steps else ""
+        yield f"Adjusted {_described(moved)}, so it is {moved.nearest}.{kept}"
     for failure in system.failures:
         advice = f"The nearest colour that passes is {failure.nearest}."
         lack = "No colour passes on all its backgrounds: make those more alike."

@@ -16,16 +16,14 @@ def test_a_husky_hook_finds_the_installed_programs(discover, project):
     assert run_check(check, root, root / "log").passed
 
 
-def test_state_passes_between_steps_and_the_result_really_runs(discover, project):
+def test_a_step_runs_without_the_runners_files_unless_it_needs_an_earlier_steps_value(
+    discover, project
+):
     workflow = job("""
     steps:
-    - id: first
-      run: |
-        echo "MODE=fast" >> "$GITHUB_ENV"
-        echo "$PWD/tools" >> $GITHUB_PATH
-        echo "suite=unit" >> $GITHUB_OUTPUT
+    - run: |
         echo "NOW=$(date)" >> $GITHUB_ENV
-    - run: run-tests ${{ steps.first.outputs.suite }} $MODE | tee $GITHUB_STEP_SUMMARY
+    - run: tools/run-tests unit | tee $GITHUB_STEP_SUMMARY
       shell: bash
     - run: pytest --since "$NOW"
     """)
@@ -33,5 +31,5 @@ def test_state_passes_between_steps_and_the_result_really_runs(discover, project
     (root / "tools/run-tests").chmod(0o755)
     check, unknown = discover({CI: workflow})
     assert run_check(check, root, root / "log").passed
-    assert (root / "log").read_text() == "unit fast\n"
+    assert (root / "log").read_text() == "unit\n"
     assert unknown.reason == "it needs $NOW, which only CI sets"

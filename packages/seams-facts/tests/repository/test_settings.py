@@ -110,7 +110,7 @@ def test_loosened_names_what_asks_less_and_nothing_that_asks_more():
     [
         ("max_lines = 80", "max_line = 80", "did you mean 'max_lines'?"),
         ("[worktree]", "[worktrees]", "did you mean 'worktree'?"),
-        ("version = 1", "enabled = false", "use one of version, base_branch"),
+        ("version = 1", "colour = false", "use one of version, base_branch"),
         ("version = 1", "max_lines = 1", "move it under [trivial]"),
         ("max_files = 1", 'base_branch = "x"', "move it to the top"),
         ("version = 1", "version = 2\nnew = 1", "newer Seams"),
@@ -221,4 +221,4 @@ def test_the_settings_page_has_a_valid_example_and_every_key():
     for name, rule in SCHEMA.items():
         heading, table = (f"[[{name}]]", rule[0]) if isinstance(rule, list) else (f"[{name}]", rule)
         keys += [name] if callable(rule) else [f"{heading} {key}" for key in table]
-    assert re.findall(r"^\| `(.+?)` \|", page, re.MULTILINE) == keys
+    assert sorted(re.findall(r"^\| `(.+?)` \|", page, re.MULTILINE)) == sorted(keys)

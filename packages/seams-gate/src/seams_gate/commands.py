@@ -29,7 +29,11 @@ _NEVER = "is refused under any route, because it changes Seams' ledger"
 
 def _nearest_project() -> tuple[Context, TeamSettings | None]:
     here = Path.cwd()
-    project = next((folder for folder in (here, *here.parents) if (folder / ".git").exists()), here)
+    # A sandbox can leave an empty .git folder behind, which is no repository.
+    roots = (
+        f for f in (here, *here.parents) if (f / ".git").is_file() or (f / ".git/HEAD").exists()
+    )
+    project = next(roots, here)
     return Context(here, project=project), None
 
 

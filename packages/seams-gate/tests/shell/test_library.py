@@ -81,7 +81,7 @@ def test_own_rules_hold_for_one_call_and_win_over_ours(shared_place):
 
 
 def test_explain(place):
-    (place.project / ".git").mkdir()
+    (place.project / ".git").write_text("gitdir: elsewhere")
     done = python("-m", "seams_gate", "ls && rm ../notes.txt", cwd=place.project / "src")
     assert done.stdout.splitlines() == [
         "write: rm removes notes.txt",
