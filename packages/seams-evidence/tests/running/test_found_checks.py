@@ -16,20 +16,24 @@ def test_a_husky_hook_finds_the_installed_programs(discover, project):
     assert run_check(check, root, root / "log").passed
 
 
-def test_a_step_runs_without_the_runners_files_unless_it_needs_an_earlier_steps_value(
-    discover, project
-):
+def test_a_step_runs_without_the_runners_files(discover, project):
     workflow = job("""
     steps:
-    - run: |
-        echo "NOW=$(date)" >> $GITHUB_ENV
     - run: tools/run-tests unit | tee $GITHUB_STEP_SUMMARY
       shell: bash
-    - run: pytest --since "$NOW"
     """)
-    root = project({"tools/run-tests": '#!/bin/sh\necho "$@"\n'})
+    root = project({"tools/run-tests": '#!/bin/sh\nexpr "$1"\n'})
     (root / "tools/run-tests").chmod(0o755)
-    check, unknown = discover({CI: workflow})
+    (check,) = discover({CI: workflow})
     assert run_check(check, root, root / "log").passed
     assert (root / "log").read_text() == "unit\n"
-    assert unknown.reason == "it needs $NOW, which only CI sets"
+
+
+def test_a_step_that_needs_an_earlier_steps_value_is_left_to_ci(discover):
+    workflow = job("""
+    steps:
+    - run: echo "NOW=$(date)" >> $GITHUB_ENV
+    - run: pytest --since "$NOW"
+    """)
+    (check,) = discover({CI: workflow})
+    assert (check.kind, check.reason) == ("unsupported", "it needs $NOW, which only CI sets")
