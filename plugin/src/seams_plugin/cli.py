@@ -79,7 +79,7 @@ def _gate_here() -> tuple[Context, Settings]:
     help="Show the version and exit.",
 )
 def seams() -> None:
-    """The exact half of the Seams workflow: checks, evidence, tickets and reviews.
+    """Run a repository's checks, see what they prove, and keep track of tickets and reviews.
 
     Exits 0 when all is well, 1 when the thing checked is not so, and 2 on wrong use.
 

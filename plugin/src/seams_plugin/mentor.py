@@ -41,7 +41,7 @@ def show(as_json: bool) -> None:
 @click.argument("subject")
 @click.argument("level", type=click.Choice(Learner.LEVELS, case_sensitive=False))
 def set_level(subject: str, level: str) -> None:
-    """Set a subject's level. When Claude runs this, the learner is asked first.
+    """Set a subject's level. When the agent runs this, the learner is asked first.
 
     \b
     Example:

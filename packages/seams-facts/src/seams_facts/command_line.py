@@ -81,6 +81,8 @@ def with_directory_option(command: click.Command) -> click.Command:
             help="Run as if started in DIR.",
         )
         command.params.append(option)
+        # click would cut a summary to one line in its group's list. A stated one is wrapped.
+        command.short_help = command.get_short_help_str(limit=sys.maxsize)
     if isinstance(command, click.Group):
         for subcommand in command.commands.values():
             with_directory_option(subcommand)

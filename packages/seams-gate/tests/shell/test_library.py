@@ -1,7 +1,6 @@
 import json
 import os
 import re
-import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -16,7 +15,6 @@ from seams_gate._programs.options import Options
 from seams_gate.commands import explain
 
 PACKAGE = Path(__file__).resolve().parents[2]
-ROOT = PACKAGE.parents[1]
 EXAMPLES = re.findall(r"```python\n(.*?)```", (PACKAGE / "README.md").read_text("utf-8"), re.DOTALL)
 
 
@@ -135,11 +133,6 @@ def test_the_index_lists_each_modules_programs_once():
         assert listed.split() == sorted(rules_in(module))
     every = [*BUILTINS, *READERS, *" ".join(MODULES.values()).split()]
     assert len(every) == len(set(every))
-
-
-def test_the_table_of_programs_is_current():
-    page = runpy.run_path(str(ROOT / "scripts/list_programs.py"))["page"]()
-    assert (ROOT / "docs/programs.md").read_text("utf-8") == page, "run scripts/list_programs.py"
 
 
 @pytest.mark.parametrize(

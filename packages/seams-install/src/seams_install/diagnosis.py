@@ -32,7 +32,7 @@ def doctor_with(
     )
     @json_option
     def doctor(host: str, as_json: bool) -> int:
-        """Show that the gate is on here, or why it is not. Exits 1 when it would not hold.
+        """Check that Seams is installed and working here. Exits 1 when it is not.
 
         \b
         Example:

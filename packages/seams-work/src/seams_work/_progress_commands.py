@@ -40,8 +40,8 @@ def progress() -> None:
 @click.option("--status", type=click.Choice(["active", "done"], case_sensitive=False))
 @click.option("--stage", type=click.Choice(STAGES, case_sensitive=False))
 @_next_option
-@click.option("--ticket", metavar="ID", help='The ticket in hand. "" clears it.')
-@click.option("--candidate", metavar="REV", help='The commit under judgment. "" clears it.')
+@click.option("--ticket", metavar="ID", help='The current ticket. "" clears it.')
+@click.option("--candidate", metavar="REV", help='The commit under review. "" clears it.')
 def set_fields(
     feature: str,
     status: str | None,
@@ -50,7 +50,7 @@ def set_fields(
     ticket: str | None,
     candidate: str | None,
 ) -> None:
-    """Close a feature, or say what git and the tickets cannot.
+    """Mark a feature done, or set its stage or next step by hand.
 
     The stage, the ticket and the next step follow from the tickets unless you set them. The file
     is made if it is new. Whatever a person added to it is kept.
@@ -82,7 +82,9 @@ def set_fields(
 @progress.command()
 @click.argument("feature")
 @click.option("--decision", metavar="TEXT", multiple=True, help="Something settled, and why.")
-@click.option("--assumption", metavar="TEXT", multiple=True, help="An answer taken unasked.")
+@click.option(
+    "--assumption", metavar="TEXT", multiple=True, help="Something assumed without asking."
+)
 @click.option("--question", metavar="TEXT", multiple=True, help="Something still to settle.")
 @click.option("--finding", metavar="TEXT", multiple=True, help="A review finding still open.")
 @click.option(
@@ -111,7 +113,7 @@ def note(
 ) -> None:
     """Add decisions, assumptions and open questions.
 
-    An option that takes TEXT or WORDS can be repeated, but for --next. Text that looks like a
+    An option that takes TEXT or WORDS can be repeated, except --next. Text that looks like a
     secret is refused.
 
     \b

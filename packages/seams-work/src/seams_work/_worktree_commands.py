@@ -133,7 +133,7 @@ def list_worktrees(as_json: bool) -> None:
 @click.argument("reference", metavar="TICKET|NAME")
 @json_option
 def integrate(reference: str, as_json: bool) -> None:
-    """Merge and test in a worktree, then fast-forward here.
+    """Bring a worktree's commits into this branch, if the checks pass on the merge.
 
     This branch is merged into the worktree, and every check runs there. On a conflict or a failing
     check, this checkout stays as it was, the ticket is marked failed, and its branch, worktree and

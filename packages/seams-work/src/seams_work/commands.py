@@ -26,7 +26,7 @@ __all__ = ["init", "progress", "status", "ticket", "worktree"]
 @click.command()
 @json_option
 def status(as_json: bool) -> None:
-    """Show features, tickets, worktrees, the checks' standing and the stage.
+    """Show unfinished work, and which checks have passed on this code.
 
     \b
     Example:

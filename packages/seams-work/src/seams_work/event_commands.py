@@ -32,7 +32,7 @@ _PLANNED = {"create": "Would create", "update": "Would update", "none": "Up to d
 
 @click.group()
 def events() -> None:
-    """Show the lifecycle events: specs, tickets, stages, releases and finished features.
+    """Show the log of what happened to specs, tickets and releases.
 
     \b
     Example:
@@ -86,10 +86,12 @@ def skip(features: tuple[str, ...]) -> None:
 @click.command()
 @click.argument("features", metavar="[FEATURE]...", nargs=-1)
 @click.option("--dry-run", is_flag=True, help="Show what would be written, and write nothing.")
-@click.option("--yes", is_flag=True, help="The user's yes to this destination. It is remembered.")
+@click.option(
+    "--yes", is_flag=True, help="Agree to send events to this destination. It is remembered."
+)
 @json_option
 def sync(features: tuple[str, ...], dry_run: bool, yes: bool, as_json: bool) -> int:
-    """Deliver the pending events to the forge, or to the team's own command.
+    """Bring GitHub, GitLab or your team's own tracker up to date with the work.
 
     Each feature gets one issue, and the branch's pull request one evidence comment. It is safe to
     run again after any failure. It needs [sync] enabled = true in .claude/seams.toml.

@@ -33,7 +33,7 @@ from seams_gate.text import as_data
 
 @click.group()
 def findings() -> None:
-    """Remember what reviews find, and guard against what recurs.
+    """Remember the faults that reviews find, and guard against repeats.
 
     \b
     Example:
@@ -65,7 +65,7 @@ def add(
     anyway: bool,
     as_json: bool,
 ) -> None:
-    """Record a confirmed finding, and say whether its class recurs.
+    """Record a confirmed fault, and say whether its kind was seen before.
 
     \b
     Example:
@@ -108,7 +108,7 @@ def add(
 @click.option("--contains", required=True, help="Text in that file: a rule's or a test's name.")
 @json_option
 def harden(name: str, rung: str, file: str, contains: str, as_json: bool) -> None:
-    """Record the guard that answers a class. It must already exist.
+    """Record the note, lint rule, type or test that guards against a class of fault.
 
     \b
     Example:
@@ -218,7 +218,7 @@ def classes(as_json: bool) -> None:
 @findings.command()
 @json_option
 def check(as_json: bool) -> int:
-    """Fail when a guard has vanished or a recurrence is unanswered. For CI.
+    """Fail when a guard is gone, or a fault that came back has none. For CI.
 
     \b
     Example:

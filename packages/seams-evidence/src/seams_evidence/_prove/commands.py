@@ -51,13 +51,14 @@ budget_option = click.option(
 @click.option(
     "--jobs", metavar="N", type=click.IntRange(1, 64), help="Checkouts at once. Default: the cores."
 )
-@click.option(NO_SANDBOX, is_flag=True, help="The user's yes to running broken code unconfined.")
-@click.option(WITH_SERVICES, is_flag=True, help="The user's yes to a suite that needs services.")
+@click.option(NO_SANDBOX, is_flag=True, help="Agree to run broken code with no sandbox.")
+@click.option(WITH_SERVICES, is_flag=True, help="Agree to run a suite that needs services.")
 @json_option
 def prove(as_json: bool, **options: Any) -> int:
-    """Break each changed line in a trial checkout, and show the breaks that no test notices.
+    """Find the changed lines that can be broken without any test failing.
 
-    Exits 1 when a break survives, and 2 when the tests cannot say, as when they fail already.
+    It breaks them in a copy, never in your files. Exits 1 when it finds such a line, and 2 when
+    the tests cannot say, as when they fail already.
 
     \b
     Examples:

@@ -46,7 +46,7 @@ def stage(
     base: str | None,
     as_json: bool,
 ) -> None:
-    """Show the highest stage that the evidence supports, and what the next one lacks.
+    """Show how far the work has got, and what it still needs.
 
     \b
     Examples:

@@ -25,7 +25,7 @@ from seams_gate.text import as_data
 
 @click.group()
 def review() -> None:
-    """List, brief and record the reviews of a change.
+    """Show, run and record the reviews of a change.
 
     \b
     Example:

@@ -38,10 +38,10 @@ class _TakesACommand(click.Command):
 @click.command(cls=_TakesACommand)
 @click.argument("names", nargs=-1, metavar="[CHECK]... [-- COMMAND]")
 @click.option("--fresh", is_flag=True, help="Run checks that have passed on this code already.")
-@click.option("--related", is_flag=True, help="Run only the tests that bear on the changed files.")
+@click.option("--related", is_flag=True, help="Run only the tests related to the changed files.")
 @click.option("--setup", is_flag=True, help="Run the setup steps first, such as `npm ci`.")
 @click.option("--fail-fast", is_flag=True, help="Stop at the first check that does not pass.")
-@click.option("--commit", metavar="REV", help="Check this commit alone, in a trial checkout.")
+@click.option("--commit", metavar="REV", help="Check this commit alone, in a temporary copy.")
 @click.option("--baseline", is_flag=True, help="Run each failing check on the merge-base too.")
 @click.option("--base", metavar="COMMIT", help="As --baseline, but on this commit.")
 @click.option("--red", metavar="BASE", help="Show that COMMAND fails on BASE and passes here.")
@@ -71,7 +71,7 @@ def verify(
     timeout: float | None,
     as_json: bool,
 ) -> None:
-    """Run the repository's checks, and keep a receipt for this code.
+    """Run the repository's tests and linters, and record how they ended.
 
     Runs the checks that you name, or else all that the change calls for. After `--`, runs a
     narrow check of your own. Exits 1 if any fails.

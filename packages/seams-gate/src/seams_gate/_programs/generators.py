@@ -79,7 +79,6 @@ _IN_PLACE = fixer(
     default="",
     clusters=False,
 )
-_IN_PLACE.__doc__ = "rewrites, unless it only checks or is given an output"
 _CHANGES = changes()
 
 RULES: dict[str, Rule] = {

@@ -7,7 +7,6 @@ from seams_gate._programs.intent import fixing_flags
 from seams_gate._programs.options import Options
 from seams_gate._programs.rows import (
     changes,
-    described,
     fixer,
     installs,
     opaque,
@@ -130,7 +129,7 @@ _COMMON: dict[str, Rule] = {
     "set-script": changes("package.json"),
     "init create": scaffolds("-t --template --scope", skip=1),
     "exec x dlx": _npx,
-    "test t": described(_test, "as `run`"),
+    "test t": _test,
     "version": _version,
     "pack": _pack,
     "pkg": subcommands({"set delete fix": changes("package.json")}, otherwise=reads),

@@ -1,4 +1,4 @@
-"""Makes a rule out of a row in a table. A rule's docstring is its line in the manual."""
+"""Makes a rule out of a row in a table."""
 
 from __future__ import annotations
 
@@ -24,36 +24,20 @@ _BEYOND_THE_LOCK = (
 _SELECTING = "--extra= --group= --with= --without= --only= -E= --filter= -j= --jobs= --omit="
 
 
-def described(rule: Rule, description: str) -> Rule:
-    rule.__doc__ = description
-    return rule
-
-
-def _quoted(names: str) -> str:
-    return ", ".join(f"`{name}`" for name in names.split())
-
-
-def _conditions(when: str, unless: str) -> str:
-    return f" with {_quoted(when)}" * bool(when) + f" unless {_quoted(unless)}" * bool(unless)
-
-
 def valued(names: str) -> str:
     """Option names, marked as taking a value."""
     return "".join(f" {name}=" for name in names.split())
 
 
 def reads(call: Call) -> Effects:
-    """reads"""
     return ()
 
 
 def opaque(call: Call) -> Effects:
-    """opaque"""
     return () if call.args == ["--version"] and "/" not in call._path else [Opaque()]
 
 
 def by_its_words(call: Call) -> Effects:
-    """by its words"""
     from seams_gate._programs.intent import tool_intent
 
     return [*opaque(call), *tool_intent(call, is_known=True)]
@@ -87,7 +71,7 @@ def fixer(
         elif runs_code:
             yield Opaque("may load code or settings that the command does not show")
 
-    return described(rule, f"rewrites{_conditions(when, unless)}")
+    return rule
 
 
 def writer(
@@ -111,13 +95,7 @@ def writer(
         if runs_code or options.has(runs):
             yield Opaque()
 
-    what = [f"the file after {_quoted(outputs)}"] if outputs else []
-    what += (
-        ["its output operands" if operands != slice(None) else "its operands"] if operands else []
-    )
-    lines = ["writes " + " and ".join(what)] if what else []
-    lines += ["opaque"] if runs_code else [f"opaque with {_quoted(runs)}"] if runs else []
-    return described(rule, "; ".join(lines))
+    return rule
 
 
 def changes(*paths: str, when: str = "", unless: str = "") -> Rule:
@@ -128,7 +106,7 @@ def changes(*paths: str, when: str = "", unless: str = "") -> Rule:
         acts = (not when or options.has(when)) and not options.has(f"{unless} {_REHEARSES}")
         return [Writes(*paths or ["."], verb="changes") if acts else Opaque()]
 
-    return described(rule, f"writes{_conditions(when, unless)}")
+    return rule
 
 
 def installs(unless: str = "") -> Rule:
@@ -139,7 +117,7 @@ def installs(unless: str = "") -> Rule:
             yield Housekeeping(".", verb="installs or removes packages in")
         yield Opaque()
 
-    return described(rule, f"installs{_conditions('', unless)}")
+    return rule
 
 
 def restores(lock_files: str = "") -> Rule:
@@ -157,7 +135,7 @@ def restores(lock_files: str = "") -> Rule:
         is_frozen = call._variable("BUNDLE_FROZEN") or call._variable("UV_FROZEN")
         return [Opaque()] if is_locked or is_frozen in ("1", "true") else installs(_CHECKS)(call)
 
-    return described(rule, "installs unless locked" + " or its lock file exists" * bool(lock_files))
+    return rule
 
 
 def scaffolds(known: str = "", *, skip: int = 0, outputs: str = "") -> Rule:
@@ -170,7 +148,7 @@ def scaffolds(known: str = "", *, skip: int = 0, outputs: str = "") -> Rule:
             yield Writes(*(named or ["."]), verb="generates files in")
         yield Opaque()
 
-    return described(rule, "generates files")
+    return rule
 
 
 def wrapper(
@@ -192,7 +170,7 @@ def wrapper(
         if runs_code:
             yield Opaque()
 
-    return described(rule, "wraps a command")
+    return rule
 
 
 def command_in(words: list[str], directory: str = ".") -> Runs:
@@ -235,8 +213,7 @@ def subcommands(
         options = leading if wraps or not directory else Options(call.args, spec)
         return within(options.value(directory, "."), effects)
 
-    rows = [f"{_quoted(names)}: {row.__doc__}" for names, row in table.items()]
-    return described(rule, "(" + "; ".join([*rows, f"else {otherwise.__doc__}"]) + ")")
+    return rule
 
 
 def within(directory: str, effects: Effects) -> Effects:

@@ -41,10 +41,10 @@ _slots = click.option(
     help="How many steps run at once, over all processes. Default: half the cores.",
 )
 _run_untrusted = click.option(
-    "--run-untrusted", is_flag=True, help="The user's yes to running this head. It is remembered."
+    "--run-untrusted", is_flag=True, help="Agree to run this untrusted code. It is remembered."
 )
 _start_services = click.option(
-    "--start-services", is_flag=True, help="The user's yes to suites that start services."
+    "--start-services", is_flag=True, help="Agree to run suites that start services."
 )
 
 
@@ -227,9 +227,7 @@ def compare(
 @click.argument("pull")
 @budget_option
 @_run_untrusted
-@click.option(
-    "--no-sandbox", is_flag=True, help="The user's yes to running broken code unconfined."
-)
+@click.option("--no-sandbox", is_flag=True, help="Agree to run broken code with no sandbox.")
 @json_option
 def prove(pull: str, budget: float, run_untrusted: bool, no_sandbox: bool, as_json: bool) -> int:
     """Break each line that a pull request changes, and show the breaks that no test notices.

@@ -60,7 +60,7 @@ def ci(
     timeout: float | None,
     as_json: bool,
 ) -> int:
-    """Judge the committed branch from git alone, by its base's settings.
+    """Check a branch in CI, trusting nothing but its commits and its base's settings.
 
     Exits 1 on a new failure, on a lost or skipped test that no commit message accounts for with
     "Drops-test: NAME -- REASON", or when no check could run.

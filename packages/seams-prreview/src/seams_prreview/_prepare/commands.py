@@ -29,7 +29,7 @@ from seams_prreview._prepare.prepare import prepare_review
 @click.argument("words", metavar="TARGET... [afresh]", nargs=-1, required=True)
 @json_option
 def prepare(words: tuple[str, ...], as_json: bool) -> int:
-    """Pin pull requests and check out both sides, running nothing of them.
+    """Check out both sides of pull requests, without running any of their code.
 
     A TARGET is a number, a URL, owner/repo#n, `open` (all but drafts) or `requested`. Earlier
     work on the same commits is kept, unless `afresh` is among the words.
