@@ -15,6 +15,7 @@ import pytest
 import uv
 from ruamel.yaml import YAML
 
+from seams_testing.command_line import completions
 from seams_testing.host import isolated_env
 from seams_testing.programs import ROOT
 from seams_testing.repos import commit, git, make_repository
@@ -143,6 +144,8 @@ def test_the_command_works_with_no_host(machine, wheel, installer, source, tmp_p
 
     version = json.loads((ROOT / "plugin/.claude-plugin/plugin.json").read_bytes())["version"]
     assert machine.run(command, "--version") == f"seams {version}\n"
+    on_path = {**machine.env, "PATH": f"{command.parent}:{machine.env['PATH']}"}
+    assert completions("seams ver", on_path) == ["verify"]
     assert [check["name"] for check in seams("checks")["checks"]] == ["test"]
     assert seams("verify")["ok"]
     assert "test" not in [lack["name"] for lack in seams("stage")["lacks"]]

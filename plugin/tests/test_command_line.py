@@ -6,7 +6,8 @@ import shlex
 
 import pytest
 
-from seams_testing.command_line import serving
+from seams_testing.command_line import completions, serving
+from seams_testing.host import isolated_env
 from seams_testing.programs import ROOT
 from seams_testing.repos import make_repository
 
@@ -111,14 +112,22 @@ def test_the_rest_do_their_work_outside_a_repository(seams, actions, name, tmp_p
     assert not done.stderr
 
 
-def test_the_manual_has_a_row_for_each(actions):
-    rows = re.findall(r"(?m)^\| \[`seams ([a-z ]+)`\]", (ROOT / "docs/commands.md").read_text())
-    assert sorted(rows) == sorted(actions)
+def test_no_summary_in_a_list_of_subcommands_is_cut_off(commands):
+    lists = {name: shown.text.partition("\nCommands:\n")[2] for name, shown in commands.items()}
+    assert lists["pr"]
+    assert not [name for name, listed in lists.items() if "..." in listed]
+
+
+def test_the_manuals_line_for_bash_completes_subcommands_and_options(bundle, home):
+    env = isolated_env(home)
+    env["PATH"] += f":{bundle}/bin"
+    assert completions("seams pr c", env) == ["checks", "compare"]
+    assert completions("seams verify --re", env) == ["--related", "--red"]
 
 
 def test_the_manual_says_which_need_a_declaration(seams, actions, project):
-    page = (ROOT / "docs/commands.md").read_text()
-    said = set(re.findall(r"(?m)^\| \[`seams ([a-z ]+)`\].*\| declaration[^|]*\|$", page))
+    listed = re.search(r"need a route: (.*)", (ROOT / "docs/commands.md").read_text())[1]
+    said = set(re.findall(r"`(.+?)`", listed))
     verdicts = {name: seams("explain", f"seams {name}", "--json", cwd=project) for name in actions}
     effects = {name: json.loads(done.stdout)["effect"] for name, done in verdicts.items()}
     assert said == {name for name, effect in effects.items() if effect == "write"}

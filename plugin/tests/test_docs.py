@@ -13,7 +13,8 @@ from seams_testing.command_line import FENCED, Help, code_in, flags_in, serving,
 from seams_testing.programs import ROOT
 
 README = ROOT / "README.md"
-PAGES = [README, *sorted(ROOT.glob("docs/**/*.md")), *sorted(ROOT.glob("packages/*/README.md"))]
+MANUAL = [README, *sorted(ROOT.glob("docs/**/*.md"))]
+PAGES = [*MANUAL, ROOT / "CHANGELOG.md", *sorted(ROOT.glob("packages/*/README.md"))]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 # A command of ours: first on its line, or after a prompt, a separator, a variable or its runner.
@@ -127,9 +128,8 @@ def test_a_wrong_link_would_be_noticed():
     assert broken == ["install.md#gone", "gone.md", "#gone"]
 
 
-def test_the_readmes_table_has_every_page():
-    rows = "\n".join(re.findall(r"(?m)^\|.*", README.read_text()))
-    listed = {os.path.normpath(link.partition("#")[0]) for link in links_in(rows)}
+def test_the_readme_leads_to_every_page():
+    listed = {os.path.normpath(link.partition("#")[0]) for link in links_in(README.read_text())}
     assert not {f"docs/{page.name}" for page in ROOT.glob("docs/*.md")} - listed
 
 

@@ -8,6 +8,7 @@ import sys
 from dataclasses import dataclass
 
 from seams_testing.host import isolated_env
+from seams_testing.programs import ROOT
 
 FENCED = re.compile(r"^ *```(\w*)\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
 
@@ -52,6 +53,14 @@ def words_of(line):
     """A command's own words: no quoted text, and nothing that it wraps, feeds or is followed by."""
     unquoted = re.sub(r"'[^']*'|\"[^\"]*\"", "TEXT", line)
     return re.sub(r" -C \S+| (--|\|\|?|&&|#) .*", "", unquoted).split()
+
+
+def completions(typed, env):
+    """What Tab offers in bash, set up with the manual's own line."""
+    setup = re.search(r"(?m)^eval .*bash_source.*", (ROOT / "docs/commands.md").read_text())[0]
+    tab = f"COMP_WORDS=({typed}); COMP_CWORD={len(typed.split()) - 1}; _seams_completion seams"
+    script = f"{setup}\n{tab}; echo ${{COMPREPLY[@]}}"
+    return subprocess.check_output(["bash", "-c", script], env=env, text=True).split()
 
 
 @dataclass(frozen=True)
