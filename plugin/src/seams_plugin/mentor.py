@@ -10,7 +10,7 @@ from seams_plugin.hosts import adapter
 
 
 def _learner() -> Learner:
-    return Learner(adapter().profile_folder())
+    return Learner(adapter().HOME.profile_folder())
 
 
 @click.group()

@@ -29,9 +29,11 @@ def host(project, home, monkeypatch):
         SETTINGS=["config.toml"],
         read_origin=lambda payload: events.Origin("toy", "s1", str(project), str(project)),
         read_events=lambda payload: payload["events"],
-        config_folder=lambda: str(home / "toy"),
-        profile_folder=lambda: str(home / "profile"),
-        find_upstream=lambda folder: SimpleNamespace(invoked_as=lambda name: None),
+        HOME=SimpleNamespace(
+            config_folder=lambda: str(home / "toy"),
+            profile_folder=lambda: str(home / "profile"),
+            find_upstream=lambda folder: SimpleNamespace(invoked_as=lambda name: None),
+        ),
     )
 
 

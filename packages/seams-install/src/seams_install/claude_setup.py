@@ -12,16 +12,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-__all__ = ["ClaudeSetup", "config_folder"]
+__all__ = ["ClaudeSetup"]
 
 _MANAGED_FOLDER = (
     "/Library/Application Support/ClaudeCode" if sys.platform == "darwin" else "/etc/claude-code"
 )
-
-
-def config_folder() -> str:
-    """Claude Code's config directory."""
-    return PLACES["claude"].config_folder()
 
 
 class ClaudeSetup:
@@ -31,7 +26,7 @@ class ClaudeSetup:
         self, project: str | None = None, config: str | None = None, managed: str = _MANAGED_FOLDER
     ) -> None:
         self.project = project
-        self.config = config or config_folder()
+        self.config = config or PLACES["claude"].config_folder()
         self._managed = managed
 
     def without_project(self) -> ClaudeSetup:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from seams_ledger.files import state_folder
+from seams_plugin.hosts._home import Home
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -53,5 +54,5 @@ def export_data_folder() -> None:
     folder = os.environ.get("CLAUDE_PLUGIN_DATA", "")
     # Claude Code names it to hooks only, and another plugin may have exported its own.
     if not os.path.basename(folder.rstrip("/")).startswith("seams-"):
-        folder = os.path.join(adapter("claude").config_folder(), "plugins/data/seams-seams")
+        folder = os.path.join(Home("claude").config_folder(), "plugins/data/seams-seams")
     os.environ["SEAMS_DATA"] = folder

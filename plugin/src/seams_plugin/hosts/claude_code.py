@@ -7,6 +7,7 @@ import os
 import re
 
 from seams_plugin.hosts._fields import text_in
+from seams_plugin.hosts._home import Home
 from seams_plugin.session import events
 
 TYPE_CHECKING = False
@@ -14,9 +15,9 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any, Literal
 
-    from seams_plugin.session.host import Upstream
 
 NAME = "Claude Code"
+HOME = Home("claude")
 LOAD_A_SKILL = "Invoke the one that fits with the Skill tool"
 TYPED_SKILL = "/{}"
 CAN_ASK = True
@@ -45,22 +46,6 @@ _STARTS: dict[str, Literal["new", "cleared", "resumed"]] = {
 _NOTICE_TAGS = """task-notification system-reminder agent-message teammate-message
 local-command-stdout local-command-caveat""".split()
 _EDITOR_BLOCKS = r"(?s)\A(?:\s*<(ide_\w+)(?: [^<>]*)?>.*?</\1>\s*)+"
-
-
-def config_folder() -> str:
-    from seams_install.claude_setup import config_folder
-
-    return config_folder()
-
-
-# The learner's profile serves every host, so other adapters borrow this.
-profile_folder = config_folder
-
-
-def find_upstream(launch_folder: str) -> Upstream:
-    from seams_install.upstream import Upstream
-
-    return Upstream.in_host("claude", launch_folder)
 
 
 def reviewer_command() -> list[str] | None:

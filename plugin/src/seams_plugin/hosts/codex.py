@@ -8,8 +8,9 @@ import re
 
 from seams_gate.policy import REVIEWER
 from seams_ledger import SeamsError
-from seams_plugin.hosts import FRESH_REVIEW, adapter
+from seams_plugin.hosts import FRESH_REVIEW
 from seams_plugin.hosts._fields import object_in, status_in, text_in
+from seams_plugin.hosts._home import Home
 from seams_plugin.hosts._patches import lines_by_file
 from seams_plugin.hosts._prompts import with_skill
 from seams_plugin.hosts._skill_files import LOAD_BY_READING, loaded_by_command
@@ -21,9 +22,9 @@ if TYPE_CHECKING:
     from typing import Any, Literal
 
     from seams_gate.actions import ToolCall
-    from seams_plugin.session.host import Upstream
 
 NAME = "Codex"
+HOME = Home("codex")
 LOAD_A_SKILL = LOAD_BY_READING
 TYPED_SKILL = "${}"
 CAN_ASK = False  # it runs a call that a hook asks about
@@ -47,24 +48,8 @@ _READERS = ("view_image", "update_plan", "tool_search", "web_search", "list_agen
 _TRANSCRIPT_TAIL = 8 << 20
 
 
-def config_folder() -> str:
-    from seams_install.places import PLACES
-
-    return PLACES["codex"].config_folder()
-
-
-def profile_folder() -> str:
-    return adapter("claude").profile_folder()
-
-
-def find_upstream(launch_folder: str) -> Upstream:
-    from seams_install.upstream import Upstream
-
-    return Upstream.in_host("codex", launch_folder)
-
-
 def reviewer_command() -> list[str] | None:
-    if not os.access(config_folder(), os.W_OK):
+    if not os.access(HOME.config_folder(), os.W_OK):
         raise SeamsError("The reviewer needs the network: ask to run this outside the sandbox.")
     # Rules that allow a command, and approvals, would both let one out of the sandbox.
     return [

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 
-from seams_plugin.hosts import PLUGIN_ROOT, _relayed, adapter
+from seams_plugin.hosts import PLUGIN_ROOT, _relayed
 from seams_plugin.hosts._fields import object_in, seconds_in, status_in, text_in
+from seams_plugin.hosts._home import Home
 from seams_plugin.hosts._patches import lines_by_file, lines_in_diff
 from seams_plugin.hosts._prompts import with_skill
 from seams_plugin.session import events
@@ -16,9 +17,9 @@ if TYPE_CHECKING:
     from typing import Any
 
     from seams_gate.actions import ToolCall
-    from seams_plugin.session.host import Upstream
 
 NAME = "OpenCode"
+HOME = Home("opencode")
 LOAD_A_SKILL = "Load the one that fits with the skill tool"
 TYPED_SKILL = "/{}"
 CAN_ASK = False
@@ -28,22 +29,6 @@ SETTINGS: Sequence[str] = ("opencode.json", "opencode.jsonc", "config.json", "pl
 _READERS = "read glob grep list lsp webfetch websearch question todowrite invalid".split()
 
 write_answer = _relayed.write_answer
-
-
-def config_folder() -> str:
-    from seams_install.places import PLACES
-
-    return PLACES["opencode"].config_folder()
-
-
-def profile_folder() -> str:
-    return adapter("claude").profile_folder()
-
-
-def find_upstream(launch_folder: str) -> Upstream:
-    from seams_install.upstream import Upstream
-
-    return Upstream.in_host("opencode", launch_folder)
 
 
 def reviewer_command() -> list[str] | None:
@@ -61,7 +46,7 @@ def read_origin(payload: dict[str, Any]) -> events.Origin | None:
         launch_folder=payload["cwd"],
         agent=text_in(subagent, "id") or None,
         agent_type=text_in(subagent, "type") or None,
-        spare_folder=os.path.join(config_folder(), "seams/data"),
+        spare_folder=os.path.join(HOME.config_folder(), "seams/data"),
     )
 
 

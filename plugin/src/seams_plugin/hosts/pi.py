@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 
 from seams_gate.policy import REVIEWER
-from seams_plugin.hosts import FRESH_REVIEW, PLUGIN_ROOT, _relayed, adapter
+from seams_plugin.hosts import FRESH_REVIEW, PLUGIN_ROOT, _relayed
 from seams_plugin.hosts._fields import object_in, seconds_in, status_in, text_in
+from seams_plugin.hosts._home import Home
 from seams_plugin.hosts._prompts import with_skill
 from seams_plugin.hosts._skill_files import LOAD_BY_READING, loaded_by_command, loaded_by_reading
 from seams_plugin.session import events
@@ -17,9 +18,9 @@ if TYPE_CHECKING:
     from typing import Any
 
     from seams_gate.actions import ToolCall
-    from seams_plugin.session.host import Upstream
 
 NAME = "Pi"
+HOME = Home("pi")
 LOAD_A_SKILL = LOAD_BY_READING
 TYPED_SKILL = "/skill:{}"
 CAN_ASK = True
@@ -29,22 +30,6 @@ SETTINGS: Sequence[str] = ("extensions", "git", "npm", "trust.json")
 _READERS = ("read", "grep", "find", "ls")
 # Its inner calls come as events of their own.
 _SCRIPT_RUNNER = "codemode"
-
-
-def config_folder() -> str:
-    from seams_install.places import PLACES
-
-    return PLACES["pi"].config_folder()
-
-
-def profile_folder() -> str:
-    return adapter("claude").profile_folder()
-
-
-def find_upstream(launch_folder: str) -> Upstream:
-    from seams_install.upstream import Upstream
-
-    return Upstream.in_host("pi", launch_folder)
 
 
 def reviewer_command() -> list[str] | None:
@@ -65,7 +50,7 @@ def read_origin(payload: dict[str, Any]) -> events.Origin | None:
         payload["cwd"],
         launch_folder=payload["cwd"],
         agent_type=REVIEWER if os.environ.get(FRESH_REVIEW) else None,
-        spare_folder=os.path.join(config_folder(), "seams/data"),
+        spare_folder=os.path.join(HOME.config_folder(), "seams/data"),
         can_ask=payload.get("hasUI") is True,
     )
 

@@ -128,7 +128,7 @@ def gate_context(
         project=repository.root if repository else launch_folder,
         worktrees=[*repository.work_trees(), repository.common_dir] if repository else [],
         scratch=[scratchpad] if scratchpad else [],
-        config=host.config_folder(),
+        config=host.HOME.config_folder(),
         settings=host.SETTINGS,
         ledger=ledger,
     )

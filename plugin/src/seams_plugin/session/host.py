@@ -14,8 +14,15 @@ class Upstream(Protocol):
     def invoked_as(self, name: str, /) -> str | None: ...
 
 
+class Home(Protocol):
+    def config_folder(self) -> str: ...
+    def profile_folder(self) -> str: ...
+    def find_upstream(self, launch_folder: str) -> Upstream: ...
+
+
 class Host(Protocol):
     NAME: str
+    HOME: Home
     LOAD_A_SKILL: str  # how a refusal tells the model to load one of the routes that it lists
     TYPED_SKILL: str  # what the user types to start a skill, with {} for its full name
     CAN_ASK: bool  # if not, a question to the user becomes a refusal
@@ -34,7 +41,3 @@ class Host(Protocol):
 
         None where the host runs `seams:reviewer` as an agent.
         """
-
-    def config_folder(self) -> str: ...
-    def profile_folder(self) -> str: ...
-    def find_upstream(self, launch_folder: str) -> Upstream: ...

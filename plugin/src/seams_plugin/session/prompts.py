@@ -52,7 +52,7 @@ def _declarations(hook: Hook, ledger: dict[str, Any], is_finished: bool) -> Decl
 def _mentoring_changed(hook: Hook, mentoring: bool) -> None:
     from seams_ledger.learner import Learner
 
-    Learner(hook.host.profile_folder()).set_mentored(hook.origin.session, mentoring)
+    Learner(hook.host.HOME.profile_folder()).set_mentored(hook.origin.session, mentoring)
     typed = hook.host.TYPED_SKILL.format("seams:mentor")
     hook.answer.tell_user(
         f"Seams: mentoring is on. You write the code and tests, until {typed} off."

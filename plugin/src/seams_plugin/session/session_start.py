@@ -35,7 +35,7 @@ def started(hook: Hook, event: Started) -> None:
         declarations = hook.declarations(ledger)
         # The temp directory may have been emptied since the session was last open.
         if event.how == "resumed" and not declarations.mentor:
-            declarations.mentor = Learner(hook.host.profile_folder()).is_mentored(
+            declarations.mentor = Learner(hook.host.HOME.profile_folder()).is_mentored(
                 hook.origin.session
             )
     if declarations.mentor:
@@ -53,7 +53,7 @@ def _routing_text(hook: Hook) -> str:
         lines.append(
             "This repository is not set up yet, which holds up no work (seams:foundations)."
         )
-    upstream = hook.host.find_upstream(hook.origin.launch_folder)
+    upstream = hook.host.HOME.find_upstream(hook.origin.launch_folder)
     if names := [name for name in map(upstream.invoked_as, _UPSTREAM) if name]:
         lines.append(
             f"Matt Pocock's skills ({', '.join(names)}) open the gate too. Load one only when "
