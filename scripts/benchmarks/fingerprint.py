@@ -30,7 +30,7 @@ MIB = 1 << 20
 SETTINGS = '[paths]\ngenerated = ["*.pb.go", "/dist/"]\ndocumentation = ["/site/"]\n'
 SEAMS_VERIFY = (
     "import sys; from seams_facts.command_line import run_command_line;"
-    "from seams_evidence.commands import verify;"
+    "from seams_evidence.verification import verify;"
     "sys.exit(run_command_line(verify, 'verify'))"
 )
 

@@ -36,7 +36,7 @@ ASSERTION = re.compile(
     r"|\w[\w.]*\.assert_\w+\(|.*\.(?:must|wont)_|\w+\(t, "
 )
 RAISES = re.compile(r"(?:pytest\.raises|self\.assertRaises\w*)\(.*\)(?=:$)", re.MULTILINE)
-PROVE = "from seams_evidence.commands import prove; from seams_facts.command_line import *; "
+PROVE = "from seams_evidence.proving import prove; from seams_facts.command_line import *; "
 PROVE += "exit(run_command_line(prove, 'prove'))"
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from seams_evidence.commands import verify
+from seams_evidence.verification import verify
 from seams_forge import _client as client
 from seams_forge import _hosts as hosts
 from seams_testing.forge_repos import Pull, Repository

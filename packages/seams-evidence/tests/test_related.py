@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
-from seams_evidence.commands import verify
 from seams_evidence.related import files_borne_on, related_check, related_tests
+from seams_evidence.verification import verify
 from seams_facts.checks import Check
 from seams_facts.command_line import run_command_line
 from seams_testing.repos import make_repository, write_files

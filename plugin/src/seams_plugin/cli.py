@@ -4,36 +4,28 @@ from __future__ import annotations
 
 import importlib
 import json
-import os
 from pathlib import Path
 
 import click
 
 from seams_facts.command_line import run_command_line, with_directory_option
-from seams_facts.repository import find_repository
-from seams_facts.settings import Settings, load_settings
-from seams_gate import Context
-from seams_ledger.files import state_folder
-from seams_plugin.hosts import (
-    adapter,
-    export_agent,
-    export_data_folder,
-    export_sandbox_temp,
-)
-from seams_plugin.session.hook import gate_context
+from seams_plugin.hosts import export_agent, export_data_folder, export_sandbox_temp
 
 _MODULE_OF = {
-    **dict.fromkeys(("findings", "prove", "stage", "verify"), "seams_evidence.commands"),
     **dict.fromkeys(("init", "progress", "status", "ticket", "worktree"), "seams_work.commands"),
     **dict.fromkeys(("events", "sync"), "seams_work.event_commands"),
     "brand": "seams_brand.commands",
     "checks": "seams_facts.commands",
     "ci": "seams_prreview",
     "doctor": "seams_plugin.doctor",
-    "explain": "seams_gate.commands",
+    "explain": "seams_plugin.explain",
+    "findings": "seams_evidence.guards",
     "mentor": "seams_plugin.mentor",
-    "review": "seams_plugin.fresh_review",
     "pr": "seams_prreview",
+    "prove": "seams_evidence.proving",
+    "review": "seams_plugin.fresh_review",
+    "stage": "seams_evidence.commands",
+    "verify": "seams_evidence.verification",
 }
 # The commands that can move the work on, and whether they can move its stage.
 _MOVES_STAGE = {
@@ -63,13 +55,7 @@ def _print_version(context: click.Context, _: click.Parameter, wanted: bool) -> 
         context.exit()
 
 
-def _gate_here() -> tuple[Context, Settings]:
-    here = os.getcwd()
-    context = gate_context(adapter(), here, here, find_repository(here), state_folder())
-    return context, load_settings(context.project)
-
-
-@click.group(cls=_LazyGroup, context_settings={"obj": _gate_here})
+@click.group(cls=_LazyGroup)
 @click.option(
     "--version",
     is_flag=True,

@@ -2,7 +2,7 @@
 
 from seams_evidence._diffs import read_diffs
 from seams_evidence._prove.bench import Place
-from seams_evidence._prove.commands import budget_option, report_proof, showing_progress
+from seams_evidence._prove.commands import budget_option, prove, report_proof, showing_progress
 from seams_evidence._prove.lines import DEFAULT_BUDGET, Prover
 from seams_evidence._prove.prove import NeedsConsentError, no_sandbox_error, prove_change
 from seams_evidence._prove.report import proof_json, proof_lines
@@ -19,6 +19,7 @@ __all__ = [
     "no_sandbox_error",
     "proof_json",
     "proof_lines",
+    "prove",
     "prove_change",
     "read_diffs",
     "report_proof",

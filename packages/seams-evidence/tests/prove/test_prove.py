@@ -204,7 +204,7 @@ def test_a_kill_leaves_the_project_as_it_was(project, temp):
     waits = "if shop.is_on(): open('waiting', 'w'); __import__('time').sleep(60)"
     root = project({"shop.py": code, "test_shop.py": suite(waits)})
     before = contents(root)
-    script = "from seams_evidence.commands import prove; prove()"
+    script = "from seams_evidence.proving import prove; prove()"
     with subprocess.Popen([sys.executable, "-c", script], cwd=root) as process:
         while process.poll() is None and not list(temp.glob("*-trials/*/tree/*/waiting")):
             time.sleep(0.05)

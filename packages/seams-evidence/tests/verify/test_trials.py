@@ -175,7 +175,7 @@ def test_in_the_sandbox_it_runs_on_the_lent_packages_and_writes_nowhere_else(roo
 def test_it_is_removed_after_a_kill(root, temp):
     commit(root, IGNORED)
     write_files(root, {**SECRETS, "src/app.py": "a = 2\n"})
-    main = "from seams_evidence.commands import verify; verify()"
+    main = "from seams_evidence.verification import verify; verify()"
     arguments = ["--commit", "HEAD", "--", "cp .env started && sleep 60"]
     with subprocess.Popen([sys.executable, "-c", main, *arguments], cwd=root) as run:
         while not list(temp.glob("*-trials/*/tree/*/started")):

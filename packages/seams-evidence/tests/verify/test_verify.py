@@ -23,7 +23,7 @@ UNITTEST = f"{sys.executable} -S -B -m unittest discover -s tests"
 IN_A_PROCESS = (
     "import signal, sys; signal.signal(signal.SIGINT, signal.default_int_handler);"
     "from seams_facts.command_line import run_command_line;"
-    "from seams_evidence.commands import verify;"
+    "from seams_evidence.verification import verify;"
     "sys.exit(run_command_line(verify, 'verify'))"
 )
 

@@ -4,7 +4,7 @@ import xml.etree.ElementTree as ElementTree
 
 import pytest
 
-from seams_evidence.commands import findings
+from seams_evidence.guards import findings
 from seams_facts.repository import find_repository
 from seams_prreview import ci
 from seams_prreview._ci import reports
