@@ -40,6 +40,27 @@ def test_a_route_holds_until_its_work_is_finished(hooks, project, ending):
     assert not is_open(hooks)
 
 
+def test_a_features_route_outlasts_its_commits(hooks, project):
+    commit(project, PLANNED_PROJECT)
+    hooks.skill("seams:implement")
+    hooks.bash("seams progress note hi --decision Short")
+    for number in range(2):
+        hooks.write("src/app.py", f"ticket = {number}\n")
+        hooks.bash(COMMIT)
+        assert hooks.prompt("Next ticket, and commit.").stdout == ""
+    hooks.bash("seams progress set hi --status done")
+    assert "seams:implement has lapsed" in hooks.prompt("now rename it").context
+
+
+@pytest.mark.parametrize(("text", "is_said"), [(LARGE, True), ("line = 1\n", False)])
+def test_the_closing_line_names_a_review_that_is_needed(hooks, text, is_said):
+    hooks.skill("seams:implement")
+    hooks.write("src/app.py", text)
+    said = hooks.send("Stop", stop_hook_active=True).stdout
+    assert "1 file changed" in said
+    assert ("Review still needed: standards, spec, correctness." in said) == is_said
+
+
 def test_a_route_that_has_changed_nothing_holds_through_an_answer_and_a_refused_edit(hooks):
     hooks.skill("seams:grill")
     assert is_open(hooks)

@@ -80,7 +80,7 @@ def test_a_repository_is_set_up_after_init_or_a_passing_verify(root, seams, comm
 def test_status_shows_the_checks_and_the_stage(root, seams):
     assert "not run: test" in seams("status").out
     seams("verify")
-    assert "passed: test\nStage: integrated." in seams("status").out
+    assert "passed: test\nStage: integrated, meaning only: " in seams("status").out
     write_files(root, {"app": "aa"})
     assert [check["state"] for check in seams("status", "--json").json["checks"]] == ["stale"]
 

@@ -1,5 +1,8 @@
 import pytest
 
+from seams_evidence._stages.change import find_change, ticket_in_hand
+from seams_facts.repository import find_repository
+from seams_facts.settings import load_settings
 from seams_testing.repos import commit, git, write_files
 from seams_testing.work import ticket_file, ticket_text
 from seams_work._board import Board
@@ -312,3 +315,62 @@ def test_a_name_in_the_wrong_case_is_read_or_told_of(root):
     told = sorted(problem.path for problem in unreadable_work(str(root)))
     is_read = (root / ".scratch/shop/progress.md").exists()
     assert told == ([] if is_read else [".scratch/shop/Issues", ".scratch/shop/Progress.md"])
+
+
+def build(seams, root, number, lines, expect=0):
+    """Claim a ticket whose own test is red before it, commit it, and close it."""
+    ticket = ticket_text(number, "Part").replace("sh suite.sh", f"sh tests/{number}.sh")
+    write_files(root, {ticket_file(number): ticket})
+    closing = seams("ticket", "claim", number).out.splitlines()[-1].partition(": seams ")[2]
+    test = f"grep -q line src/{number}.txt || {{ echo LONG FAILURE; exit 1; }}\n"
+    commit(root, {f"src/{number}.txt": "line\n" * lines, f"tests/{number}.sh": test})
+    seams("verify")
+    return seams(*closing.split(), expect=expect)
+
+
+def test_a_feature_on_the_base_branch_is_measured_whole(seams, planned):
+    first = build(seams, planned, "01", 40)
+    assert "before the work" in first.out
+    assert "LONG FAILURE" not in first.out + first.err
+    assert "sync" not in first.out
+    assert "Stage: integrated, meaning only: committed straight on main." in first.out
+    build(seams, planned, "02", 40)
+    assert "required for 80 lines" in seams("status").out
+    write_files(planned, {"src/app.txt": "other work\n"})
+    assert "required for 1 line " in seams("status").out
+    git(planned, "checkout", "src/app.txt")
+    assert "has 120 lines outside tests" in build(seams, planned, "03", 40, expect=1).out
+    change = find_change(find_repository(str(planned)), load_settings(str(planned)))
+    assert ticket_in_hand(change).start == git(planned, "rev-parse", "HEAD~")
+    for axis in ("standards", "spec", "correctness"):
+        seams("review", "record", "--axis", axis, "--verdict", "clean")
+    last = seams("ticket", "close", "03", "--tick").out
+    assert "nothing left to ship, run: seams progress set shop --status done" in last
+
+
+def test_other_peoples_commits_are_not_measured_with_a_feature(seams, planned):
+    build(seams, planned, "01", 40)
+    write_files(planned, {"src/theirs.txt": "line\n" * 200})
+    git(planned, "add", "src")
+    git(planned, "commit", "--quiet", "--message=Theirs", "--author=Other <other@example.invalid>")
+    assert "required for 5 lines" in build(seams, planned, "02", 5).out
+
+
+def test_a_close_names_sync_where_the_team_has_it_on(seams, planned):
+    settings = (planned / ".claude/seams.toml").read_text()
+    commit(planned, {".claude/seams.toml": f"{settings}[sync]\nenabled = true\n"})
+    assert "`seams sync`" in build(seams, planned, "01", 1).out
+
+
+def test_notes_alone_are_not_judged_by_the_last_commit(seams, planned):
+    seams("progress", "note", "idea", "--decision", "Perhaps")
+    said = seams("progress", "show", "idea").out
+    assert "no code is in hand" in said
+    assert "seams verify" not in said
+
+
+def test_uncommitted_docs_are_named_with_the_code(seams, planned):
+    seams("ticket", "claim", "01")
+    write_files(planned, {"README.rst": "New\n", **{f"src/{n}.txt": "1\n" for n in range(4)}})
+    lacks = seams("progress", "show", "shop", "--json").json["evidence"]["lacks"]
+    assert "README.rst are not committed" in lacks[0]

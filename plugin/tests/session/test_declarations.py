@@ -109,8 +109,7 @@ def test_the_hint_names_the_lapsed_route_and_restores_nothing(session):
     for later in ("tdd", "code-review", "seams:verification-before-completion"):
         session.invoked(later)
     hint = session.prompted(read_prompt("make it blue", "p2"))
-    assert hint.startswith("Seams: seams:implement has lapsed.") and "\n" not in hint
-    assert "seams:same-work" in hint
+    assert hint == "Seams: seams:implement has lapsed. Route the next change."
     assert session.routes() == []
     assert session.prompted(read_prompt("and what is this?", "p3")) is None
     assert "nothing was declared" in session.invoked("seams:same-work")

@@ -48,7 +48,7 @@ BUILT = Observed(
 NARROW_FAILURE = Receipt("test", "now", "failed", 1, 2.0, 1, narrow="one test")
 UNBUILT = [
     ({"commit": None}, "commit is missing"),
-    ({"uncommitted": list("abcde")}, "a, b, c and 2 more are not committed"),
+    ({"uncommitted": list("abcde")}, "e are not committed"),
     ({"evidence": evidence()}, "check test is missing"),
     ({"evidence": evidence("passed", narrow="one test")}, "has not run in full"),
     ({"evidence": evidence(running=["test"])}, "still running"),
@@ -86,7 +86,7 @@ UNBUILT = [
 
 @pytest.mark.parametrize(("changes", "lack"), UNBUILT)
 def test_one_gap_keeps_even_released_code_from_being_built(changes, lack):
-    assessment = assess(changed(on_base=True, releases=DEPLOYED, **changes))
+    assessment = assess(changed(on_base="main has this code", releases=DEPLOYED, **changes))
     assert (assessment.stage, assessment.next, assessment.reached("built")) == (
         None,
         "built",
@@ -150,7 +150,7 @@ def test_built(changes):
     ],
 )
 def test_the_stages_of_a_release(changes, stage, lacks):
-    assessment = assess(changed(on_base=True, **changes))
+    assessment = assess(changed(on_base="main has this code", **changes))
     assert (assessment.stage, [row.title for row in assessment.lacks]) == (stage, lacks)
 
 

@@ -49,6 +49,8 @@ def checks(show_all: bool, as_json: bool) -> None:
         for kind, heading in _HEADINGS.items()
         if (steps := [check for check in found if check.kind == kind])
     ]
+    if "VIRTUAL_ENV" not in os.environ and os.path.exists(f"{root}/.venv/bin/python"):
+        sections.append("Checks run with .venv/bin first on PATH, so python3 is .venv/bin/python.")
     if not any(check.kind == "check" for check in found):
         sections.insert(0, f"No checks found. Name them under [[checks]] in {SETTINGS_FILE}.")
     for name in sorted(set(settings.skip_checks) - {check.name for check in found}):

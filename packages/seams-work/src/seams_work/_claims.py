@@ -6,6 +6,7 @@ import re
 
 from seams_ledger import SeamsError
 from seams_work._board import Board, split_reference
+from seams_work._built import built_so_far
 from seams_work._features import header_fields, read_feature
 from seams_work._page import Field
 from seams_work._place import label, next_for_tickets
@@ -77,6 +78,10 @@ def _close_with_progress(
             set_candidate(page, board.root, "")
         other_work = read_rows(ticket.feature, page) or "ticket" in header_fields(page)
         if not other_work:
+            values = {key: field.value for key, field in header_fields(page).items()}
+            earlier, start = values.get("built so far", ""), values.get("start commit", "")
+            if start:
+                set_field(page, "built so far", built_so_far(board.root, earlier, start))
             set_field(page, "start commit", "")
             set_field(page, "next", next_for_tickets(Board(board.root), ticket.feature))
 

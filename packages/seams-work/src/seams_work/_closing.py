@@ -16,6 +16,7 @@ from seams_facts.settings import Settings, load_settings
 from seams_gate.text import as_data
 from seams_work._board import Board
 from seams_work._claims import mark_closed
+from seams_work._standing import stage_line
 from seams_work._tickets import OVERRIDDEN, Ticket
 
 Echo = Callable[[str], None]
@@ -28,7 +29,7 @@ class Closing:
     lacks: dict[str, list[str]]
     shown: dict[str, list[str]]
     commit: str | None = None
-    not_checked: list[str] = field(default_factory=list)
+    standing: list[str] = field(default_factory=list)
 
 
 def close(
@@ -83,7 +84,8 @@ def _add_evidence(closing: Closing, board: Board, tickets: list[Ticket], echo: E
     settings = load_settings(board.root).require_valid()
     passed = [t for t in tickets if _passes_its_command(closing, repository, settings, t, echo)]
     assessment = assess_stage(repository, settings)
-    closing.commit, closing.not_checked = assessment.commit, [not_checked_line(assessment)]
+    closing.commit = assessment.commit
+    closing.standing = [stage_line(assessment), not_checked_line(assessment)]
     for ticket in () if assessment.reached("built") else tickets:
         closing.lacks[ticket.id] += map(str, assessment.lacks)
     starts = {feature.name: feature.start for feature in board.features if feature.start}
@@ -92,7 +94,11 @@ def _add_evidence(closing: Closing, board: Board, tickets: list[Ticket], echo: E
             resolve_commit(board.root, starts[ticket.feature]) if ticket.feature in starts else None
         )
         if base := start or assessment.start:
-            red = try_command(repository, settings, ticket.command, echo, red_on=base).red
+            # The failures are the proof, so they are worth reading only when it falls short.
+            output: list[str] = []
+            red = try_command(repository, settings, ticket.command, output.append, red_on=base).red
+            for text in output if red else ():
+                echo(text)
         else:
             red = "there is no earlier commit."
         closing.shown[ticket.id].append(

@@ -12,7 +12,7 @@ SCRATCH = ".scratch"
 FORMAT = 1
 FORMAT_MARK = "<!-- seams progress format"
 STAGES = ("designing", "designed", "built", "integrated", "release-ready", "deployed", "operated")
-KEYS = ("status", "stage", "next", "updated", "ticket", "start commit", "sensitive")
+KEYS = ("status", "stage", "next", "updated", "ticket", "start commit", "built so far", "sensitive")
 DONE_WORDS = ("done", "complete", "completed", "finished", "closed", "resolved")
 
 _ACTIVE_WORDS = ("active", "in-progress", "open", "ongoing", "wip")
@@ -55,6 +55,10 @@ class Feature:
     @property
     def start(self) -> str:
         return self._value("start commit").strip("*_`")
+
+    @property
+    def built(self) -> str:
+        return self._value("built so far")
 
     @property
     def sensitive(self) -> str:

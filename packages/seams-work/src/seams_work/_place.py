@@ -7,6 +7,7 @@ from typing import NamedTuple
 from seams_facts.credentials import secret_in
 from seams_gate.text import as_data
 from seams_work._board import Board
+from seams_work._built import works_on_base_branch
 from seams_work._features import STAGES, Feature
 from seams_work._progress import open_questions, spec_file
 from seams_work._tickets import Ticket
@@ -53,7 +54,9 @@ def next_for_tickets(board: Board, feature: str) -> str:
         return f"Start one of the unblocked tickets: {', '.join(t.number for t in ready)}"
     if remaining:
         return "No open ticket is ready: seams ticket list says why"
-    return "Every ticket is closed: finish the branch, then set this file's Status to done"
+    left = "ship" if works_on_base_branch(board.root) else "merge or ship"
+    closing = f"seams progress set {as_data(feature)} --status done"
+    return f"Every ticket is closed. With nothing left to {left}, run: {closing}"
 
 
 def _next_alone(board: Board, feature: Feature) -> str:

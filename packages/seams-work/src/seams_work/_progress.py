@@ -13,6 +13,7 @@ from seams_facts.git import git_text, resolve_commit
 from seams_facts.repository import find_repository
 from seams_ledger import SeamsError, WrongUseError
 from seams_ledger.files import FileLock, write_atomic
+from seams_work._built import continues
 from seams_work._features import (
     FORMAT,
     FORMAT_MARK,
@@ -128,6 +129,9 @@ def note_start(page: Page, root: str) -> None:
     """Note the commit that the work in hand starts from, unless earlier work is still in hand."""
     if "start commit" not in header_fields(page) and find_repository(root):
         set_field(page, "start commit", (resolve_commit(root, "HEAD") or "")[:12])
+        built = header_fields(page).get("built so far")
+        if built and not continues(root, built.value):
+            set_field(page, "built so far", "")
 
 
 def keep_plans_out_of_git(root: str) -> None:

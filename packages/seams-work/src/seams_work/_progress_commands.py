@@ -17,6 +17,7 @@ from seams_work._mismatches import mismatches
 from seams_work._progress import editing, feature_name, set_candidate, set_field
 from seams_work._rows import read_rows
 from seams_work._standing import evidence_at
+from seams_work.lifecycle import sync_reminder
 from seams_work.overview import feature_data, feature_line, problem_lines, problems
 from seams_work.resume import shown
 
@@ -76,7 +77,8 @@ def set_fields(
         if candidate is not None:
             set_candidate(page, root, candidate)
     left_open = map(shown, file.open_questions(page) if status == "done" else ())
-    click.echo("\n".join([f"Wrote {page.name}.", *titled("Done, with open questions", left_open)]))
+    lines = [f"Wrote {page.name}.", *titled("Done, with open questions", left_open)]
+    click.echo("\n".join([*lines, *(sync_reminder(root) if status == "done" else ())]))
 
 
 @progress.command()
@@ -172,7 +174,10 @@ def show(feature: str | None, as_json: bool) -> None:
     page, spec = found.page, file.spec_file(board.root, found.name)
     disagreements, troubles = mismatches(board, found), problems(board, found.name)
     candidate = file.read_candidate(page)
-    evidence, evidence_lines = evidence_at(board.root)
+    is_built = found.stage in STAGES[STAGES.index("built") :]
+    has_closed = any(ticket.is_built for ticket in board.tickets_of(found.name))
+    has_begun = any([found.start, found.built, found.ticket, candidate, is_built, has_closed])
+    evidence, evidence_lines = evidence_at(board.root, has_begun)
     data = {
         **feature_data(board, found),
         "start": found.start or None,

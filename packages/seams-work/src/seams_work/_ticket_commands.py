@@ -19,6 +19,7 @@ from seams_work._features import SCRATCH, feature_names
 from seams_work._parallel import builder_limit
 from seams_work._place import next_for_tickets
 from seams_work._progress import feature_name
+from seams_work.lifecycle import sync_reminder
 from seams_work.overview import ticket_data, ticket_line
 from seams_work.resume import shown
 
@@ -142,11 +143,10 @@ def claim(reference: str) -> None:
     claims.claim(board, found)
     already = "Already claimed:" if found.status == "claimed" else "Claimed"
     click.echo(f"{already} {found.id} ({found.page.name}).")
-    text = (found.page.lines[index] for index in found.span)
-    click.echo("\n".join(f"  {shown(line, 1000)}" for line in text if line.strip()))
-    if run_by_agent() and found.command:
-        spelled = shlex.join([found.id, "--runs", found.command])
-        click.echo(f"Once it is built: seams ticket close {spelled}")
+    text = (shown(found.page.lines[index], 1000) for index in found.span)
+    click.echo("\n".join(f"  {line}" for line in text if line and not line.startswith("Status:")))
+    runs = ["--runs", found.command] if run_by_agent() and found.command else []
+    click.echo(f"Once it is built: seams ticket close {shlex.join([found.id, '--tick', *runs])}")
 
 
 @ticket.command()
@@ -204,7 +204,7 @@ def close(
         lines.append("If the user wants it closed as it is, add --override REASON.")
     elif lacks:
         lines += [f"Next: {next_for_tickets(Board(board.root), tickets[-1].feature)}."]
-        lines += closing.not_checked
+        lines += [*sync_reminder(board.root), *closing.standing]
     data = {"closed": [] if refused else list(lacks), "lacks": lacks, "shown": closing.shown}
     emit(as_json, data, lines)
     return int(refused)

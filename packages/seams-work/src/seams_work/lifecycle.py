@@ -31,3 +31,9 @@ def waiting(repository: Repository, assessment: Assessment | None) -> tuple[int,
     is_on = load_settings(repository.root).sync_enabled
     move = "`seams sync` delivers them." if is_on else "Sync is off, so they stay here."
     return count, [f"Events pending: {count}. {move}"] if count else []
+
+
+def sync_reminder(root: str) -> list[str]:
+    """A line for a command that closed something, where a team has turned sync on."""
+    is_on = find_repository(root) and load_settings(root).sync_enabled
+    return ["The team has turned sync on: `seams sync` tells them of this."] if is_on else []

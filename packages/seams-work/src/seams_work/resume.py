@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
     from seams_work._place import Place
 
-__all__ = ["features_named", "is_closed", "resume_note"]
+__all__ = ["features_named", "is_closed", "is_open", "resume_note"]
 
 MAX_FEATURES = 3
 MAX_NOTE = 1499
@@ -74,15 +74,28 @@ def _places(root: str, features: list[Feature]) -> list[Place]:
 def features_named(root: str, words: Sequence[str]) -> list[str]:
     """The features that some of a command's words name, as `checkout` or `checkout/03`."""
     names = {word.rpartition(f"{SCRATCH}/")[2].partition("/")[0] for word in words}
-    return sorted(n for n in names if n.strip(".") and os.path.isdir(f"{root}/{SCRATCH}/{n}"))
+    known = {n for n in names if n.strip(".") and os.path.isdir(f"{root}/{SCRATCH}/{n}")}
+    # A first note names its feature before the folder is there.
+    noted = (n for *verb, n in zip(words, words[1:], words[2:]) if verb == ["progress", "note"])
+    return sorted(known.union(name for name in noted if re.fullmatch(r"\w[\w.-]{0,99}", name)))
 
 
 def is_closed(root: str, name: str) -> bool:
-    try:
-        feature = read_feature(root, name)
-    except UnreadableError:
-        return False
+    feature = _readable(root, name)
     return bool(feature and feature.done)
+
+
+def is_open(root: str, name: str) -> bool:
+    """A folder with no progress file is neither open nor closed."""
+    feature = _readable(root, name)
+    return bool(feature and not feature.done)
+
+
+def _readable(root: str, name: str) -> Feature | None:
+    try:
+        return read_feature(root, name)
+    except UnreadableError:
+        return None
 
 
 def _unfinished_batch(common_dir: str) -> str | None:

@@ -108,6 +108,13 @@ def _not_run(hook: Hook, tree: ChangedTree) -> str | None:
     return f"Not run: {listed(left, 4)}." if left else None
 
 
+def _unreviewed(hook: Hook, tree: ChangedTree) -> str | None:
+    from seams_plugin.session.outgrowing import untold_reviews
+
+    axes = untold_reviews(hook, tree.repository, tree.files) if tree.repository else []
+    return f"Review still needed: {listed(axes, 5)}." if axes else None
+
+
 def _counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}"
 
@@ -122,4 +129,5 @@ _SENTENCES: list[Callable[[Hook, ChangedTree], str | None]] = [
     _edits,
     _unreached,
     _not_run,
+    _unreviewed,
 ]

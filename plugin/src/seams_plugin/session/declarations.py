@@ -200,15 +200,12 @@ class Declarations(Stored):
         if not (invocable or user_only):
             return None
         request.hinted = True
-        again = (
-            "invoke seams:same-work"
+        move = (
+            "Route the next change."
             if invocable
-            else f"the user types {self._as_typed(user_only)} again"
+            else f"To go on with it, the user types {self._as_typed(user_only)} again."
         )
-        return (
-            f"Seams: {building_route(invocable or user_only)} has lapsed. "
-            f"Before a change, invoke the route that fits; to go on with that one, {again}."
-        )
+        return f"Seams: {building_route(invocable or user_only)} has lapsed. {move}"
 
     def _redeclare(self, holder: _Agent | _Request) -> str:
         invocable, user_only = self._lapsed()

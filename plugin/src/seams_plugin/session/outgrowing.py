@@ -13,6 +13,8 @@ from seams_plugin.session.work import Work
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from seams_facts.repository import Repository
     from seams_plugin.session.hook import Hook
 
@@ -75,6 +77,22 @@ def notice_commit(hook: Hook, repository: Repository) -> None:
         lack = f"a review that it needs ({as_data(', '.join(axes))}): {why}"
         move = "Have a seams:reviewer agent review it, or tell the user that it is unreviewed."
         _say_once(hook, "unreviewed", f"Seams: this work was committed without {lack}.", move)
+
+
+def untold_reviews(hook: Hook, repository: Repository, changed: Sequence[str]) -> list[str]:
+    """The reviews that the work needs and lacks, unless its commit has already said so."""
+    work, settings = Work(Ledger(hook.stored).work), hook.settings_of(repository.root)
+    is_sensitive = any(map(settings.is_sensitive, changed))
+    may_need = work.features or settings.policy.required_reviews(is_sensitive, work.lines)
+    if not (work.files and may_need) or "unreviewed" in work.told:
+        return []
+    from seams_evidence.reviewing import reviews_owed
+
+    try:
+        base = None if work.features else work.start or "HEAD"
+        return reviews_owed(repository, settings, base=base)[0]
+    except SeamsError:
+        return []
 
 
 def _say_once(hook: Hook, topic: str, fact: str, move: str) -> None:

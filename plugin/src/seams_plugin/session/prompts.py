@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from seams_gate.policy import is_ours
 from seams_plugin.session.state import Ledger
-from seams_plugin.session.work import work_is_finished
+from seams_plugin.session.work import Work, open_features, work_is_finished
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,8 +44,11 @@ def skill_typed(hook: Hook, event: SkillTyped) -> None:
 def _declarations(hook: Hook, ledger: dict[str, Any], is_finished: bool) -> Declarations:
     declarations = hook.declarations(ledger)
     if is_finished:
-        declarations.end_work()
-        Ledger(ledger).work = {}
+        # A ticket's commit ends that piece of work, but a feature keeps its route until it closes.
+        features = open_features(hook, Work(Ledger(ledger).work))
+        Ledger(ledger).work = {"features": features} if features else {}
+        if not features:
+            declarations.end_work()
     return declarations
 
 

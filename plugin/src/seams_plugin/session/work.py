@@ -56,6 +56,14 @@ def work_is_finished(hook: Hook) -> bool:
     return bool(work.files or work.committed) and not _any_uncommitted(hook, differing, work)
 
 
+def open_features(hook: Hook, work: Work) -> list[str]:
+    if not work.features:
+        return []
+    from seams_work.resume import is_open
+
+    return [feature for feature in work.features if is_open(hook.project, feature)]
+
+
 def _any_uncommitted(hook: Hook, paths: list[str], work: Work) -> bool:
     from seams_facts.repository import find_repository
     from seams_facts.snapshots import ignored_paths

@@ -24,7 +24,7 @@ from seams_facts.settings import load_settings
 from seams_ledger import WrongUseError
 
 _A_DAY = 24 * 3600
-_SECONDS_BETWEEN_LINES = 15
+_SECONDS_BETWEEN_LINES = 60
 
 
 def _a_number(_context: click.Context, _option: click.Parameter, seconds: float) -> float:
@@ -101,11 +101,11 @@ def showing_progress() -> Iterator[Progress]:
 
     def note(tried: int, total: int) -> None:
         nonlocal doing
-        doing = f"{tried} of {total} lines tried"
+        doing = f"{tried} of {total} lines tried so far"
 
     def show() -> None:
         while not done.wait(0.5 if on_terminal else _SECONDS_BETWEEN_LINES):
-            line = f"prove: {doing}, {time.monotonic() - started:.0f} s"
+            line = f"prove: at work for {time.monotonic() - started:.0f} s, {doing}"
             print(
                 f"\r{line}\x1b[K" if on_terminal else f"{line}\n",
                 end="",

@@ -18,7 +18,7 @@ from seams_evidence._receipts.proofs import Proof, documents, store_proof, writa
 from seams_evidence._running.logged import VERIFYING, Echo, new_log
 from seams_evidence._running.run import run_check
 from seams_evidence._running.trial import TrialCheckout, trial_checkout
-from seams_evidence._stages.change import Change, find_candidate
+from seams_evidence._stages.change import Change, find_candidate, ticket_in_hand
 from seams_evidence.sandbox import sandbox_works
 from seams_facts.checks import Check, discover_checks
 from seams_facts.repository import Repository
@@ -61,6 +61,8 @@ def prove_change(
     """
     started = time.monotonic()
     change = find_candidate(repository, settings, commit, base)
+    if base is None and not settings.prove_required:
+        change = ticket_in_hand(change)  # earlier tickets had their turn, and time is short
     if change.snapshot.head is None:
         raise WrongUseError("There is no commit yet: make one, and run this again.")
     every = diffs_since(repository, change.start, change.snapshot)

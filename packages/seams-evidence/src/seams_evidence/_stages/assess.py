@@ -19,7 +19,7 @@ from seams_evidence._verify.unchecked import find_unchecked
 from seams_facts.checks import Check, discover_checks
 from seams_facts.repository import Repository
 from seams_facts.settings import Settings
-from seams_facts.snapshots import committed_content, ignoring_advice
+from seams_facts.snapshots import committed_content, ignoring_advice, is_litter
 from seams_gate.text import as_data
 
 _WIDEST_DETAIL = 2000
@@ -59,6 +59,7 @@ def observe(change: Change) -> Observed:
         evidence=evidence,
         weakened=weakened_tests(tests, evidence.altered, before) if tests else [],
         uncommitted=uncommitted,
+        uncommitted_docs=_uncommitted_docs(change, uncommitted),
         ignoring=ignoring_advice(uncommitted, snapshot),
         commit_alone=not change.of_work_tree,
         left_out=change.left_out,
@@ -72,9 +73,15 @@ def observe(change: Change) -> Observed:
         reviewing=reviewing_of(change),
         base_branch=change.base_name,
         base_is_here=bool(change.base_tips),
-        on_base=change.is_on_base(),
+        on_base=as_data(change.place_on_base()),
         releases=Releases(repository.common_dir).of(change.code),
     )
+
+
+def _uncommitted_docs(change: Change, code: list[str]) -> list[str]:
+    """They need no evidence, but a commit without them is incomplete. Plans follow a close."""
+    others = set(change.paths_since(change.snapshot.head)).difference(code)
+    return sorted(p for p in others if not is_litter(p) and not p.startswith(".scratch/"))
 
 
 def _called_for(change: Change, checks: list[Check]) -> list[Check]:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from seams_evidence._receipts.current import receipts_of
-from seams_evidence._stages.marks import read_marks
+from seams_evidence._stages.marks import Marks, read_marks
 from seams_evidence._stages.review_records import Reviews
 from seams_facts.git import (
     base_branch,
@@ -16,6 +17,7 @@ from seams_facts.git import (
     commit_named,
     entry,
     git_text,
+    resolve_commit,
     run_git,
     tree_changes,
 )
@@ -80,6 +82,19 @@ class Change:
     def is_on_base(self) -> bool:
         """Whether the base branch, here or on origin, has HEAD's code, by any kind of merge."""
         return any(map(self._has_landed_in, self.base_tips))
+
+    def place_on_base(self) -> str:
+        """How the base branch came by this code, so that "integrated" suggests no merge or push."""
+        root, base = self.repository.root, self.base_name
+        if not self.is_on_base():
+            return ""
+        last_move = run_git(
+            root, "reflog", "-1", "--format=%H %gs", f"refs/heads/{base}", "--", accept=(0, 128)
+        ).stdout.decode(errors="replace")
+        is_direct = re.match(rf"{self.snapshot.head} commit(?! \(merge)", last_move)
+        origin = resolve_commit(root, f"refs/remotes/origin/{base}")
+        place = f"committed straight on {base}" if is_direct else f"{base} has this code"
+        return f"{place}, not pushed" if origin and not self._has_landed_in(origin) else place
 
     def _has_landed_in(self, tip: str) -> bool:
         fork = _shared_ancestor(self.repository, self.snapshot.head, tip)
@@ -149,6 +164,15 @@ def find_candidate(
     return change
 
 
+def ticket_in_hand(change: Change) -> Change:
+    """The change without its feature's closed tickets, where it has some on the base branch."""
+    for marks in read_marks(change.repository.root):
+        if marks.built and not marks.done and str(change.start).startswith(marks.built[0]):
+            start = _shared_ancestor(change.repository, change.snapshot.head, marks.start)
+            return replace(change, start=start or change.start)
+    return change
+
+
 def _likely_start(change: Change, head: str) -> str | None:
     """The merge-base; or, for work that is on the base branch, the best sign of where it began.
 
@@ -161,7 +185,7 @@ def _likely_start(change: Change, head: str) -> str | None:
         return fork
     reviews = Reviews(repository.common_dir).all()
     reviewed_from = {r.base for r in reviews if change.code.is_named_by(r.subject, r.commit)}
-    claimed_at = [marks.start for marks in read_marks(repository.root) if not marks.done]
+    claimed_at = [_feature_start(change, marks) for marks in read_marks(repository.root)]
     for signs in (filter(None, reviewed_from), filter(None, [*claimed_at, *tips])):
         forks = filter(None, (_shared_ancestor(repository, head, sign) for sign in signs))
         sizes = {each: len(change.code_since(each)) for each in forks}
@@ -170,6 +194,16 @@ def _likely_start(change: Change, head: str) -> str | None:
     limit = f"--max-count={_COMMITS_WITHOUT_CODE}"
     earlier = git_text(repository.root, "rev-list", "--first-parent", limit, head, "--").split()
     return next((commit for commit in earlier if change.code_since(commit)), None)
+
+
+def _feature_start(change: Change, marks: Marks) -> str:
+    """Where a feature began, while a ticket is in hand or the code is as its last one left it."""
+    in_hand = "" if marks.done else marks.start
+    if marks.built is None:
+        return in_hand
+    first, last = marks.built
+    end = resolve_commit(change.repository.root, last)
+    return first if end and (in_hand or not change.code_since(end)) else in_hand
 
 
 def _shared_ancestor(repository: Repository, head: str | None, *others: str) -> str | None:

@@ -12,8 +12,15 @@ from seams_facts.credentials import without_secrets
 _NOT_BUILT = "not built yet"
 
 
+def stage_words(assessment: Assessment) -> str:
+    """Alone, "integrated" reads as if something had been merged and pushed."""
+    if assessment.stage == "integrated":
+        return f"integrated, meaning only: {assessment.on_base}"
+    return assessment.stage or _NOT_BUILT
+
+
 def stage_text(assessment: Assessment) -> str:
-    lines = [f"Stage: {assessment.stage or _NOT_BUILT} (fingerprint {assessment.fingerprint})"]
+    lines = [f"Stage: {stage_words(assessment)} (fingerprint {assessment.fingerprint})"]
     shown = [row for row in assessment.rows if not row.blocks]
     width = max((len(row.title) for row in shown), default=0)
     for row in shown:

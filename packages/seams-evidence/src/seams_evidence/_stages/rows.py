@@ -38,6 +38,6 @@ class Row:
         return f"{self.title} {state}: {self.detail.rstrip('.')}. {self.move}".strip()
 
 
-def some_are(paths: list[str]) -> str:
+def some_are(paths: list[str], most: int = 3) -> str:
     """A few of the paths, and the verb that agrees with them."""
-    return f"{listed(paths, 3)} {'is' if len(paths) == 1 else 'are'}"
+    return f"{listed(paths, most)} {'is' if len(paths) == 1 else 'are'}"

@@ -22,6 +22,7 @@ from seams_evidence._verify.unchecked import Unchecked
 from seams_gate.text import listed
 
 STAGES = ("built", "integrated", "release-ready", "deployed", "operated")
+_PATHS_TO_STAGE = 20
 _FAILS_ON_BASE = "it fails on the merge-base too"
 
 
@@ -36,12 +37,14 @@ class Observed:
     suites: those of `all_checks` that run tests.
     needs_tests: whether code changed in a project that has tests, runnable here or not.
     weakened: a phrase for each earlier test that was removed, skipped, or changed after it failed.
+    on_base: how the base branch has this code, or nothing when it does not.
     """
 
     commit: str | None
     evidence: Evidence
     start: str | None = None
     uncommitted: list[str] = field(default_factory=list)
+    uncommitted_docs: list[str] = field(default_factory=list)
     ignoring: str = ""
     commit_alone: bool = False
     left_out: list[str] = field(default_factory=list)
@@ -56,7 +59,7 @@ class Observed:
     reviewing: Reviewing = field(default_factory=Reviewing)
     base_branch: str | None = None
     base_is_here: bool = True
-    on_base: bool = False
+    on_base: str = ""
     releases: list[ReleaseRecord] = field(default_factory=list)
 
     def command(self, words: str, after: str = "") -> str:
@@ -76,6 +79,7 @@ class Assessment:
     fingerprint: str
     start: str | None
     not_checked: list[str]
+    on_base: str = ""
 
     @property
     def lacks(self) -> list[Row]:
@@ -96,22 +100,25 @@ def assess(observed: Observed) -> Assessment:
             break
         reached = stage
     code = (observed.commit, observed.evidence.fingerprint, observed.start)
-    return Assessment(reached, following, rows, *code, _not_checked(observed, rows))
+    return Assessment(
+        reached, following, rows, *code, _not_checked(observed, rows), observed.on_base
+    )
 
 
 def _built(observed: Observed) -> Iterator[Row]:
     if observed.commit is None:
         yield Row("built", "commit", "", "missing", "there is none yet", "Commit the work.")
     elif observed.uncommitted:
-        detail = f"{some_are(observed.uncommitted)} not committed"
+        paths = [*observed.uncommitted, *observed.uncommitted_docs]
+        detail = f"{some_are(paths, _PATHS_TO_STAGE)} not committed"
         move = observed.ignoring or (
-            "Commit what belongs to the work. To leave the rest out, untouched, "
-            "run `seams verify --commit HEAD`."
+            "Commit what is this work's; `seams verify --commit HEAD` leaves out the rest."
         )
         yield Row("built", "commit", "", "missing", detail, move)
     else:
         since = f", for the change since {observed.start[:12]}" if observed.start else ""
-        apart = f"; uncommitted {some_are(observed.left_out)} left out" if observed.left_out else ""
+        left_out = [*observed.left_out, *observed.uncommitted_docs]
+        apart = f"; uncommitted {some_are(left_out)} left out" if left_out else ""
         yield Row("built", "commit", "", "met", observed.commit[:12] + since + apart)
     yield from _check_rows(observed)
     yield from _unchecked_rows(observed)
@@ -233,7 +240,7 @@ def _integrated(observed: Observed) -> Iterator[Row]:
         move = "Fetch it, or correct base_branch in .claude/seams.toml."
         yield Row("integrated", "base", base, "missing", "no such branch is here", move)
     elif observed.on_base:
-        yield Row("integrated", "base", base, "met", "it has this code")
+        yield Row("integrated", "base", base, "met", observed.on_base)
     else:
         move = "Merge the work, or fetch if it was merged elsewhere."
         yield Row("integrated", "base", base, "missing", "it does not have this code", move)
