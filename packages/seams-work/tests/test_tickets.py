@@ -374,3 +374,12 @@ def test_uncommitted_docs_are_named_with_the_code(seams, planned):
     write_files(planned, {"README.rst": "New\n", **{f"src/{n}.txt": "1\n" for n in range(4)}})
     lacks = seams("progress", "show", "shop", "--json").json["evidence"]["lacks"]
     assert "README.rst are not committed" in lacks[0]
+
+
+def test_integrated_says_how_the_base_branch_got_the_code(seams, planned):
+    git(planned, "update-ref", "refs/remotes/origin/main", "HEAD")
+    assert "only: committed straight on main, not pushed." in build(seams, planned, "01", 1).out
+    git(planned, "switch", "--quiet", "--create", "shop")
+    assert "Stage: built." in build(seams, planned, "02", 1).out
+    git(planned, "fetch", "--quiet", ".", "shop:main", "shop:refs/remotes/origin/main")
+    assert "meaning only: main has this code." in seams("status").out
