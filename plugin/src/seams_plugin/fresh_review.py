@@ -33,6 +33,7 @@ __all__ = ["review"]
 @click.option("--other-code", is_flag=True, help="TASK names the code. Nothing is recorded.")
 @click.option(
     "--timeout",
+    metavar="SECONDS",
     type=click.IntRange(1, 86_400),
     default=540,
     show_default=True,

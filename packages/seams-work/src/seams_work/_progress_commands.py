@@ -38,8 +38,14 @@ def progress() -> None:
 
 @progress.command("set")
 @click.argument("feature")
-@click.option("--status", type=click.Choice(["active", "done"], case_sensitive=False))
-@click.option("--stage", type=click.Choice(STAGES, case_sensitive=False))
+@click.option(
+    "--status",
+    type=click.Choice(["active", "done"], case_sensitive=False),
+    help="Whether work goes on.",
+)
+@click.option(
+    "--stage", type=click.Choice(STAGES, case_sensitive=False), help="How far it has got."
+)
 @_next_option
 @click.option("--ticket", metavar="ID", help='The current ticket. "" clears it.')
 @click.option("--candidate", metavar="REV", help='The commit under review. "" clears it.')

@@ -50,6 +50,7 @@ def findings() -> None:
 @click.option("--source", default="review", show_default=True, help="Who or what found it.")
 @click.option(
     "--severity",
+    help="How much harm it does.",
     default="medium",
     show_default=True,
     type=click.Choice(SEVERITIES, case_sensitive=False),
@@ -103,7 +104,12 @@ def add(
 
 @findings.command()
 @click.option("--class", "name", required=True, help="The class that it guards against.")
-@click.option("--rung", required=True, type=click.Choice(RUNGS, case_sensitive=False))
+@click.option(
+    "--rung",
+    required=True,
+    type=click.Choice(RUNGS, case_sensitive=False),
+    help="The kind of guard.",
+)
 @click.option("--file", required=True, metavar="PATH", help="The file that holds the guard.")
 @click.option("--contains", required=True, help="Text in that file: a rule's or a test's name.")
 @json_option

@@ -49,7 +49,10 @@ budget_option = click.option(
 @budget_option
 @click.option("--fresh", is_flag=True, help="Try lines again whose result is known.")
 @click.option(
-    "--jobs", metavar="N", type=click.IntRange(1, 64), help="Checkouts at once. Default: the cores."
+    "--jobs",
+    metavar="N",
+    type=click.IntRange(1, 64),
+    help="How many copies run at once. Default: one for each core, up to 8.",
 )
 @click.option(NO_SANDBOX, is_flag=True, help="Agree to run broken code with no sandbox.")
 @click.option(WITH_SERVICES, is_flag=True, help="Agree to run a suite that needs services.")

@@ -63,7 +63,12 @@ def _axis_named(change: Change, axis: str) -> str:
 
 @review.command()
 @click.option("--axis", required=True, help="standards, spec, correctness, security or the team's.")
-@click.option("--verdict", required=True, type=click.Choice(VERDICTS, case_sensitive=False))
+@click.option(
+    "--verdict",
+    required=True,
+    type=click.Choice(VERDICTS, case_sensitive=False),
+    help="How the review ended.",
+)
 @click.option("--finding", "findings", multiple=True, help="An open finding. Repeatable.")
 @click.option("--reason", help="Why the review is waived.")
 @commit_option
@@ -129,6 +134,7 @@ def list_reviews(as_json: bool) -> None:
 )
 @click.option(
     "--passes",
+    metavar="N",
     type=click.IntRange(1, 10),
     help="How many to run. Default: as many as the team's settings still want, or one.",
 )

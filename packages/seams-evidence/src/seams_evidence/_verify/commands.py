@@ -74,7 +74,7 @@ def verify(
     """Run the repository's tests and linters, and record how they ended.
 
     Runs the checks that you name, or else all that the change calls for. After `--`, runs a
-    narrow check of your own. Exits 1 if any fails.
+    command of your own. Exits 1 if any fails.
 
     \b
     Examples:
