@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Sequence
 
@@ -13,7 +12,7 @@ from seams_facts._checks.discover import discover_checks
 from seams_facts._settings.load import load_settings
 from seams_facts._settings.model import SETTINGS_FILE
 from seams_facts.command_line import json_option, print_json
-from seams_facts.repository import find_repository
+from seams_facts.repository import project_root
 
 __all__ = ["checks"]
 
@@ -37,8 +36,7 @@ def checks(show_all: bool, as_json: bool) -> None:
       seams checks --json
     """
 
-    repository = find_repository(os.getcwd())
-    root = repository.root if repository else os.getcwd()
+    root = project_root()
     settings = load_settings(root).require_valid()
     found = discover_checks(root, settings)
     if as_json:

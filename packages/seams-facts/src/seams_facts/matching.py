@@ -24,15 +24,13 @@ class Match:
     """A check that a command ran. The command's success proves that it passed.
 
     narrow: the command ran part of the check, or ran it in another way.
-    owns_failure: nothing else in the command could have made it fail.
     """
 
-    __slots__ = ("name", "narrow", "owns_failure")
+    __slots__ = ("name", "narrow")
 
-    def __init__(self, name: str, narrow: bool, owns_failure: bool) -> None:
+    def __init__(self, name: str, narrow: bool) -> None:
         self.name = name
         self.narrow = narrow
-        self.owns_failure = owns_failure
 
 
 def match_check(command: str, cwd: str, repository: Repository, settings: Settings) -> list[Match]:

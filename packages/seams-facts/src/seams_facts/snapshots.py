@@ -3,6 +3,7 @@
 from seams_facts._snapshots.changes import (
     FileChange,
     absorb_earlier_changes,
+    changed_between,
     committed_content,
     correct_assumptions,
     file_changes,
@@ -20,7 +21,7 @@ from seams_facts._snapshots.fingerprint import (
 )
 from seams_facts._snapshots.litter import after_moving, ignoring_advice, is_litter
 from seams_facts._snapshots.scan import take_snapshot
-from seams_facts._snapshots.snapshot import Snapshot, changed_between
+from seams_facts._snapshots.snapshot import Snapshot
 
 __all__ = [
     "Code",

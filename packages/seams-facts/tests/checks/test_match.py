@@ -34,9 +34,9 @@ def root(tmp_path_factory):
 
 
 def matched(root, command, cwd=None):
-    """Each check's name, with `~` after a narrow one and `?` when a failure may not be its own."""
+    """Each check's name, with `~` after a narrow one."""
     found = match_check(command, str(cwd or root), find_repository(root), load_settings(root))
-    return " ".join(m.name + "~" * m.narrow + "?" * (not m.owns_failure) for m in found)
+    return " ".join(m.name + "~" * m.narrow for m in found)
 
 
 @pytest.mark.parametrize(
@@ -50,9 +50,9 @@ def matched(root, command, cwd=None):
         ("./node_modules/.bin/jest", "test"),
         ("yarn jest", "test"),
         ("timeout 300 npm test > /tmp/out.log 2>&1", "test"),
-        ("set -o pipefail; npm test | tail -20", "test?"),
+        ("set -o pipefail; npm test | tail -20", "test"),
         ("npm test && echo OK", "test"),
-        ("npm test || exit 1", "test?"),
+        ("npm test || exit 1", "test"),
         ("cd {root} && npm test", "test"),
         ("cd web && npm test", "test"),
         ("bash -c 'npm test'", "test"),
@@ -61,11 +61,11 @@ def matched(root, command, cwd=None):
         ("SKIP_SLOW=1 npm test", "test~"),
         ("export SKIP_SLOW=1; npm test", "test~"),
         ("npx eslint web/index.js", "lint~"),
-        ("npm run lint && npm test", "test? lint?"),
-        ("npm run check", "test? lint?"),
-        ("npm run lint; npm test", "test?"),
-        ("npm ci && npm test", "test?"),
-        ("npm test && git commit -m x", "test?"),
+        ("npm run lint && npm test", "test lint"),
+        ("npm run check", "test lint"),
+        ("npm run lint; npm test", "test"),
+        ("npm ci && npm test", "test"),
+        ("npm test && git commit -m x", "test"),
         ("make unit", "unit"),
         ("make -s -j4 unit", "unit"),
         ("uv run pytest", "unit"),

@@ -12,9 +12,10 @@ from seams_facts._cache import Cache
 from seams_facts._git.base import base_branch, merge_base
 from seams_facts._settings.load import load_settings
 from seams_facts._snapshots import scan, untracked
+from seams_facts._snapshots.changes import changed_between
 from seams_facts._snapshots.fingerprint import counts_as_code, fingerprint, fingerprint_of_commit
 from seams_facts._snapshots.scan import take_snapshot
-from seams_facts._snapshots.snapshot import Snapshot, changed_between
+from seams_facts._snapshots.snapshot import Snapshot
 from seams_facts._snapshots.tally import Tally
 from seams_facts.contents import content_id
 from seams_facts.git import GitError, run_git

@@ -79,7 +79,7 @@ def test_every_key_is_read_and_the_cache_gives_the_same(tmp_path):
         ("test", None, ["src/"], "api", 90),
         ("deploy", "never", [], ".", None),
     ]
-    assert (settings.trivial_max_lines, settings.trivial_max_files) == (80, 1)
+    assert (settings.policy.max_lines, settings.policy.max_files) == (80, 1)
     assert (settings.ask_commands, settings.ask_exempt) == (["make release"], ["npm publish"])
     assert (settings.worktree_setup, settings.worktree_teardown) == ("npm ci", "make stop")
     assert (settings.reviews_required, settings.second_passes) == (["spec", "correctness"], 2)
@@ -193,7 +193,7 @@ def test_a_file_that_cannot_be_read_names_the_cause(tmp_path, make, cause):
 def test_an_edit_is_seen_at_once_whatever_became_of_the_cache(tmp_path, temp, monkeypatch):
     def limit_read(limit):
         write_files(tmp_path, {SETTINGS: f"trivial.max_lines = {limit}"})
-        return load_settings(tmp_path).trivial_max_lines
+        return load_settings(tmp_path).policy.max_lines
 
     assert (limit_read(1), limit_read(2)) == (1, 2)
     [cache] = temp.rglob("settings-*.json")

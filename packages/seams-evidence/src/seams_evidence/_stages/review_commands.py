@@ -19,7 +19,7 @@ from seams_evidence._stages.second.reviewer import find_reviewer
 from seams_evidence._stages.second.run import run_pass
 from seams_evidence._stages.second.subject import diff_subject, document_subject
 from seams_facts.command_line import emit, json_option, print_json, run_by_agent, say
-from seams_facts.settings import SECOND
+from seams_gate.policy import SECOND
 from seams_gate.text import as_data
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 STRICT_BASH = "bash -eo pipefail"
@@ -40,6 +40,9 @@ class Check:
     runs_tests: bool = False
     covers: tuple[str, ...] = ()
     inputs: tuple[str, ...] = ()
+
+    def ruled_out(self, kind: str, reason: str) -> Check:
+        return replace(self, kind=kind, reason=reason)
 
     def to_json(self) -> dict[str, Any]:
         return {k: list(v) if isinstance(v, tuple) else v for k, v in asdict(self).items()}

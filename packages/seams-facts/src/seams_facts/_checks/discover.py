@@ -74,7 +74,7 @@ def discover_in(tree: Tree, settings: Settings, fresh: bool = False) -> list[Che
     else:
         steps = _found(tree, in_ci, projects, fresh)
     return [
-        replace(check, kind="never", reason="the settings skip it")
+        check.ruled_out("never", "the settings skip it")
         if check.name in settings.skip_checks
         else _in_its_environment(check, tree)
         for check in named(steps)
@@ -114,7 +114,7 @@ def _declared(entry: CheckSetting, tree: Tree) -> Judged:
     found = trace(check, tree)
     if entry.kind is None and (hazard := hazard_in(found, tree.root)):
         reason = f'{hazard}; state kind = "check" to run it all the same'
-        check = replace(check, kind="never", reason=reason)
+        check = check.ruled_out("never", reason)
     check = describe(check, found)
     is_suite = check.runs_tests or may_test(check, found)
     return Judged(
@@ -135,7 +135,7 @@ def _left(in_ci: Sequence[Judged], declared: Sequence[Judged]) -> Iterator[Judge
             yield step
         elif step.check.kind == "check" and not fold.is_covered(step, declared):
             reason = "CI runs it, and the settings do not name it"
-            yield replace(step, check=replace(step.check, kind="unsupported", reason=reason))
+            yield replace(step, check=step.check.ruled_out("unsupported", reason))
 
 
 def _in_its_environment(check: Check, tree: Tree) -> Check:

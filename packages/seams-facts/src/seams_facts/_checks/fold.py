@@ -51,10 +51,9 @@ def is_covered(step: Judged, others: Sequence[Judged]) -> bool:
     if check.kind != "check":
         return False
     done = [call for other in alike for call in other.trace.calls if call.decides or call.inner]
-    inner = [c for c in step.trace.programs if not roles.is_idle(c) and not roles.prepares(c)]
     return any(
         calls and all(any(_covers(other, call) for other in done) for call in calls)
-        for calls in (roles.units_of(step.trace), inner)
+        for calls in (roles.units_of(step.trace), roles.working_in(step.trace))
     )
 
 

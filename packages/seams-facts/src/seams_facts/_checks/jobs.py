@@ -66,7 +66,7 @@ def in_their_jobs(steps: Sequence[Judged]) -> Iterator[Judged]:
         check = step.check
         if check.kind in ("check", "setup"):
             if reason := _objection(step, stalled.get(step.job)):
-                check = replace(check, kind="unsupported", reason=reason)
+                check = check.ruled_out("unsupported", reason)
             check = replace(check, needs_services=check.needs_services or step.job in serving)
         else:
             stalled.setdefault(step.job, check.command.partition("\n")[0][:40] or check.name)

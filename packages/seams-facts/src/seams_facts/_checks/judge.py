@@ -115,12 +115,8 @@ def is_a_test(call: Call) -> bool:
 
 def may_test(check: Check, found: Trace) -> bool:
     """Whether it runs a program that is not known, under a name that is not a linter's."""
-    is_unknown = any(not tool_of(call) for call in _working(found))
+    is_unknown = any(not tool_of(call) for call in roles.working_in(found))
     return check.kind != "setup" and is_unknown and not _SAYS_OTHER.search(check.name)
-
-
-def _working(found: Trace) -> list[Call]:
-    return [call for call in found.programs if not roles.is_idle(call) and not roles.prepares(call)]
 
 
 def _is_a_suite(check: Check, found: Trace) -> bool:
@@ -130,7 +126,7 @@ def _is_a_suite(check: Check, found: Trace) -> bool:
     names = " ".join(found.tasks) or own_name
     if _SAYS_OTHER.search(re.sub(r"(?i)build.(?:and|&).", "", names)):
         return False
-    calls = _working(found)
+    calls = roles.working_in(found)
     # By GNU's custom, `make check` runs the tests.
     is_gnu = check.command == "make check" and not any(map(tool_of, calls))
     is_named = is_gnu or bool(_SAYS_TEST.search(names))

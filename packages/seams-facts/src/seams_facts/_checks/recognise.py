@@ -24,7 +24,6 @@ _ALSO_STARTS_CHECKS = (
     *("sh", "bash", "python", "python3", "pytest", "py.test", "unittest", "prek", "go"),
     *("gotestsum", "mvn", "gradle", "uv", "uvx", "poetry", "bundle"),
 )
-_CANNOT_FAIL_FIRST = ("cd", "echo", "set", "pwd", "source", ".", "true")
 _ONE_OFF = re.compile(r"(?:python[\d.]*|node|ruby|perl)(?: -[ce]?(?: |$)|$)")
 _LEAVES_THE_CODE = re.compile(r"git (?:add|commit|push|tag)\b")
 
@@ -58,8 +57,8 @@ def summarise(root: str, settings: Settings) -> dict[str, Any]:
 
 def recognise(
     command: str, cwd: str, tree: Tree, checks: Mapping[str, Any]
-) -> list[tuple[str, bool, bool]]:
-    """Each check that a command runs: its name, whether narrowly, whether a failure is its own."""
+) -> list[tuple[str, bool]]:
+    """Each check that a command runs: its name, and whether narrowly."""
     found, typed = _typed(command, cwd, tree)
     if not typed:
         return []
@@ -79,10 +78,7 @@ def recognise(
         found, [call for calls in (*full.values(), *narrow.values()) for call in calls]
     ):
         return []
-    return [
-        (name, name in narrow, _owns_failure(found, calls))
-        for name, calls in {**full, **narrow}.items()
-    ]
+    return [(name, name in narrow) for name in {**full, **narrow}]
 
 
 def _typed(command: str, cwd: str, tree: Tree) -> tuple[Trace, list[tuple[Call, Work]]]:
@@ -157,13 +153,3 @@ def _is_bracketed(found: Trace, matched: Sequence[Call]) -> bool:
         or not (call.hands_on or roles.is_idle(call) or _LEAVES_THE_CODE.match(call.line))
     )
     return bool(re.search("xc+x", marks))
-
-
-def _owns_failure(found: Trace, own: Sequence[Call]) -> bool:
-    """Whether nothing but these calls, and the tasks around them, could have failed."""
-    tops = [call.top for call in own]
-    rivals = [unit for unit in roles.units_of(found) if unit not in own and not unit.opened]
-    return not rivals and all(
-        call.top in tops or call.hands_on or call.program in _CANNOT_FAIL_FIRST
-        for call in found.calls
-    )

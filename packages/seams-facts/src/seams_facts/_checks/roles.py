@@ -124,6 +124,11 @@ def looks_at_staged(call: Call) -> bool:
     return bool(_STAGED.match(call.line)) and not is_the_projects_own
 
 
+def working_in(found: Trace) -> list[Call]:
+    """The programs that neither idle nor prepare."""
+    return [call for call in found.programs if not is_idle(call) and not prepares(call)]
+
+
 def units_of(found: Trace) -> list[Call]:
     """The calls that a command amounts to: what must be run to have run it."""
     return [c for c in found.calls if not (c.hands_on or c.inner or is_idle(c) or prepares(c))]

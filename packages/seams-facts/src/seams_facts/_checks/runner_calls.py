@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from seams_facts._checks.check import Check
-from seams_facts._checks.roles import is_idle, prepares
+from seams_facts._checks.roles import working_in
 from seams_facts._checks.tools import runs_tests, tool_of
 from seams_facts._checks.trace import Call, trace
 from seams_facts._checks.tree import Tree
@@ -46,8 +46,8 @@ def steps_of(check: Check, root: str) -> list[str]:
     """What each of its working programs is, in order: `tests`, a known tool's name, or nothing."""
     return [
         "tests" if runs_tests(call) else tool_of(call) or ""
-        for call in trace(check, Tree(root)).programs
-        if not (is_idle(call) or prepares(call) or call.program in _ONLY_STEERS)
+        for call in working_in(trace(check, Tree(root)))
+        if call.program not in _ONLY_STEERS
     ]
 
 

@@ -134,7 +134,7 @@ class Selection:
         done = [call for other in taken for call in other.trace.programs]
         if step.check.runs_tests:
             return not fold.is_covered(step, taken)
-        for call in step.trace.programs:
+        for call in roles.working_in(step.trace):
             work, targets = work_of(call), self._suites.targets(call)
             rivals = [
                 self._suites.targets(other) or [other.directory or "."]
@@ -146,7 +146,7 @@ class Selection:
                 not targets or all(any(encloses(path, t) for path in paths) for t in targets)
                 for paths in rivals
             )
-            if not is_done and not roles.is_idle(call) and not roles.prepares(call):
+            if not is_done:
                 return True
         return not step.trace.programs
 
@@ -165,7 +165,7 @@ class Selection:
                 is_used = step.job in jobs and not _INSTALLS_A_COPY.search(check.command)
                 yield from [step] if self._fresh or not step.job or is_used else []
             elif not (step.stands_for or step.is_repeat) and (why := self._why_left(step, taken)):
-                yield replace(step, check=replace(check, kind="unsupported", reason=why))
+                yield replace(step, check=check.ruled_out("unsupported", why))
 
     def _why_left(self, step: Judged, taken: Sequence[Judged]) -> str:
         """Empty for a step that is not worth a line: a copy, or a task that nothing calls for."""

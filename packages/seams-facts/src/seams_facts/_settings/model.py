@@ -65,10 +65,6 @@ class Settings(TeamSettings):
             second_passes=self.second_passes,
             **values.get("trivial", {}),
         )
-        self.trivial_max_lines, self.trivial_max_files = (
-            self.policy.max_lines,
-            self.policy.max_files,
-        )
         self.finding_classes: list[str] = values.get("findings", {}).get("classes", [])
         self.sync_enabled: bool = values.get("sync", {}).get("enabled", False)
         self.sync_command: str = values.get("sync", {}).get("command", "")
@@ -127,7 +123,7 @@ class Settings(TeamSettings):
         """A sentence for each way in which these settings ask less than the defaults do."""
         lifted = [glob[1:] for glob in self._globs.get("sensitive", []) if glob.startswith("!")]
         required = USUAL_AXES if self.reviews_required is None else self.reviews_required
-        limits = {"max_lines": self.trivial_max_lines, "max_files": self.trivial_max_files}
+        limits = {"max_lines": self.policy.max_lines, "max_files": self.policy.max_files}
         named = {
             "routes: these skills open the gate too": self.routes,
             "[paths] sensitive: these are no longer sensitive": lifted,

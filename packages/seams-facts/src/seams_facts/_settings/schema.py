@@ -27,7 +27,8 @@ Fault = tuple[KeyPath, str]
 Rule = Callable[[Any], Optional[str]]
 
 _VERSION = 1
-_count, _seconds = whole_number(0), seconds
+_count = whole_number(0)
+_switch = must_be("true or false, without quotes", lambda value: isinstance(value, bool))
 _version = must_be(f"the number {_VERSION}", lambda value: type(value) is int and value == _VERSION)
 _check_name = must_be(
     "one short line in quotes, not starting with a dash",
@@ -56,10 +57,6 @@ def _axis(value: Any) -> str | None:
     close = get_close_matches(str(value).lower(), (*USUAL_AXES, SECURITY, SECOND), 1, 0.85)
     is_misspelt = close and value != close[0]
     return f"holds {value!r}: did you mean {close[0]!r}?" if is_misspelt else _name(value)
-
-
-def _switch(value: Any) -> str | None:
-    return None if isinstance(value, bool) else "must be true or false, without quotes."
 
 
 def _variables(value: Any) -> str | None:
@@ -130,7 +127,7 @@ SCHEMA: dict[str, Any] = {
             "kind": ("check", "setup", "never"),
             "paths": _list_of(_glob),
             "directory": _directory,
-            "timeout": _seconds,
+            "timeout": seconds,
             "env": _variables,
             "shell": _shell,
             "runs_tests": _switch,

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import os
 
+from seams_facts._git.inert import inert
+from seams_facts._git.run import run_git
+from seams_facts._git.trees import tree_changes
+from seams_facts._snapshots.snapshot import Snapshot, may_differ
 from seams_facts.contents import MOST_BYTES_READ, UNKNOWN_STATE, file_state, read_start
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from seams_facts._snapshots.snapshot import Snapshot
     from seams_facts.contents import Entry
     from seams_facts.repository import Repository
 
@@ -41,13 +44,15 @@ class FileChange:
 
 
 def file_changes(repository: Repository, earlier: Snapshot, later: Snapshot) -> list[FileChange]:
-    from seams_facts._git.trees import tree_changes
-    from seams_facts._snapshots.snapshot import may_differ
-
     moved = tree_changes(repository, earlier.head, later.head)
     paths = sorted({*moved, *may_differ(earlier, later)})
     changes = (FileChange(path, earlier, later, moved.get(path)) for path in paths)
     return [change for change in changes if change.before != change.after]
+
+
+def changed_between(repository: Repository, before: Snapshot, after: Snapshot) -> list[str]:
+    """The paths whose content or mode differs. Staging and committing change none."""
+    return [change.relative for change in file_changes(repository, before, after)]
 
 
 def absorb_earlier_changes(
@@ -62,8 +67,6 @@ def absorb_earlier_changes(
 
 def correct_assumptions(repository: Repository, hasty: Snapshot, later: Snapshot) -> None:
     """Tell a hasty snapshot what had changed before it in the files that it did not look at."""
-    from seams_facts._snapshots.snapshot import changed_between
-
     if not hasty.assumed or hasty.head != later.head or hasty.crowded is None:
         return
     moment, folders = hasty.assumed
@@ -82,7 +85,6 @@ def still_changed(
     repository: Repository, snapshot: Snapshot, before: dict[str, str | None]
 ) -> list[str]:
     """Of files whose earlier state is given, those that differ now and that git does not ignore."""
-    from seams_facts._git.run import run_git
 
     def is_restored(relative: str, state: str | None) -> bool:
         dirty = snapshot.files.get(relative)
@@ -103,8 +105,6 @@ def still_changed(
 
 
 def ignored_paths(repository: Repository, relatives: Sequence[str]) -> set[str]:
-    from seams_facts._git.run import run_git
-
     if not relatives:
         return set()
     asked = os.fsencode("".join(f"./{relative}\0" for relative in relatives))
@@ -116,8 +116,6 @@ def ignored_paths(repository: Repository, relatives: Sequence[str]) -> set[str]:
 
 
 def committed_content(repository: Repository, commit: str | None, relative: str) -> bytes:
-    from seams_facts._git.run import run_git
-
     if commit is None:
         return b""
     blob, env = f"{commit}:{relative}", {"GIT_NO_LAZY_FETCH": "1"}
@@ -129,9 +127,6 @@ def lines_changed(
     repository: Repository, since: str | None, changes: Sequence[FileChange]
 ) -> dict[str, int]:
     """For each file, the larger of the lines added and removed since a commit."""
-    from seams_facts._git.inert import inert
-    from seams_facts._git.run import run_git
-
     counts = {
         change.relative: read_start(os.path.join(repository.root, change.relative)).count(b"\n")
         for change in changes

@@ -12,8 +12,9 @@ from seams_facts._cache import Cache
 from seams_facts._git.run import GitError
 from seams_facts._git.trees import commit_named, tree_changes, tree_records
 from seams_facts._settings.kinds import CODE, PROSE, TEXT, kind_of
+from seams_facts._snapshots.changes import changed_between
 from seams_facts._snapshots.scan import take_snapshot
-from seams_facts._snapshots.snapshot import Snapshot, changed_between
+from seams_facts._snapshots.snapshot import Snapshot
 from seams_facts._snapshots.tally import Tally
 from seams_ledger import SeamsError
 

@@ -10,7 +10,6 @@ if TYPE_CHECKING:
     from typing import Any
 
     from seams_facts._snapshots.crowd import CrowdedFiles
-    from seams_facts.repository import Repository
 
 
 class Snapshot:
@@ -66,18 +65,3 @@ def may_differ(before: Snapshot, after: Snapshot) -> set[str]:
     if first is not None and second is not None and first.crowd.path == second.crowd.path:
         return first.may_differ_from(second)
     return {*before.files, *after.files}
-
-
-def changed_between(repository: Repository, before: Snapshot, after: Snapshot) -> list[str]:
-    """The paths whose content or mode differs. Staging and committing change none."""
-    from seams_facts._git.trees import tree_changes
-
-    moved = tree_changes(repository, before.head, after.head)
-    changed = []
-    for path in {*moved, *may_differ(before, after)}:
-        was, now = before.files.get(path), after.files.get(path)
-        dirty = was or now
-        old, new = moved.get(path) or (dirty.in_head if dirty else None,) * 2
-        if (was.now if was else old) != (now.now if now else new):
-            changed.append(path)
-    return sorted(changed)

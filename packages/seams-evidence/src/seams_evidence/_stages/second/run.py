@@ -24,8 +24,8 @@ from seams_evidence._stages.second.answer import (
 from seams_evidence._stages.second.reviewer import Reviewer, user_settings_file
 from seams_evidence._stages.second.subject import Subject, brief
 from seams_facts.checks import Check
-from seams_facts.settings import SECOND
 from seams_facts.snapshots import fingerprint
+from seams_gate.policy import SECOND
 from seams_gate.text import as_data
 
 

@@ -37,7 +37,7 @@ def read_husky(tree: Tree, path: str) -> Iterator[Step]:
         reason = f"the {hook} hook runs it"
         check = Check(hook, command, reason=reason, source=path, env=_HUSKY_ENV, shell="sh -e")
         if _FROM_GIT.search(command):
-            check = _unsupported(check, "it expects what git passes to a hook")
+            check = check.ruled_out("unsupported", "it expects what git passes to a hook")
         yield Step(check)
 
 
@@ -93,7 +93,7 @@ def _lefthook_jobs(waiting: list[tuple[Any, Check]], scripts: str) -> Iterator[S
             continue
         waiting[:0] = [(each, check) for each in as_list(as_table(job.get("group")).get("jobs"))]
         if found := _TEMPLATE.search(check.command):
-            yield Step(_unsupported(check, f"it needs lefthook to fill in {found[0]}"))
+            yield Step(check.ruled_out("unsupported", f"it needs lefthook to fill in {found[0]}"))
         elif check.command:
             yield Step(check)
     raise UnresolvedError(f"a hook has more than {_MOST_JOBS} jobs")
@@ -125,7 +125,3 @@ def read_pre_commit(tree: Tree, path: str) -> Iterator[Step]:
         uses_prek = any(re.search(r"\bprek\b", tree.text(name)) for name in manifests)
         command = f"{'prek' if uses_prek else 'pre-commit'} run --all-files"
         yield Step(Check("pre-commit", command, reason="the hooks, on every file", source=path))
-
-
-def _unsupported(check: Check, reason: str) -> Check:
-    return dataclasses.replace(check, kind="unsupported", reason=reason)

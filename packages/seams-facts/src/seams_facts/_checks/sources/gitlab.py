@@ -113,17 +113,13 @@ def _job(tree: Tree, pipeline: Mapping[str, Any], name: str, template: Check) ->
     runs = _runs_for_a_change(job, _flattened(pipeline, job.get("rules")), variables)
     is_late = job.get("stage") in ("deploy", "release", "publish")
     if is_late or name == "pages" or {"environment", "release", "pages"} & set(job):
-        template = dataclasses.replace(template, kind="never", reason="its job deploys or releases")
+        template = template.ruled_out("never", "its job deploys or releases")
     elif runs is False:
         return
     elif job.get("allow_failure") is True:
-        template = dataclasses.replace(
-            template, kind="unsupported", reason="CI lets it fail (allow_failure)"
-        )
+        template = template.ruled_out("unsupported", "CI lets it fail (allow_failure)")
     elif re.search("windows", str(job.get("tags")), re.IGNORECASE):
-        template = dataclasses.replace(
-            template, kind="unsupported", reason="the job runs only on Windows"
-        )
+        template = template.ruled_out("unsupported", "the job runs only on Windows")
     lines = _flattened(pipeline, [job.get("before_script"), job.get("script")])
     commands = list(standalone(map(as_text, lines)))
     template = dataclasses.replace(template, needs_services=bool(job.get("services")))
