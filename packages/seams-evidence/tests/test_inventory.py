@@ -1,6 +1,6 @@
 import pytest
 
-from seams_evidence.inventory import compare_tests, compare_with_commit, declared_tests
+from seams_evidence._inventory.compare import compare_commits, compare_tests, declared_tests
 from seams_testing.repos import make_repository, write_files
 
 PY = "def test_tax():\n    assert tax(100) == 20\n\ndef test_zero():\n    assert tax(0) == 0\n"
@@ -100,6 +100,6 @@ def test_a_file_that_does_not_parse_loses_nothing(tmp_path):
     write_files(
         root, {"test_a.py": "def test_tax(:", "conftest.py": "collect_ignore = ['test_b.py']"}
     )
-    found = compare_with_commit(root, "HEAD", ["test_a.py", "conftest.py"])
+    found = compare_commits(root, "HEAD", None, ["test_a.py", "conftest.py"])
     assert (found.unreadable, found.lost) == (["test_a.py"], [])
     assert list(map(str, found.skipped)) == ["test_b.py > test_tax", "test_b.py > test_zero"]

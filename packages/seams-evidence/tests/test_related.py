@@ -3,7 +3,10 @@ import sys
 
 import pytest
 
-from seams_evidence.related import files_borne_on, related_check, related_tests
+from seams_evidence._related.reach import bearing_of
+from seams_evidence._related.scope import scope_of
+from seams_evidence._related.sources import Sources
+from seams_evidence.related import related_check, related_tests
 from seams_evidence.verification import verify
 from seams_facts.checks import Check
 from seams_facts.command_line import run_command_line
@@ -99,7 +102,7 @@ def test_a_check_is_cut_down_to_a_command_that_bears_on_the_change(
 ):
     check = related_check(Check("test", command), root, related_tests(root, [changed]))
     assert (check and check.command) == narrowed
-    assert files_borne_on(narrowed or command, root, root, [changed]) == [changed] * bool(narrowed)
+    assert bears_on(narrowed or command, root, changed) == bool(narrowed)
 
 
 @pytest.mark.parametrize(
@@ -122,7 +125,7 @@ def test_a_check_is_cut_down_to_a_command_that_bears_on_the_change(
     ],
 )
 def test_a_typed_command_bears_on_a_file_only_through_its_tests(root, command, changed, bears):
-    assert files_borne_on(command, root, root, [changed]) == [changed] * bears
+    assert bears_on(command, root, changed) == bears
 
 
 def test_verify_related_runs_only_the_related_tests(tmp_path, monkeypatch, capfd):
@@ -143,3 +146,12 @@ def test_verify_related_runs_only_the_related_tests(tmp_path, monkeypatch, capfd
     assert "No test is related to new.py." in capfd.readouterr().out
     write_files(root, {"shop.py": "TAX = 25"})
     assert run_command_line(verify, "verify") == 1
+
+
+def bears_on(command, root, path):
+    sources = Sources(str(root.resolve()))
+    scope = scope_of(Check("command", command), sources, saw_tests=False, is_whole=False)
+    if scope.is_guess or not scope.has_tests:
+        return False
+    lacking = bearing_of([scope], [path], sources.text, sources)
+    return path not in (*lacking.untested, *lacking.unreached)

@@ -1,7 +1,6 @@
 """Which tests bear on changed files, and the command that runs only those."""
 
 from seams_evidence._related.narrowing import related_check
-from seams_evidence._related.reach import files_borne_on
 from seams_evidence._related.search import Related, related_tests
 
-__all__ = ["Related", "files_borne_on", "related_check", "related_tests"]
+__all__ = ["Related", "related_check", "related_tests"]

@@ -5,7 +5,7 @@ from seams_forge._hosts import forge_for
 from seams_forge._interface import Forge
 from seams_forge._journal import Journal
 from seams_forge._markers import digest, keys_in, unmarked
-from seams_forge._remotes import default_project, fetch_url, git_config, remote_project
+from seams_forge._remotes import fetch_url
 from seams_forge._targets import resolve_target, resolve_targets
 
 __all__ = [
@@ -13,13 +13,10 @@ __all__ = [
     "Forge",
     "GaveUpError",
     "Journal",
-    "default_project",
     "digest",
     "fetch_url",
     "forge_for",
-    "git_config",
     "keys_in",
-    "remote_project",
     "resolve_target",
     "resolve_targets",
     "unmarked",

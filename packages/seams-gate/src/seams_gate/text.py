@@ -8,7 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
-__all__ = ["as_data", "clipped", "listed"]
+__all__ = ["as_data", "clipped", "counted", "listed"]
 
 
 def as_data(text: str, limit: int = 200) -> str:
@@ -26,6 +26,10 @@ def clipped(text: str, limit: int) -> str:
     """The text on one line, ending in an ellipsis where it was cut."""
     line = " ".join(text[: limit * 20].split())
     return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def listed(

@@ -1,6 +1,6 @@
 import pytest
 
-from seams_prreview._checks.verdicts import judge, sides_differ
+from seams_prreview._checks.verdicts import compare_runs, sides_differ
 from seams_prreview._evidence.results import Run
 
 PASS = Run("passed")
@@ -54,5 +54,5 @@ def fail(*names, cause="same", **how):
     ],
 )
 def test_verdict(base, head, verdict, new_failures):
-    assert judge(base, head)[:2] == (verdict, new_failures)
+    assert compare_runs(base, head)[:2] == (verdict, new_failures)
     assert sides_differ(base[0] if base else None, head[0]) == (len(head) > 1)

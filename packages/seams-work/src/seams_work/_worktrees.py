@@ -16,7 +16,7 @@ from seams_facts.checks import Check
 from seams_facts.git import GitError, base_branch, git_text, resolve_commit, run_git
 from seams_facts.repository import Repository, find_repository
 from seams_facts.settings import load_settings
-from seams_gate.text import listed
+from seams_gate.text import counted, listed
 from seams_ledger import SeamsError, WrongUseError
 from seams_work._rows import BRANCH_PREFIX, WORKTREES, folder_name
 
@@ -198,10 +198,6 @@ def require_merged(root: str, commit: str) -> None:
             f"it has {counted(ahead, 'commit')} not merged here: integrate it, "
             "or discard it with git yourself."
         )
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def _run_step(step: str, command: str, root: str, path: str, echo: Echo) -> None:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from seams_facts.credentials import secret_in
 from seams_facts.git import GitError
-from seams_gate.text import as_data
+from seams_gate.text import as_data, counted
 from seams_work._board import Board
 from seams_work._features import STAGES, Feature
 from seams_work._page import UnreadableError
@@ -19,7 +19,6 @@ from seams_work._tickets import Ticket
 from seams_work._worktrees import (
     Worktree,
     commits_ahead,
-    counted,
     other_worktrees,
     uncommitted,
     worktree_path,

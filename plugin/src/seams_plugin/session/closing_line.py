@@ -6,7 +6,7 @@ None, and add it to `_SENTENCES`.
 
 from __future__ import annotations
 
-from seams_gate.text import as_data, listed
+from seams_gate.text import as_data, counted, listed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ def closing_line(hook: Hook, trees: Sequence[ChangedTree]) -> str:
     said = []
     for tree in trees:
         where = f" in {as_data(tree.elsewhere)}" if tree.elsewhere else ""
-        said.append(f"{_counted(len(tree.files), 'file')} changed{where}.")
+        said.append(f"{counted(len(tree.files), 'file')} changed{where}.")
         said += filter(None, (sentence(hook, tree) for sentence in _SENTENCES))
     return f"Seams: {' '.join(said)}"
 
@@ -83,7 +83,7 @@ def _edits(_: Hook, tree: ChangedTree) -> str | None:
     if tests := tree.tests:
         changed = (*tests.edited, *tests.lost, *tests.skipped)
         others = [t for t in changed if not any(t.test.title in phrase for phrase in tree.weakened)]
-        parts += [_counted(len(others), "earlier test")] * bool(others)
+        parts += [counted(len(others), "earlier test")] * bool(others)
     if tree.settings_edited:
         parts.append(f"check settings in {listed(tree.settings_edited, 3)}")
     return f"Edited: {'; '.join(parts)}." if parts else None
@@ -113,10 +113,6 @@ def _unreviewed(hook: Hook, tree: ChangedTree) -> str | None:
 
     axes = untold_reviews(hook, tree.repository, tree.files) if tree.repository else []
     return f"Review still needed: {listed(axes, 5)}." if axes else None
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 _SENTENCES: list[Callable[[Hook, ChangedTree], str | None]] = [

@@ -9,7 +9,7 @@ from seams_evidence._findings.history import ClassHistory, Entry, Findings
 from seams_evidence._findings.lines import FINDINGS_FILE
 from seams_evidence._findings.store import ATTRIBUTES_FILE
 from seams_evidence._findings.text import as_quoted
-from seams_gate.text import as_data
+from seams_gate.text import as_data, counted
 
 _RUNG_NAMES = {
     "note": "a note where the next author will read it",
@@ -42,11 +42,10 @@ def recurrence(history: ClassHistory) -> str | None:
     if rung is None:
         return None
     name = as_data(history.name)
-    count = len(history.findings)
     failed = "".join(f"; {guard_line(guard)} was not enough" for guard in history.not_enough)
     at_the_top = any(guard["rung"] == rung for guard in history.not_enough)
     return (
-        f"{name} recurs ({count} finding{'' if count == 1 else 's'}){failed}. "
+        f"{name} recurs ({counted(len(history.findings), 'finding')}){failed}. "
         f"Next rung: {'a wider test' if at_the_top else _RUNG_NAMES[rung]}. "
         f"Write it, then run {_harden_command(name, rung)}"
     )

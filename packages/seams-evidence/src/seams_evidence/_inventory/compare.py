@@ -106,13 +106,6 @@ def compare_tests(
     return changes
 
 
-def compare_with_commit(
-    root: str | os.PathLike[str], commit: str, changed: Iterable[str]
-) -> SuiteChanges:
-    """From a commit to the work tree. `changed` holds both names of a renamed file."""
-    return compare_commits(root, commit, None, changed)
-
-
 def compare_commits(
     root: str | os.PathLike[str], start: str, end: str | None, changed: Iterable[str]
 ) -> SuiteChanges:

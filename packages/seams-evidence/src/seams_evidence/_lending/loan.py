@@ -19,10 +19,9 @@ from seams_evidence.credentials import may_hold_credentials
 from seams_facts.git import run_git
 from seams_facts.repository import Repository
 from seams_facts.settings import SETTINGS_FILE
-from seams_gate.text import as_data
+from seams_gate.text import as_data, listed
 from seams_ledger import SeamsError
 
-_NAMES_SHOWN = 5
 _STAY_AS_THEY_ARE = ("HOME", "TMPDIR", "OLDPWD", "_")
 # These would send an installer past the overlay, to the user's own Python.
 _STEER_INSTALLERS = ("PIP_PREFIX", "PIP_PYTHON", "PIP_TARGET", "PIP_USER", "UV_SYSTEM_PYTHON")
@@ -136,12 +135,11 @@ class Loan:
             paths = self._absent(file for hit in hits for file in self._mentioned(*hit))
         if not paths:
             return ""
-        names = ", ".join(as_data(path, 80) for path in paths[:_NAMES_SHOWN])
-        more = f" and {len(paths) - _NAMES_SHOWN} more" if len(paths) > _NAMES_SHOWN else ""
+        names = listed(paths, show=lambda path, _: as_data(path, 80))
         move = f"If it is needed, have a setup command in {SETTINGS_FILE} make it."
         if not set(paths).isdisjoint(self._withheld):
             move = "What may hold credentials goes only to your own unaltered code."
-        return f"That checkout lacks {names}{more}, which git ignores. {move}"
+        return f"That checkout lacks {names}, which git ignores. {move}"
 
     def _absent(self, paths: Iterable[str]) -> list[str]:
         return [path for path in dict.fromkeys(paths) if not Path(self.root, path).exists()]

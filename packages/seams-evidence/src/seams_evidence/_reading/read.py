@@ -62,15 +62,9 @@ def read_report(
     return _read(lambda: log_lines(log_path), junit_files, os.fspath(root), command)
 
 
-def read_output(
-    output: str,
-    junit_files: Sequence[str | os.PathLike[str]] = (),
-    *,
-    root: str | os.PathLike[str] = "",
-    command: str = "",
-) -> RunReport:
+def read_output(output: str, *, root: str | os.PathLike[str] = "", command: str = "") -> RunReport:
     """As `read_report`, for output that is already in memory."""
-    return _read(lambda: text_lines(output), junit_files, os.fspath(root), command)
+    return _read(lambda: text_lines(output), (), os.fspath(root), command)
 
 
 def read_runs(output: str, *, root: str = "", command: str = "") -> list[RunReport]:

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from seams_evidence._related.definitions import Definition, changed_names, definitions, tests_in
-from seams_evidence._related.scope import Scope, scope_of
+from seams_evidence._related.scope import Scope
 from seams_evidence._related.search import related_among
 from seams_evidence._related.sources import Sources, language_of
-from seams_facts.checks import Check
 from seams_gate.suite_paths import is_collected, is_test_path
 
 _MOST_FILES_READ = 300
@@ -42,20 +40,6 @@ def bearing_of(
         elif left_out := _left_out(scopes, path, tests, before, sources):
             found.untested[path] = left_out
     return found
-
-
-def files_borne_on(
-    command: str, cwd: str | os.PathLike[str], root: str | os.PathLike[str], changed: Iterable[str]
-) -> list[str]:
-    """The changed files for which the command runs a related test, or its whole suite."""
-    sources, changed = Sources(os.path.realpath(root)), list(changed)
-    folder = os.path.relpath(os.path.realpath(cwd), sources.root)
-    check = Check("command", command, directory=folder)
-    scope = scope_of(check, sources, saw_tests=False, is_whole=False)
-    if scope.is_guess or not scope.has_tests:
-        return []
-    lacking = bearing_of([scope], changed, sources.text, sources)
-    return [path for path in changed if path not in (*lacking.untested, *lacking.unreached)]
 
 
 def _has_whole_suite(scope: Scope, path: str) -> bool:

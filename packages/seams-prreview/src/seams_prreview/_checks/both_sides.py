@@ -12,7 +12,7 @@ from seams_facts.checks import Check, cannot_fail
 from seams_prreview._checks.lost_tests import with_lost_tests
 from seams_prreview._checks.plan import Pair, Plan
 from seams_prreview._checks.side import Side
-from seams_prreview._checks.verdicts import judge, sides_differ
+from seams_prreview._checks.verdicts import compare_runs, sides_differ
 from seams_prreview._evidence.results import CheckResult, Run
 
 _NOT_INSTALLED = re.compile(r"(\S+) is not installed")
@@ -90,7 +90,7 @@ def _result(pair: Pair, base: Side, head: Side) -> CheckResult:
     if not pair.head:
         return CheckResult(pair.name, pair.command, "removed", None, "the head drops this check")
     base_runs, head_runs = _runs(pair.base, base, head), _runs(pair.head, head, base)
-    verdict, new_failures, note = judge(base_runs, head_runs)
+    verdict, new_failures, note = compare_runs(base_runs, head_runs)
     last = head_runs[-1]
     result = CheckResult(
         pair.name,

@@ -16,7 +16,7 @@ from seams_facts.command_line import json_option, say
 from seams_facts.git import commit_named
 from seams_facts.repository import current_repository
 from seams_ledger import SeamsError
-from seams_prreview._checks.compare import baseline_of, compare_commits
+from seams_prreview._checks.compare import baseline_of, comparing
 from seams_prreview._checks.conditions import Conditions
 from seams_prreview._checks.proving import prove_head
 from seams_prreview._checks.report import ci_line, plan_lines, plan_rows, result_lines, results_json
@@ -27,7 +27,7 @@ from seams_prreview._evidence.review import Review, find_review
 
 _TRIAL_LINES = 120
 
-_timeout = click.option(
+timeout_option = click.option(
     "--timeout",
     type=click.FloatRange(0, min_open=True),
     metavar="SECONDS",
@@ -59,7 +59,7 @@ _start_services = click.option(
     help="With --run-untrusted: let checks in the sandbox use the network, as installs do.",
 )
 @_start_services
-@_timeout
+@timeout_option
 @_slots
 @json_option
 def checks(
@@ -150,7 +150,7 @@ def _show_plans(reviews: list[Review], as_json: bool) -> int:
     help="Lay this file or folder of the head over the checkout, such as an added test.",
 )
 @_run_untrusted
-@_timeout
+@timeout_option
 @json_option
 def try_command(
     pull: str,
@@ -189,7 +189,7 @@ def try_command(
 @click.argument("base", required=False)
 @click.argument("head", default="HEAD")
 @_start_services
-@_timeout
+@timeout_option
 @_slots
 @json_option
 def compare(
@@ -215,7 +215,8 @@ def compare(
     new = commit_named(clone, head)
     old = baseline_of(clone, base, new)
     conditions = Conditions(timeout=timeout, slots=slots)
-    results = compare_commits(clone, old, new, conditions, say, services=start_services)
+    with comparing(clone, old, new, conditions, say, services=start_services) as comparison:
+        results = comparison.results
     if as_json:
         click.echo(json.dumps({"baseline": old, "head": new, **results_json(results)}))
     else:

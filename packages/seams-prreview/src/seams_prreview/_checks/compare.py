@@ -63,19 +63,6 @@ class Comparison:
     repository: PrivateRepository
 
 
-def compare_commits(
-    clone: Repository,
-    base: str,
-    head: str,
-    conditions: Conditions,
-    say: Callable[[str], None],
-    *,
-    services: bool,
-) -> Results:
-    with comparing(clone, base, head, conditions, say, services=services) as comparison:
-        return comparison.results
-
-
 @contextmanager
 def comparing(
     clone: Repository,

@@ -1,7 +1,7 @@
 """What may run of one pull request at one head.
 
 It is kept beside the session ledger, which the gate never opens to the model, and not in the
-evidence folder, which is scratch.
+evidence folder, which the model may write in.
 """
 
 from __future__ import annotations

@@ -24,7 +24,7 @@ def sides_differ(base: Run | None, head: Run) -> bool:
     return base.status != head.status or bool(_only_the_heads([base], [head]))
 
 
-def judge(base: Sequence[Run], head: Sequence[Run]) -> Judgment:
+def compare_runs(base: Sequence[Run], head: Sequence[Run]) -> Judgment:
     """`base` is empty for a check that only the head has."""
     if obstacle := _obstacle(base, head):
         return Judgment("could-not-run", None, obstacle)
@@ -34,10 +34,10 @@ def judge(base: Sequence[Run], head: Sequence[Run]) -> Judgment:
         if _wavers(base):
             return Judgment("flaky", [], "it both passed and failed on the baseline")
         return Judgment("new" if not base else "ok" if base[0].status == "passed" else "fixed", [])
-    return _judge_failure(base, head)
+    return _compare_failure(base, head)
 
 
-def _judge_failure(base: Sequence[Run], head: Sequence[Run]) -> Judgment:
+def _compare_failure(base: Sequence[Run], head: Sequence[Run]) -> Judgment:
     """The head failed every time."""
     own = _only_the_heads(base, head)
     if not own and _wavers(base):

@@ -16,6 +16,7 @@ from seams_facts.credentials import without_secrets, without_secrets_in
 from seams_facts.git import commit_named
 from seams_facts.repository import current_repository
 from seams_ledger import SeamsError
+from seams_prreview._checks.commands import timeout_option
 from seams_prreview._checks.compare import comparing
 from seams_prreview._checks.conditions import Conditions
 from seams_prreview._ci import reports
@@ -43,12 +44,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option("--junit", type=_FILE, metavar="FILE", help="Write JUnit XML.")
 @click.option("--code-quality", type=_FILE, metavar="FILE", help="Write GitLab's line report.")
 @click.option("--start-services", is_flag=True, help="Also run suites that start services.")
-@click.option(
-    "--timeout",
-    type=click.FloatRange(0, min_open=True),
-    metavar="SECONDS",
-    help="The time limit of each step. Default: the check's own, or 30 minutes.",
-)
+@timeout_option
 @json_option
 def ci(
     base: str | None,
@@ -73,7 +69,9 @@ def ci(
     repository = current_repository()
     head = commit_named(repository, "HEAD")
     branch = Branch(repository, find_base(repository, head, base), head)
-    verdict, proof = _judge(branch, Conditions(timeout=timeout), budget, services=start_services)
+    verdict, proof = _examine_branch(
+        branch, Conditions(timeout=timeout), budget, services=start_services
+    )
     page = partial(html_page, repository, proof=proof)
     for file, render in (
         (junit, reports.junit),
@@ -96,7 +94,7 @@ def ci(
     return int(not verdict.passed)
 
 
-def _judge(
+def _examine_branch(
     branch: Branch, conditions: Conditions, budget: float, *, services: bool
 ) -> tuple[Verdict, Proof | None]:
     repository, base = branch.repository, branch.base
