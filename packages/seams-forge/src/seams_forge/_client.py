@@ -6,7 +6,7 @@ import itertools
 import json
 import os
 import subprocess
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import Any
 from urllib.parse import urlencode
 
@@ -63,12 +63,12 @@ class Client:
     def get(self, path: str, **query: str) -> Any:
         return self._read("GET", f"{path}?{urlencode(query)}" if query else path).data
 
-    def get_if_allowed(self, path: str) -> Any:
+    def get_if_allowed(self, path: str, absent: Container[int] = (403, 404, 410)) -> Any:
         """None for what does not exist or is not the viewer's to see."""
         try:
             return self.get(path)
         except RefusedError as refusal:
-            if refusal.status in (403, 404, 410):
+            if refusal.status in absent:
                 return None
             raise
 

@@ -33,15 +33,15 @@ def current_branch(clone: Path) -> Branch:
         raise WrongUseError("No branch with a commit is checked out: switch to one.")
     project = default_project(clone)
     keys = (f"branch.{local}.pushRemote", "remote.pushDefault", f"branch.{local}.remote")
-    configured = [git_config(clone, key) for key in keys]
+    push_remote, push_default, fetch_remote = (git_config(clone, key) for key in keys)
     # A branch cut from upstream/main tracks upstream, even after it is pushed to a fork.
     holders = [
         remote
         for remote in git_text(clone, "remote").splitlines()
         if resolve_commit(clone, f"refs/remotes/{remote}/{local}")
     ]
-    holders.sort(key=lambda remote: remote != configured[2])
-    remotes = [*configured[:2], *holders, configured[2], "origin"]
+    holders.sort(key=lambda remote: remote != fetch_remote)
+    remotes = [push_remote, push_default, *holders, fetch_remote, "origin"]
     remote = next(name for name in remotes if name not in ("", "."))
     source = remote_project(clone, remote) or project
     # A tracked branch of another name is usually where this one started, not where it is pushed.

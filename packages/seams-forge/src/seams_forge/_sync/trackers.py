@@ -10,12 +10,12 @@ from functools import cached_property
 from typing import Any, Protocol
 from urllib.parse import quote
 
-from seams_forge._errors import RefusedError
 from seams_forge._hosts import forge_for
 from seams_forge._interface import Forge
 from seams_forge.model import Project, PullRequest
 
 _DEVELOPER = 30
+_GONE = (404, 410)
 _INSIDERS = ("OWNER", "MEMBER", "COLLABORATOR")
 
 
@@ -59,15 +59,6 @@ def tracker_for(project: Project) -> Tracker:
     return _GitHubTracker(project) if project.kind == "github" else _GitLabTracker(project)
 
 
-def _unless_gone(forge: Forge, path: str) -> Any:
-    try:
-        return forge.client.get(path)
-    except RefusedError as refusal:
-        if refusal.status in (404, 410):
-            return None
-        raise
-
-
 class _GitHubTracker:
     def __init__(self, project: Project) -> None:
         self.forge = forge_for(project)
@@ -90,7 +81,7 @@ class _GitHubTracker:
         return [self._issue(each) for each in found if "pull_request" not in each]
 
     def issue(self, path: str) -> Post | None:
-        found = _unless_gone(self.forge, f"{self._home}/{path}")
+        found = self.forge.client.get_if_allowed(f"{self._home}/{path}", _GONE)
         is_here = found and found["html_url"].startswith(f"{self._about['html_url']}/")
         return self._issue(found) if is_here else None
 
@@ -118,7 +109,10 @@ class _GitHubTracker:
         if not self._about.get("permissions", {}).get("push"):
             return post.association in _INSIDERS
         path = f"{self._home}/collaborators/{quote(post.author)}/permission"
-        return (_unless_gone(self.forge, path) or {}).get("permission") in ("admin", "write")
+        return (self.forge.client.get_if_allowed(path, _GONE) or {}).get("permission") in (
+            "admin",
+            "write",
+        )
 
     def _issue(self, data: Any) -> Post:
         return self._post(f"issues/{data['number']}", data)
@@ -148,7 +142,7 @@ class _GitLabTracker:
         return [self._issue(each) for each in found]
 
     def issue(self, path: str) -> Post | None:
-        found = _unless_gone(self.forge, f"{self._home}/{path}")
+        found = self.forge.client.get_if_allowed(f"{self._home}/{path}", _GONE)
         return self._issue(found) if found else None
 
     def create_issue(self, title: str, body: str) -> Post:
