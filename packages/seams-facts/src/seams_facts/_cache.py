@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from seams_ledger import Document, SeamsError
-from seams_ledger.files import private_folder, state_folder
+from seams_ledger.files import private_folder, quick_digest, state_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -47,10 +47,4 @@ class Cache:
 
     def _document(self) -> Document:
         folder = os.path.join(private_folder(state_folder()), "cache")
-        return Document(os.path.join(folder, f"{self._kind}-{digest(self._subject)}.json"))
-
-
-def digest(text: str) -> str:
-    """A short name for a text. hashlib is too slow to import here."""
-    number = int.from_bytes(text.encode(errors="backslashreplace"), "big")
-    return f"{number % (2**128 - 159):032x}"
+        return Document(os.path.join(folder, f"{self._kind}-{quick_digest(self._subject)}.json"))

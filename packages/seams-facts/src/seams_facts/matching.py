@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from seams_facts._cache import Cache, digest
+from seams_facts._cache import Cache
 from seams_facts._checks.stamps import stamp
 from seams_facts._settings.model import SETTINGS_FILE
 from seams_gate.shell import invocations
+from seams_ledger.files import quick_digest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,7 +51,7 @@ def match_check(command: str, cwd: str, repository: Repository, settings: Settin
     if not any(call.program in known["programs"] or "/" in call.argv[0] for call in deciding):
         return []
     # The same command is run again and again, and recognising it costs more than all the rest.
-    key = digest(f"{cwd}\0{command}")
+    key = quick_digest(f"{cwd}\0{command}")
     matches, asked = known.setdefault("seen", {}).get(key, (None, {}))
     if matches is None or not _still_holds(root, asked):
         from seams_facts._checks.recognise import recognise

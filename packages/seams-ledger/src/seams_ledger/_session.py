@@ -8,7 +8,7 @@ import time
 
 from seams_ledger._documents import Document
 from seams_ledger._errors import NewerFormatError
-from seams_ledger.files import private_folder, write_atomic
+from seams_ledger.files import private_folder, quick_digest, write_atomic
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 _KEPT_SECONDS = 14 * 24 * 3600
 _LONGEST_NAME = 80
 _ROOM_BYTES = 64 * 1024
-_LARGE_PRIME = 2**128 - 159
 
 
 class Session(Document):
@@ -114,9 +113,7 @@ def _file_name(identifier: str) -> str:
     word = identifier.replace("-", "").replace("_", "")
     if word.isascii() and word.isalnum() and len(identifier) <= _LONGEST_NAME:
         return identifier
-    # hashlib would load OpenSSL, which costs a hook a quarter of its time.
-    number = int.from_bytes(identifier.encode(errors="backslashreplace"), "big")
-    return f"{number % _LARGE_PRIME:032x}"
+    return quick_digest(identifier)
 
 
 def _age(entry: os.DirEntry[str]) -> float:

@@ -13,6 +13,7 @@ __all__ = [
     "LockBusyError",
     "is_draft",
     "private_folder",
+    "quick_digest",
     "state_folder",
     "write_atomic",
 ]
@@ -96,6 +97,12 @@ def _remove_stale_drafts(folder: str) -> None:
         for path in (os.path.join(folder, name) for name in os.listdir(folder) if is_draft(name)):
             if time.time() - os.lstat(path).st_mtime > _LONGEST_WRITE_SECONDS:
                 os.unlink(path)
+
+
+def quick_digest(text: str) -> str:
+    """A file name for a text. hashlib would load OpenSSL, a quarter of a hook's time."""
+    number = int.from_bytes(text.encode(errors="backslashreplace"), "big")
+    return f"{number % (2**128 - 159):032x}"
 
 
 def state_folder(suffix: str = "") -> str:

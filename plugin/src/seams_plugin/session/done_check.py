@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from seams_gate.policy import READ_ONLY_AGENTS
-from seams_gate.text import as_data, listed
+from seams_gate.text import as_data, counted, listed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -81,7 +81,7 @@ def _summary(lacking: Sequence[ChangedTree]) -> str:
     if elsewhere := lacking[0].elsewhere:
         example += f", in the work tree {as_data(elsewhere)}"
     gaps = "; ".join(lacking[0].gaps[:3])
-    return f"it changed {len(files)} file{'s' * (len(files) != 1)} ({example}), and {gaps}"
+    return f"it changed {counted(len(files), 'file')} ({example}), and {gaps}"
 
 
 def _how(tree: ChangedTree, advice: Advice | None) -> str:

@@ -118,8 +118,7 @@ def compare_commits(
         return found.stdout.decode(errors="replace")
 
     def every_path() -> Iterator[str]:
-        listed = run_git(root, "ls-tree", "-rz", "--name-only", "--end-of-options", start).stdout
-        yield from os.fsdecode(listed).split("\0")
+        yield from run_git(root, "ls-tree", "-rz", "--name-only", "--end-of-options", start).fields
 
     return compare_tests(changed, partial(text_in, start), partial(text_in, end), every_path())
 

@@ -121,8 +121,7 @@ class Loan:
     def take_back_credentials(self) -> None:
         """Remove the withheld files, which the team's setup command may have copied."""
         options = ("-z", "--others", "--", *(f":(literal){file}" for file in self._withheld))
-        found = run_git(self.root, "ls-files", *options).stdout if self._withheld else b""
-        for relative in filter(None, os.fsdecode(found).split("\0")):
+        for relative in run_git(self.root, "ls-files", *options).fields if self._withheld else ():
             Path(self.root, relative).unlink()
 
     def missing_files(self, log_path: str | None = None) -> str:
@@ -177,7 +176,7 @@ class Loan:
             return free
         asked = os.fsencode("".join(f"./{path}{ignored_as}\0" for path in free))
         said = run_git(self.root, "check-ignore", "-z", "--stdin", stdin=asked, accept=(0, 1))
-        ignored = os.fsdecode(said.stdout).split("\0")
+        ignored = said.fields
         return [path for path in free if f"./{path}{ignored_as}" in ignored]
 
     def _make_room(self, relative: str) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from seams_evidence._receipts.store import ALREADY_FAILING, PASSED
+from seams_evidence._receipts.store import ALREADY_FAILING, PASSED, Receipt
 from seams_evidence._verify.unchecked import Unchecked
 from seams_gate.text import as_data, listed
 
@@ -36,6 +36,9 @@ class Result:
     @property
     def ok(self) -> bool:
         return self.outcome in (PASSED, ALREADY_FAILING, SKIPPED)
+
+    def take_counts(self, receipt: Receipt) -> None:
+        self.passed, self.failed, self.skipped = receipt.passed, receipt.failed, receipt.skipped
 
     def row(self) -> tuple[str, ...]:
         name = as_data(self.name) + (" (narrow)" if self.narrow else "")

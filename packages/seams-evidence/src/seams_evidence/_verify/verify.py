@@ -156,11 +156,7 @@ class Verification:
         receipt, report = self._read(recorder, check, outcome)
         self._store(result, receipt)
         self._note_debts(recorder, receipt, report)
-        result.passed, result.failed, result.skipped = (
-            receipt.passed,
-            receipt.failed,
-            receipt.skipped,
-        )
+        result.take_counts(receipt)
         if outcome.passed:
             result.detail = "; ".join(filter(None, (receipt.counts(), clipped(check.command, 80))))
             remember_inputs(self._receipts, check, receipt.fingerprint, self._snapshot)
@@ -206,11 +202,7 @@ class Verification:
         result = Result(check.name, receipt.outcome, narrow=bool(self.narrow))
         result.receipt = "joined" if joined else "reused"
         result.exit_status, result.seconds = receipt.exit_status, receipt.duration
-        result.passed, result.failed, result.skipped = (
-            receipt.passed,
-            receipt.failed,
-            receipt.skipped,
-        )
+        result.take_counts(receipt)
         result.log = receipt.log if receipt.log and os.path.exists(receipt.log) else None
         if receipt.fingerprint != evidence.fingerprint:
             result.detail = "passed before, and none of its inputs changed: --fresh runs it again"

@@ -17,6 +17,11 @@ class Finished:
     def __init__(self, returncode: int, stdout: bytes, stderr: bytes) -> None:
         self.returncode, self.stdout, self.stderr = returncode, stdout, stderr
 
+    @property
+    def fields(self) -> list[str]:
+        """The output of a command that ends each field with a NUL, as git's `-z` does."""
+        return os.fsdecode(self.stdout).split("\0")[:-1]
+
 
 def run_process(
     argv: list[str],

@@ -106,7 +106,7 @@ def resolve_commit(folder: str | os.PathLike[str], name: str, timeout: float = 3
 
 
 def git_settings(folder: str | os.PathLike[str], pattern: str) -> Iterator[tuple[str, str]]:
-    listed = run_git(folder, "config", "--null", "--get-regexp", pattern, accept=(0, 1)).stdout
-    for entry in filter(None, os.fsdecode(listed).split("\0")):
+    listed = run_git(folder, "config", "--null", "--get-regexp", pattern, accept=(0, 1))
+    for entry in listed.fields:
         key, has_value, value = entry.partition("\n")
         yield key, value if has_value else "true"

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 from seams_facts._git.inert import inert
 from seams_facts._git.run import run_git
 
@@ -31,9 +29,9 @@ def uncommitted_files(
     options = ["--porcelain=v2", "-z", "--no-renames", "--ignore-submodules=all"]
     options.append(f"--untracked-files={'all' if untracked or ignored else 'no'}")
     options += ["--ignored=matching"] if ignored else []
-    listing = run_git(folder, "status", *options, "--", *pathspecs, env=inert(folder)).stdout
+    listing = run_git(folder, "status", *options, "--", *pathspecs, env=inert(folder))
     found = []
-    for record in os.fsdecode(listing).split("\0")[:-1]:
+    for record in listing.fields:
         if record[0] in "?!":
             found.append(Uncommitted(record[2:], "untracked" if record[0] == "?" else "ignored"))
         elif record[0] == "1":

@@ -61,7 +61,7 @@ def _attributes(repository: Repository, paths: list[str], timeout: float) -> dic
     # With no index to load, the answer takes the same time in a repository of any size.
     no_index = {"GIT_INDEX_FILE": os.path.join(repository.git_dir, "seams-no-index")}
     answer = run_git(repository.root, *asked, stdin=_joined(paths), env=no_index, timeout=timeout)
-    fields = os.fsdecode(answer.stdout).split("\0")
+    fields = answer.fields
     named: dict[str, set[str]] = {}
     for path, attribute, value in zip(fields[::3], fields[1::3], fields[2::3]):
         if value not in ("unspecified", "unset") and (attribute, value) != ("text", "auto"):
@@ -80,23 +80,22 @@ def _ask_git(
     options += [word for name in plain for word in ("-c", f"core.{name}=false")]
     with tempfile.TemporaryDirectory(prefix="seams-index-") as folder:
 
-        def git(*arguments: str, lines: list[str]) -> str:
-            done = run_git(
+        def git(*arguments: str, lines: list[str]) -> list[str]:
+            return run_git(
                 repository.root,
                 *options,
                 *arguments,
                 stdin=_joined(lines),
                 env={**variables, "GIT_INDEX_FILE": os.path.join(folder, "index")},
                 timeout=timeout,
-            )
-            return os.fsdecode(done.stdout)
+            ).fields
 
         # git leaves line endings alone in a file that has CRLF in the index already.
         known = ["{} {}\t{}".format(*indexed[path], path) for path in paths if path in indexed]
         git("update-index", "-z", "--index-info", lines=known)
         git("update-index", "--add", "--remove", "--info-only", "-z", "--stdin", lines=paths)
         listing = git("ls-files", "--stage", "-z", lines=[])
-    records = (record.split("\t", 1) for record in listing.split("\0")[:-1])
+    records = (record.split("\t", 1) for record in listing)
     return {path: (entry[:6], entry.split()[1]) for entry, path in records}
 
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 from seams_facts._git.run import resolve_commit, run_git
 from seams_ledger import WrongUseError
 
@@ -27,8 +25,7 @@ def commit_named(repository: Repository, name: str) -> str:
 
 def tree_records(repository: Repository, commit: str) -> list[str]:
     """For every path in a commit: its mode, type and id, a tab, and the path."""
-    listing = run_git(repository.root, "ls-tree", "-r", "-z", commit).stdout
-    return os.fsdecode(listing).split("\0")[:-1]
+    return run_git(repository.root, "ls-tree", "-r", "-z", commit).fields
 
 
 def tree_entries(repository: Repository, commit: str | None) -> dict[str, Entry]:
@@ -50,8 +47,7 @@ def tree_changes(
     if new is None:
         return {path: (found, None) for path, found in tree_entries(repository, old).items()}
     options = ("-r", "-z", "--no-renames", "--ignore-submodules=none")
-    done = run_git(repository.root, "diff-tree", *options, old, new, "--")
-    fields = os.fsdecode(done.stdout).split("\0")
+    fields = run_git(repository.root, "diff-tree", *options, old, new, "--").fields
     changes = {}
     for record, path in zip(fields[::2], fields[1::2]):
         old_mode, new_mode, old_id, new_id, _ = record[1:].split(" ")

@@ -98,7 +98,7 @@ def still_changed(
         return differing
     # A clean file's bytes need not hash as git stores them: line endings may be converted.
     listed = run_git(repository.root, "ls-files", "-sz", "--", *unlisted, env=_LITERAL_PATHS)
-    records = (record.split("\t", 1) for record in os.fsdecode(listed.stdout).split("\0")[:-1])
+    records = (record.split("\t", 1) for record in listed.fields)
     stored = {relative: "".join(entry.split()[:2]) for entry, relative in records}
     ignored = ignored_paths(repository, [name for name in unlisted if name not in stored])
     return [r for r in differing if r not in ignored and stored.get(r, "") != before[r]]
@@ -112,7 +112,7 @@ def ignored_paths(repository: Repository, relatives: Sequence[str]) -> set[str]:
     answer = run_git(
         repository.root, "check-ignore", "-z", "--stdin", stdin=asked, accept=(0, 1, 128)
     )
-    return {path.removeprefix("./") for path in os.fsdecode(answer.stdout).split("\0")[:-1]}
+    return {path.removeprefix("./") for path in answer.fields}
 
 
 def committed_content(repository: Repository, commit: str | None, relative: str) -> bytes:
@@ -135,7 +135,7 @@ def lines_changed(
         options = ("--numstat", "-z", "--no-renames", "--no-textconv", "--no-ext-diff")
         env = {**_LITERAL_PATHS, **inert(repository.root)}
         listed = run_git(repository.root, "diff-index", *options, since, "--", *counts, env=env)
-        for record in os.fsdecode(listed.stdout).split("\0")[:-1]:
+        for record in listed.fields:
             added, removed, relative = record.split("\t", 2)
             counts[relative] = max(int(added), int(removed)) if added.isdigit() else 1
     return counts

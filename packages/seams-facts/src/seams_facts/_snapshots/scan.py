@@ -183,6 +183,7 @@ class Scan:
                 found = os.lstat(os.path.join(self._repository.root, path))
             except OSError:
                 continue
+            stamp, mode, blob = known.get(path, (None, "", ""))
             if stat.S_ISDIR(found.st_mode):
                 if nested := self._nested_repository(path):
                     entries[path] = nested
@@ -191,9 +192,8 @@ class Scan:
                 entries[path] = self._in_index[path]
             elif path not in self._in_index and self._is_no_code(path, found):
                 continue
-            elif path in known and known[path][0] == self._stamp(found):
-                kept[path] = known[path]
-                entries[path] = (known[path][1], known[path][2])
+            elif stamp == self._stamp(found):
+                kept[path], entries[path] = known[path], (mode, blob)
                 self._settled[path] = (found, entries[path])
             elif is_storable(found):
                 unread[path] = found

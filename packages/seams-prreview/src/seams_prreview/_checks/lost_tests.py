@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -27,8 +26,7 @@ def with_lost_tests(
         return found.stdout.decode(errors="replace")
 
     def paths(command: str, *arguments: str) -> Iterator[str]:
-        listed = repository.git(command, "-r", "-z", "--name-only", *arguments).stdout
-        yield from filter(None, os.fsdecode(listed).split("\0"))
+        yield from repository.git(command, "-r", "-z", "--name-only", *arguments).fields
 
     changed = paths("diff-tree", "--no-renames", base, head)
     sides = partial(text_in, base), partial(text_in, head)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from dataclasses import dataclass
 from functools import cached_property
@@ -54,8 +53,8 @@ class Branch:
         last = re.split(r"::| > | › ", re.sub(r"\[.*\]$", "", name))[-1]
         for title in dict.fromkeys([last, *reversed(re.findall(r"\w{4,}", last)[-3:])]):
             asked = ("grep", "-lzIFw", "-e", title, self.head, "--")
-            listing = os.fsdecode(run_git(self.repository.root, *asked, accept=(0, 1)).stdout)
-            files = [each.partition(":")[2] for each in listing.split("\0") if each]
+            listing = run_git(self.repository.root, *asked, accept=(0, 1)).fields
+            files = [each.partition(":")[2] for each in listing]
             files = list(filter(may_hold_tests, files))
             named = [f for f in files if f"/{f}".endswith(f"/{file_hint}") or f in name]
             alike = [f for f in files if PurePosixPath(f).stem in name]

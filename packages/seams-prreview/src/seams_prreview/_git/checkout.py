@@ -116,15 +116,15 @@ class Checkout:
         """Every difference from the commit. The commit's ignore rules hide nothing."""
         listed = self._git("ls-files", "-ztodm", "--directory", "--no-empty-directory")
         words = {"?": "added", "R": "missing", "C": "changed"}
-        return [f"{words[entry[0]]} {entry[2:]}" for entry in listed.split("\0") if entry]
+        return [f"{words[entry[0]]} {entry[2:]}" for entry in listed]
 
     def _listing(self, *options: str) -> set[str]:
-        return set(filter(None, self._git("ls-files", "-z", *options).split("\0")))
+        return set(self._git("ls-files", "-z", *options))
 
-    def _git(self, *arguments: str, stdin: str = "") -> str:
+    def _git(self, *arguments: str, stdin: str = "") -> list[str]:
         links = ("-c", f"core.symlinks={self._symlinks}")
         done = self.repository.git(*links, *arguments, tree=self.path, stdin=os.fsencode(stdin))
-        return os.fsdecode(done.stdout)
+        return done.fields
 
     def _add_git_dir(self) -> None:
         """Its `origin` is a stand-in inside it, so a check can fetch, and a push goes nowhere."""
