@@ -5,11 +5,15 @@ import tempfile
 
 import pytest
 
-from seams_evidence import commands
+from seams_evidence._prove.commands import prove
+from seams_evidence._verify.commands import verify
+from seams_evidence.commands import review, stage
 from seams_evidence.sandbox import sandbox_works
 from seams_facts.command_line import run_command_line
 from seams_testing.programs import unavailable
 from seams_testing.repos import make_repository, write_files
+
+COMMANDS = {"prove": prove, "review": review, "stage": stage, "verify": verify}
 
 
 @pytest.fixture(autouse=True)
@@ -40,7 +44,7 @@ def project(tmp_path):
 def seams(capsys, monkeypatch):
     def run(root, command, *words):
         monkeypatch.chdir(root)
-        status = run_command_line(getattr(commands, command), "seams", list(map(str, words)))
+        status = run_command_line(COMMANDS[command], "seams", list(map(str, words)))
         return subprocess.CompletedProcess(words, status, *capsys.readouterr())
 
     return run
