@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from seams_evidence._direct.steps import note_effects, runners_of, split, steps_in
+from seams_evidence._direct.steps import runners_of, split, steps_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,11 +34,13 @@ def record_direct_check(
     output: str = "",
     succeeded: bool = True,
     changed: Iterable[str] = (),
+    began: float | None = None,
 ) -> str | None:
     """Store what a command that has ended earned. The result is to be said aloud.
 
     exit_status: None when it is not known, and then only a runner's own summary counts.
     changed: the files at work. A command that runs one of them earns a narrow receipt.
+    began: when it started. A log that it has written since is read as its output.
     """
     steps = steps_in(command, cwd, repository, settings)
     stems = {path.rpartition("/")[2].partition(".")[0] for path in changed}
@@ -52,7 +54,7 @@ def record_direct_check(
         return None
     from seams_evidence._direct.record import DirectRun
 
-    ended = (exit_status, succeeded and not exit_status, duration, output)
+    ended = (exit_status, succeeded and not exit_status, duration, output, began)
     said = DirectRun(repository, settings, command, cwd, before, after, *ended).record(steps)
     return " ".join(said) or None
 
@@ -65,15 +67,17 @@ def runs_outside_git(
     Nothing is stored, because there is no fingerprint. Steps before a later edit are left out,
     unless they failed.
     """
+    from seams_evidence._direct.effects import note_effects
     from seams_evidence._direct.ending import endings_of
     from seams_facts.checks import steps_of
 
-    steps = split(command, cwd)
+    steps = split(command, cwd, root)
     for step in steps:
         step.tools = runners_of(step, root)
     note_effects(steps, root)
     runs: list[tuple[bool, bool]] = []
-    for step, ending in endings_of(steps, exit_status, not exit_status, output, root).items():
+    endings = endings_of(command, steps, exit_status, not exit_status, output, root, {})
+    for step, ending in endings.items():
         is_tests = bool(step.tools or ending.report.runners)
         if step.effect == "write":
             runs = [run for run in runs if not run[1]]

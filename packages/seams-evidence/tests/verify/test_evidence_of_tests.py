@@ -51,6 +51,11 @@ def evidence(root):
         ),
         ("pytest | tail", RED, [("failed", False, 1)]),
         ("make test", RED, [("failed", False, 1)]),
+        ('pytest >/dev/null; echo "exit=$?"', "exit=0\n", [("passed", False, None)]),
+        ('pytest >/dev/null; echo "exit=$?"', "exit=1\n", []),
+        ("pytest | head -0; echo ${PIPESTATUS[0]}", "0\n", [("passed", False, None)]),
+        ("pytest | head -0 && echo fine", "fine\n", []),
+        ("true || pytest; echo $?", "0\n", []),
         ("pytest | head -1", "..\n", []),
         ("pytest", "ss\n2 skipped in 0.01s\n", []),
         ("pytest --collect-only | tail", GREEN, []),
@@ -133,6 +138,17 @@ def test_a_long_suite_is_never_asked_for(shop, command, advice):
     write_files(shop, {**many, ".claude/seams.toml": settings})
     around = (find_repository(shop), load_settings(shop), evidence(shop))
     assert settling_commands(*around, ["shop.py"]) == advice
+
+
+@pytest.mark.parametrize(("importers", "is_enough"), [(3, False), (60, True)])
+def test_importers_tests_are_wanted_unless_they_make_a_long_suite(shop, importers, is_enough):
+    test = "import other\ndef test_it():\n    other.gross(1)\n"
+    other = "import shop\ndef gross(p):\n    return shop.tax(p)\n"
+    commit(shop, {"other.py": other, **{f"test_{n}.py": test for n in range(importers)}})
+    write_files(shop, {"shop.py": "def tax(p):\n    return p * 20 // 100\n"})
+    ran(shop, "pytest test_shop.py", GREEN)
+    found = current_evidence(find_repository(shop), load_settings(shop), changed=["shop.py"])
+    assert found.satisfied is is_enough
 
 
 def test_the_stage_names_a_test_that_was_changed_after_it_failed(shop):

@@ -21,7 +21,8 @@ def closing_line(hook: Hook, trees: Sequence[ChangedTree]) -> str:
     said = []
     for tree in trees:
         where = f" in {as_data(tree.elsewhere)}" if tree.elsewhere else ""
-        said.append(f"{counted(len(tree.files), 'file')} changed{where}.")
+        how = ", in comments or layout only" * tree.is_only_comments
+        said.append(f"{counted(len(tree.files), 'file')} changed{where}{how}.")
         said += filter(None, (sentence(hook, tree) for sentence in _SENTENCES))
     return f"Seams: {' '.join(said)}"
 

@@ -78,7 +78,7 @@ def after_command(hook: Hook, event: AfterAction) -> None:
             after_work_command(hook, action, repository, before, after)
         _note_ignored(hook, watch, repository.root, before, after)
         remember_last(hook, repository, after)
-        record_check(hook, event, watch.cwd, repository, before, after)
+        record_check(hook, event, watch, repository, before, after)
     if not watch.trees:
         record_run_outside_git(hook, event, watch.cwd)
 

@@ -39,6 +39,7 @@ class ChangedTree:
         self.weakened: list[str] = []
         self.settings_edited: list[str] = []
         self.ran = ""
+        self.is_only_comments = False
         self.elsewhere: str | None = None
 
 

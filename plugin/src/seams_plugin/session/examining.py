@@ -113,6 +113,7 @@ def _in_git(
         return ChangedTree([])
     from seams_evidence.receipts import evidence_gaps
     from seams_facts.matching import known_checks
+    from seams_plugin.session.comments import changes_only_comments
 
     has_checks = any(check.kind == "check" for check in known_checks(repository, settings))
     if is_only_notes(code) and not has_checks and not read_by_code(root, settings, code):
@@ -128,7 +129,11 @@ def _in_git(
     tree.repository, tree.snapshot = repository, snapshot
     tree.elsewhere = None if here and here.root == root else root
     tree.evidence = evidence = _evidence_for(hook, repository, snapshot, code, before)
-    tree.gaps = list(dict.fromkeys(map(str, evidence_gaps(evidence))))
+    gaps = evidence_gaps(evidence)
+    if gaps and all(changes_only_comments(name, before(name), _text(root, name)) for name in code):
+        gaps = [gap for gap in gaps if gap.state in ("failed", "failed-moving", "owed")]
+        tree.is_only_comments = True
+    tree.gaps = list(dict.fromkeys(map(str, gaps)))
     waved_off = (*evidence.excused, *evidence.failed_before)
     if unmended := [name for name in waved_off if is_to_be_mended(name, turn.to_mend)]:
         tree.gaps.append(f"{listed(unmended, 3)} was to be fixed, and has not passed")

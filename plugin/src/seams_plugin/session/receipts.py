@@ -15,17 +15,18 @@ if TYPE_CHECKING:
     from seams_gate.actions import Action
     from seams_plugin.session.events import AfterAction
     from seams_plugin.session.hook import Hook
+    from seams_plugin.session.state import Watch
 
 
 def record_check(
     hook: Hook,
     event: AfterAction,
-    cwd: str,
+    watch: Watch,
     repository: Repository,
     before: Snapshot,
     after: Snapshot,
 ) -> None:
-    command, settings = event.call.command, hook.settings_of(repository.root)
+    command, cwd, settings = event.call.command, watch.cwd, hook.settings_of(repository.root)
     if command is None or event.task:
         return
     if (before.head, before.branch) != (after.head, after.branch):
@@ -42,6 +43,7 @@ def record_check(
         output=event.output,
         succeeded=event.succeeded,
         changed=hook.turn(hook.session.read()).trees.get(repository.root, ()),
+        began=watch.started,
     )
     hook.answer.tell_model(trouble and f"Seams: {trouble}")
 

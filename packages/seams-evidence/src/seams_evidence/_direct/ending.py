@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from seams_evidence._direct.shown import echoed_success
 from seams_evidence._direct.steps import Step
 from seams_evidence._reading.read import LATE_ERROR, read_output, read_runs
 from seams_evidence._reading.report import TASK_ERROR, RunReport
@@ -13,8 +14,14 @@ from seams_evidence._reading.tally import closing_failures
 from seams_facts.checks import cannot_fail, steps_of
 from seams_gate import Invocation
 
-# These close each package with a summary of its own, so a filter can hide a whole failure.
-_SUMMARISES_IN_PARTS = {"go", "cargo", "dotnet"}
+# These count failures on a line of their own, which a filter can hide. Any of the forms will do.
+_FAILURE_LINES = {
+    "go": ("FAIL", "FAIL\tpackage\t0.1s"),
+    "cargo": ("test result: FAILED. 1 passed; 1 failed",),
+    "dotnet": ("Failed!  - Failed:     1, Passed:     1",),
+    "node": ("# fail 1", "ℹ fail 1", "not ok 1 - test", "✖ failing tests:"),
+    "mocha": ("  1 failing",),
+}
 _ENOUGH_LINES = 3
 _CANNOT_FAIL = ("cd", "echo", "set", "export", "pwd", "source", ".", "true")
 
@@ -29,12 +36,25 @@ class Ending(NamedTuple):
 
 
 def endings_of(
-    steps: Sequence[Step], status: int | None, succeeded: bool, output: str, root: str
+    command: str,
+    steps: Sequence[Step],
+    status: int | None,
+    succeeded: bool,
+    output: str,
+    root: str,
+    logs: Mapping[Step, str | None],
 ) -> dict[Step, Ending]:
     """For the steps that check, or else might be a project's own way to run its tests."""
     whole = read_output(output, root=root, command=" ".join(step.command for step in steps))
-    working = [step for step in steps if step.checks or step.effect != "read"]
+    working = [
+        step for step in steps if step.checks or step.may_be_a_suite or step.effect != "read"
+    ]
     reports = _reports(working, whole, output, root)
+    for step, log in logs.items():
+        if log is None:
+            reports[step] = RunReport()
+        elif (logged := read_output(log, root=root, command=step.command)).runners:
+            reports[step], step.filters = logged, []
     endings = {}
     for at, step in enumerate(working):
         report, later = reports.get(step, RunReport()), working[at + 1 :]
@@ -43,7 +63,8 @@ def endings_of(
             each.call.decides_status and reports.get(each, RunReport()).runners for each in later
         )
         is_proven = step.call.decides_status and (status == 0 or led_on)
-        if is_proven and not later and step.checks and closing_failures(output):
+        is_proven = is_proven or echoed_success(step, command, output)
+        if is_proven and not later and step.checks and closing_failures(logs.get(step) or output):
             endings[step] = Ending(1, report, by_summary=True)
         elif is_proven and (
             step.match or not (report.failed or cannot_fail(step.command, step.folder))
@@ -53,7 +74,7 @@ def endings_of(
             endings[step] = Ending(status, report)
         elif report.failed or report.broken:
             endings[step] = Ending(1, report, by_summary=True)
-        elif report.runners and (succeeded or later or step.filters):
+        elif report.runners and (succeeded or step is not steps[-1] or step.filters):
             endings[step] = _by_summary(step, report, bool(later), output, root)
         else:
             endings[step] = Ending(None, report)
@@ -65,11 +86,15 @@ def _reports(
 ) -> dict[Step, RunReport]:
     """Each step's part of the output, as far as that can be told."""
     testing = [step for step in working if step.tools] or [
-        step for step in working if (step.may_be_a_suite and step.effect == "opaque") or step.match
+        step for step in working if step.may_be_a_suite or step.match
     ][-1:]
     if len(testing) < 2 or not whole.runners:
         return dict.fromkeys(testing, whole)
-    parts = read_runs(output, root=root, command=" ".join(step.command for step in testing))
+    command = " ".join(step.command for step in testing)
+    parts = read_runs(output, root=root, command=command)
+    if len(parts) > len(testing):
+        parts = read_runs(output, root=root, command=command, joins_packages=True)
+        parts = parts if len(parts) == len(testing) else [whole] * (len(testing) + 1)
     if len(parts) == len(testing):
         return dict(zip(testing, parts))
     if len(parts) > len(testing):
@@ -104,8 +129,10 @@ def _by_summary(step: Step, report: RunReport, goes_on: bool, output: str, root:
     if report.summarised and report.error_beside not in ("", LATE_ERROR):
         return Ending(None if goes_on and report.error_beside == TASK_ERROR else 1, report, True)
     hiding = [each for each in step.filters if _may_hide(each, output)]
-    is_in_parts = bool(_SUMMARISES_IN_PARTS.intersection(report.runners))
-    if not report.green or (is_in_parts and not all(map(_shows_a_failure, hiding))):
+    signs = [line for runner in report.runners for line in _FAILURE_LINES.get(runner, ())]
+    is_denied = re.search(r"(?m)^[#ℹ] fail 0$", output) and report.runners == ("node",)
+    is_sure = not signs or is_denied or all(_lets_through(each, signs) for each in hiding)
+    if not (report.green and is_sure):
         return Ending(None, report)
     return Ending(0, report, by_summary=True, is_partial=has_more_steps or bool(hiding))
 
@@ -121,15 +148,20 @@ def _may_hide(call: Invocation, output: str) -> bool:
     return call.program not in ("tee", "cat")
 
 
-def _shows_a_failure(call: Invocation) -> bool:
-    """Whether a filter lets the closing `FAIL` through."""
+def _lets_through(call: Invocation, lines: Sequence[str]) -> bool:
+    """Whether a filter shows any of these closing lines."""
     if call.program not in ("grep", "egrep", "rg"):
         return call.program == "tail"
     flags = "".join(word for word in call.argv[1:] if re.fullmatch(r"-[a-zA-Z]+", word))
-    patterns = "|".join(word for word in call.argv[1:] if not word.startswith("-"))
-    patterns = patterns.upper() if "i" in flags else patterns
-    if "v" in flags:
-        return "FAIL" not in patterns
-    return any(
-        each.strip("^()\\st ") == "FAIL" for each in re.sub(r"--- \(.*?\)", "", patterns).split("|")
-    )
+    if set(flags) & set("cqolm"):
+        return False
+    pattern = "|".join(word for word in call.argv[1:] if not re.fullmatch(r"-\w+|--|\d+|", word))
+    if call.program == "grep" and not set(flags) & set("EP"):
+        pattern = re.sub(r"\\?[|()]", lambda sign: sign[0][1:] or f"\\{sign[0]}", pattern)
+        pattern = pattern.replace("\\|", "|") if flags.count("e") > 1 else pattern
+    try:
+        # grep has just run this pattern, and these lines are short.
+        wanted = re.compile(pattern.replace("[[:space:]]", r"\s"), re.I if "i" in flags else 0)
+    except re.error:
+        return False
+    return any(bool(wanted.search(line)) != ("v" in flags) for line in lines)

@@ -6,20 +6,24 @@ import contextlib
 import os
 import shlex
 import tempfile
-from collections.abc import Sequence
 from dataclasses import dataclass
 
+from seams_evidence._direct.effects import note_effects
 from seams_evidence._direct.ending import Ending, endings_of
-from seams_evidence._direct.steps import Step, note_effects
+from seams_evidence._direct.shown import logs_of
+from seams_evidence._direct.steps import Step
 from seams_evidence._direct.timing import ran_after, ran_on_a_stash, ran_on_other_code
 from seams_evidence._lending.foreign import venv_to_use_instead
 from seams_evidence._reading.outcome import Outcome
 from seams_evidence._reading.report import RunReport
 from seams_evidence._receipts.evidence import ALREADY_FAILING, Receipt
+from seams_evidence._receipts.loose import without_bearing
 from seams_evidence._receipts.weighing import is_suite
 from seams_evidence._related.scope import Scope
+from seams_evidence._related.sources import Sources, language_of
 from seams_evidence._verify.dependencies import missing_dependency
 from seams_evidence._verify.earning import (
+    NO_TEST_SELECTED,
     moved_code,
     narrow_id,
     note_moved,
@@ -32,8 +36,7 @@ from seams_facts.matching import known_checks, match_check
 from seams_facts.repository import Repository
 from seams_facts.settings import Settings, is_code
 from seams_facts.snapshots import Snapshot, after_moving, fingerprint_of_commit
-from seams_gate import Context, classify
-from seams_gate.suite_paths import is_test_path
+from seams_gate.suite_paths import is_collected, is_test_path
 from seams_gate.text import as_data, listed
 from seams_ledger import SeamsError
 
@@ -52,6 +55,7 @@ class DirectRun:
     succeeded: bool
     seconds: float
     output: str
+    began: float | None
 
     def record(self, steps: list[Step]) -> list[str]:
         """The sentences to be said aloud."""
@@ -59,9 +63,14 @@ class DirectRun:
         note_effects(steps, root)
         self._steps, self._said = steps, list[str]()
         self._recorder = Recorder(self.repository, self.settings, self.after)
-        self._moved = moved_code(self.repository, self.settings, self.before, self.after)
+        moved = moved_code(self.repository, self.settings, self.before, self.after)
+        loose = without_bearing(root, moved, self.before, self.after)
+        self._moved = [path for path in moved if path not in loose]
+        self._logs = logs_of(steps, self.began) if self.began else {}
         self._checks = {check.name: check for check in known_checks(self.repository, self.settings)}
-        endings = endings_of(steps, self.status, self.succeeded, self.output, root)
+        endings = endings_of(
+            self.command, steps, self.status, self.succeeded, self.output, root, self._logs
+        )
         if venv := venv_to_use_instead(self.repository.git_dir, self.command):
             names = [step.as_check(root).name for step in endings if step.checks]
             return [
@@ -96,16 +105,14 @@ class DirectRun:
         run = run._replace(by_summary=ending.by_summary)
         if not step.checks and not run.scope:
             return
-        if self._moved and not ran_after(
-            self._moved, self._shown(), step, self._steps, self.settings
-        ):
+        if not ran_after(self._moved, step, self._steps, self.settings):
             self._note_moved(step, run, report)
             return
         if ending.status and self._recorder.is_excused(run):
             run = run._replace(outcome=ALREADY_FAILING)
         self._said += filter(None, [store(self.repository, run)])
         if step.checks or Scope(*run.scope).has_tests:
-            self._recorder.note_debts(run, report, self.output.splitlines())
+            self._recorder.note_debts(run, report, self._output_of(step).splitlines())
 
     def _why_no_verdict(self, step: Step, ending: Ending, declared: Check | None) -> str | None:
         """What to tell the model about a step that says nothing of the code, if anything."""
@@ -113,12 +120,14 @@ class DirectRun:
         report, cause = ending.report, None
         if ending.status or ((ending.status is None or report.runners) and not report.green):
             with tempfile.NamedTemporaryFile(prefix="seams-output-", buffering=0) as log:
-                log.write(self.output.encode(errors="replace"))
+                log.write(self._output_of(step).encode(errors="replace"))
                 status = ending.status or (0 if report.no_test_ran else self.status or 1)
                 if ending.status != 0 or report.no_test_ran:
                     cause = says_nothing(Outcome(status, 0, log.name), step.command, wants_tests)
                 if ending.status and not cause:
                     cause = missing_dependency(self.repository, self.settings, self.after, log.name)
+        if report.uncounted and report.runners == ("node",) and not self._has_node_tests():
+            cause = NO_TEST_SELECTED
         if cause:
             return f"{as_data(cause)}."
         is_hidden = not step.call.decides_status or self.status is None
@@ -135,10 +144,12 @@ class DirectRun:
             ("" if folder == "." else f"cd {shlex.quote(folder)} && ") + step.command, 300
         )
 
-    def _shown(self) -> Sequence[str]:
-        root = self.repository.root
-        paths = classify(self.command, Context(self.cwd, project=root)).paths
-        return [os.path.relpath(path, root) for path in paths]
+    def _output_of(self, step: Step) -> str:
+        return "\n".join(filter(None, (self._logs.get(step), self.output)))
+
+    def _has_node_tests(self) -> bool:
+        paths = Sources(self.repository.root).paths
+        return any(language_of(path) == "js" and is_collected(path) for path in paths)
 
     def _note_moved(self, step: Step, run: Receipt, report: RunReport) -> None:
         if report.failures and run.exit_status:
@@ -146,7 +157,9 @@ class DirectRun:
             seen = run._replace(fingerprint=earlier.code.fingerprint, finished=False)
             earlier.note_debts(seen, report)
         repeats = self._steps[self._steps.index(step) + 1 :]
-        if step.checks and not any(each.command == step.command for each in repeats):
+        if step.checks and not any(
+            each.command == step.command or (each.tools and run.failures) for each in repeats
+        ):
             note_moved(self.repository, run)
             self._said.append(
                 f"{as_data(run.check)} earned no receipt, because the code changed while it ran: "

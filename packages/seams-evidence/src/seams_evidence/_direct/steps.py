@@ -8,7 +8,7 @@ import shlex
 
 from seams_facts.matching import match_check
 from seams_gate import Context, classify
-from seams_gate.shell import git_subcommand, invocations
+from seams_gate.shell import parses
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from seams_facts.matching import Match
     from seams_facts.repository import Repository
     from seams_facts.settings import Settings
-    from seams_gate import Invocation
+    from seams_gate import Invocation, Verdict
 
 _FILTERS = "tail head grep egrep rg sed awk cut tee cat sort uniq wc tr".split()
 _MAY_TEST = (
@@ -26,7 +26,6 @@ _RUNS_THE_PROJECT = (
     r"\.?[\w.-]*/|(?:python[\d.]*|node|tsx|ruby|php|perl|deno|bun|go|(?:ba|z)?sh|make|just|task"
     r"|npm|npx|pnpm|yarn|uv|poetry|hatch|pdm|mise|docker(?:-compose)? (?:compose|run|exec))\b"
 )
-_LEAVES_THE_CODE = ("add", "commit", "push", "tag")
 _MOST_STEPS = 40
 
 
@@ -35,11 +34,12 @@ class Step:
 
     command: as it would be typed alone, in `folder`.
     match: the repository's check that it is, if any. tools: the test runners that it comes to.
-    effect, paths: what it may write, as the gate sees it.
+    wrapped: what it starts in turn. effect, paths: what it may write. See `effects`.
     """
 
-    def __init__(self, call: Invocation, folder: str, exports: str) -> None:
-        self.call, self.folder, self.filters = call, folder, list["Invocation"]()
+    def __init__(self, call: Invocation, folder: str, exports: str, line: Verdict) -> None:
+        self.call, self.folder, self.line = call, folder, line
+        self.filters, self.wrapped = list["Invocation"](), list["Invocation"]()
         variables = [f"{name}={shlex.quote(value)}" for name, value in call.environment.items()]
         words = shlex.join(call.argv) if call.is_literal else " ".join(call.argv)
         self.command = exports + " ".join([*variables, words])
@@ -67,7 +67,8 @@ class Step:
 
 def steps_in(command: str, cwd: str, repository: Repository, settings: Settings) -> list[Step]:
     """Only those that run in this work tree are taken for checks."""
-    steps, root = split(command, cwd), repository.root
+    root = repository.root
+    steps = split(command, cwd, root)
     for step in steps:
         is_here = f"{step.folder}/".startswith(f"{root}/") and step.call.directory is not None
         # Seams stores its own receipts.
@@ -79,26 +80,43 @@ def steps_in(command: str, cwd: str, repository: Repository, settings: Settings)
     return steps
 
 
-def split(command: str, cwd: str) -> list[Step]:
+def split(command: str, cwd: str, root: str) -> list[Step]:
     exports = "".join(f"{each}; " for each in re.findall(r"\bexport +\w+=[^\s;&|]*", command))
     steps: list[Step] = []
-    for call in invocations(command):
+    line = classify(command, Context(cwd, project=root))
+    # Only a line that is taken for a write can be one that does not parse.
+    for call in line.invocations if line.effect != "write" or parses(command) else ():
         if call.wrappers:
             if steps and call.program in _FILTERS and call.text != steps[-1].call.text:
                 steps[-1].filters.append(call)
+            elif steps:
+                steps[-1].wrapped.append(call)
             continue
-        is_piped = re.search(rf"(?<!\|)\|&?\s*{re.escape(call.text)}", command)
-        reads_a_log = steps and re.search(r">\s*[^&\s]", steps[-1].call.text)
-        if (
-            steps
-            and call.program in _FILTERS
-            and (is_piped or (reads_a_log and "-i" not in call.argv))
-        ):
+        is_piped = re.search(rf"(?<!\|)\|&?\s*{as_typed(call)}", command)
+        if steps and call.program in _FILTERS and is_piped:
             steps[-1].filters.append(call)
+        elif (
+            call.program in _FILTERS and not line.written_by(call) and (by := _logger(call, steps))
+        ):
+            by.filters.append(call)
         else:
             folder = os.path.realpath(os.path.join(cwd, call.directory or "."))
-            steps.append(Step(call, folder, exports))
+            steps.append(Step(call, folder, exports, line))
     return steps if len(steps) <= _MOST_STEPS else []
+
+
+def as_typed(call: Invocation) -> str:
+    """A pattern for its place in the line, where it may be spaced otherwise."""
+    return r"\s*".join(map(re.escape, call.text.split()))
+
+
+def _logger(reader: Invocation, steps: list[Step]) -> Step | None:
+    """The latest step whose output went to the file that this one reads."""
+    for step in reversed(steps):
+        for target in re.findall(r">\s*([^&\s>]\S*)", step.call.text):
+            if target.strip("\"'") in reader.text and target != "/dev/null":
+                return step
+    return None
 
 
 def runners_of(step: Step, root: str) -> list[str]:
@@ -114,16 +132,3 @@ def runners_of(step: Step, root: str) -> list[str]:
         cannot_fail(step.command, step.folder) or "exit status"
     )
     return [] if is_idle else tools
-
-
-def note_effects(steps: list[Step], root: str) -> None:
-    for step in steps:
-        texts = [step.call.text, *(each.text for each in step.filters)]
-        verdict = classify(" | ".join(texts), Context(step.folder, project=root))
-        step.paths = [os.path.relpath(path, root) for path in verdict.paths]
-        if step.checks or git_subcommand(step.call) in _LEAVES_THE_CODE:
-            step.effect = "read"
-        else:
-            # The text of a here-document is not part of the step's own.
-            is_hidden = verdict.effect == "read" and "<<" in step.call.text
-            step.effect = "opaque" if is_hidden else verdict.effect

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from seams_evidence._direct.steps import Step
+from seams_evidence._related.sources import is_under
 from seams_facts.settings import Settings, is_code
 from seams_gate.shell import git_subcommand
 
@@ -13,8 +14,8 @@ def ran_on_other_code(step: Step, steps: Sequence[Step], settings: Settings) -> 
     """As between `git stash` and `git stash pop`, or between an edit and its undoing."""
     earlier, later = _around(step, steps, settings)
     return any(
-        (one.effect == other.effect == "write" and (_is_blind(one) or _is_blind(other)))
-        or bool(set(one.paths) & set(other.paths) and other.call.program != "rm")
+        (one.effect == other.effect == "write" and _is_blind(other))
+        or (other.call.program != "rm" and _may_undo(other, one))
         or (one.call.argv[0] == other.call.argv[0] and "/" in one.call.argv[0])
         or git_subcommand(other.call) in ("stash", "checkout", "restore", "switch", "reset")
         for one in earlier
@@ -31,20 +32,18 @@ def ran_on_a_stash(step: Step, steps: Sequence[Step], settings: Settings) -> boo
     return words == [{"stash"}] and earlier[0].call.program == "git"
 
 
-def ran_after(
-    moved: Sequence[str],
-    shown: Sequence[str],
-    step: Step,
-    steps: Sequence[Step],
-    settings: Settings,
-) -> bool:
-    """Whether the files that changed did so before the step. The command names those `shown`."""
+def ran_after(moved: Sequence[str], step: Step, steps: Sequence[Step], settings: Settings) -> bool:
+    """Whether each file that changed could have done so only before the step began."""
     earlier, later = _around(step, steps, settings)
-    if any(_is_among(path, each.paths) for path in moved for each in later):
-        return False
-    if all(_is_among(path, shown) for path in moved):
-        return not any(each.effect == "write" and _is_blind(each) for each in later)
-    return any(map(_is_blind, earlier)) and not any(map(_is_blind, later))
+
+    def may_have_changed(path: str, each: Step) -> bool:
+        return _is_blind(each) or any(is_under(path, written) for written in each.paths)
+
+    return all(
+        any(may_have_changed(path, each) for each in earlier)
+        and not any(may_have_changed(path, each) for each in later)
+        for path in moved
+    )
 
 
 def _around(step: Step, steps: Sequence[Step], settings: Settings) -> tuple[list[Step], list[Step]]:
@@ -59,10 +58,10 @@ def _around(step: Step, steps: Sequence[Step], settings: Settings) -> tuple[list
     return list(filter(may_change_code, steps[:at])), list(filter(may_change_code, steps[at + 1 :]))
 
 
+def _may_undo(later: Step, earlier: Step) -> bool:
+    return any(is_under(path, written) for path in later.paths for written in earlier.paths)
+
+
 def _is_blind(step: Step) -> bool:
     """Whether it may write files that it does not name."""
-    return step.effect == "opaque" or not step.paths or step.call.program == "git"
-
-
-def _is_among(path: str, shown: Sequence[str]) -> bool:
-    return any(f"{path}/".startswith(f"{each}/") for each in shown)
+    return step.effect == "opaque" or "." in step.paths

@@ -41,6 +41,7 @@ _ERRORS = {
         r"|\s+evaluation failed|nox > .* failed|(?:\[\w+\] )?BUILD FAIL|\s*ERROR +run failed"
     ),
 }
+_AFTERWORD = re.compile(r"FAIL$|[#ℹ] (?:suites|pass|fail|cancelled|skipped|todo|duration_ms) \d")
 _LOOKS_WRONG = re.compile(
     r"Traceback \(most|\w*(?:Error|Exception): |(?:error|ERROR|FAIL(?:ED)?|fatal)\b|\[ERROR\]"
     r"|Found \d+ errors?|✖ \d+ problems? \([1-9]|\S+: error\b"
@@ -67,15 +68,30 @@ def read_output(output: str, *, root: str | os.PathLike[str] = "", command: str 
     return _read(lambda: text_lines(output), (), os.fspath(root), command)
 
 
-def read_runs(output: str, *, root: str = "", command: str = "") -> list[RunReport]:
-    """A report for each closing summary, in an output that holds several runs."""
+def read_runs(
+    output: str, *, root: str = "", command: str = "", joins_packages: bool = False
+) -> list[RunReport]:
+    """A report for each closing summary, in an output that holds several runs.
+
+    joins_packages: Go sums up each package, so take a run to last until one comes again.
+    """
     lines = list(text_lines(output))
     readers, ends, summaries = readers_for(iter(lines)), [0], 0
+    packages: set[str] = set()
     for number, line in enumerate(lines, 1):
         for reader in readers if line else ():
             reader.read(line)
-        if summaries < (summaries := sum(reader.summaries for reader in readers)):
+        is_summary = summaries < (summaries := sum(reader.summaries for reader in readers))
+        package = "".join(line.split("\t")[1:2]).partition(" ")[0] if is_summary else ""
+        if joins_packages and package and packages and package not in packages:
+            ends[-1] = number
+        elif is_summary:
             ends.append(number)
+            packages = set()
+        elif ends[1:] and (_AFTERWORD.match(line) or _ERRORS[TASK_ERROR].match(line)):
+            # Until the next run prints anything, these lines are about the last one.
+            ends[-1] = number if not any(lines[ends[-1] : number - 1]) else ends[-1]
+        packages.update(filter(None, [package]))
     ends[-1] = len(lines) if ends[1:] else 0
     parts = ("\n".join(lines[start:end]) for start, end in zip(ends, ends[1:]))
     return [read_output(part, root=root, command=command) for part in parts]
@@ -134,6 +150,8 @@ class _Margin:
         is_files = all(re.search(r"^\S+\.[cm]?[jt]s$", name) for name in report.passed_names)
         if self.is_filtered and is_files and report.passed == len(report.passed_names):
             report = report._replace(passed=0, passed_names=frozenset())
+        if self.is_filtered and report.runners == ("node",):
+            report = report._replace(uncounted=False)
         stopped = report.stopped or (self.fails_fast and report.failed > 0)
         return report._replace(stopped=stopped, cut=self.is_cut, error_beside=error)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 
 from seams_evidence._receipts.evidence import OUTDATED
+from seams_evidence._receipts.loose import loose_files, still_applies
 from seams_evidence._receipts.store import receipts_of
 from seams_evidence._receipts.surroundings import stamp_of
 from seams_facts.snapshots import Code, committed_content, counts_as_code, snapshot_to_fingerprint
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
     from seams_facts.snapshots import Snapshot
 
 __all__ = ["checks_have_passed", "current_evidence", "receipts_of", "stored_evidence"]
+
+_RECENT = 8
 
 
 def checks_have_passed(repository: Repository) -> bool:
@@ -72,13 +75,22 @@ def stored_evidence(
 ) -> Evidence:
     """The receipts of this code, and the earlier passes of checks whose inputs are unchanged."""
     receipts, code = receipts_of(repository), Code(repository, settings, snapshot)
+    has_loose = bool(loose_files(snapshot))
     stamp = functools.cache(functools.partial(stamp_of, repository.root))
+
+    @functools.cache
+    def recent() -> list[Receipt]:
+        return receipts.all()[-_RECENT:]
+
+    def applies(run: Receipt) -> bool:
+        may_differ = run.exit_status == 0 and (run.loose or has_loose) and run in recent()
+        return bool(may_differ) and still_applies(run, repository, settings, snapshot)
 
     def as_now(receipt: Receipt) -> Receipt:
         differing = [path for path, then in receipt.local if stamp(path) != then]
         if (receipt.reads_prose or all_read_prose) and receipt.prose != code.prose:
             differing.append("documentation")
-        if code.is_named_by(receipt.fingerprint, receipt.commit):
+        if code.is_named_by(receipt.fingerprint, receipt.commit) or applies(receipt):
             speaks_for = OUTDATED + differing[0] if differing else code.fingerprint
             return receipt._replace(fingerprint=speaks_for)
         return receipt._replace(fingerprint="") if differing else receipt

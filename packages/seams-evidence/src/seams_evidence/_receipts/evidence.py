@@ -37,8 +37,25 @@ class Receipt(
         "Receipt",
         "check fingerprint outcome exit_status duration time commit narrow log "
         "passed failed skipped scope finished by_summary reads_prose failures local "
-        "prose setup environment",
-        defaults=(None, "", None, None, None, None, None, False, False, False, (), (), "", "", ""),
+        "prose setup environment loose",
+        defaults=(
+            None,
+            "",
+            None,
+            None,
+            None,
+            None,
+            None,
+            False,
+            False,
+            False,
+            (),
+            (),
+            "",
+            "",
+            "",
+            (),
+        ),
     )
 ):
     """`narrow` is empty for a whole check, and else tells one narrow command from another.
@@ -51,6 +68,7 @@ class Receipt(
     finished: every test had its turn, and `failures` names all that failed.
     scope: the fields of a `Scope`: which tests the run chose.
     local, prose, setup, environment: what it saw beside the code. See `surroundings`.
+    loose: the untracked files without which it may still apply. See `loose`.
     """
 
     __slots__ = ()
@@ -129,17 +147,21 @@ class Evidence:
         return next((r for r in present if (r.check, r.narrow) == (name, narrow)), None)
 
 
-class Gap(namedtuple("Gap", "state check receipt names", defaults=("", None, ()))):
+class Gap(namedtuple("Gap", "state check receipt names left_out", defaults=("", None, (), ()))):
     """One reason why the evidence is not enough, and the receipt that shows it, if any does.
 
     state: failed, failed-moving, already-failing, owed, untested, running, moved, stale or missing.
     names: the tests that fail or are owed, or the files that are untested.
+    left_out: the test files that those still want.
     """
 
     __slots__ = ()
 
     def __str__(self) -> str:
         check = as_data(self.check, 60)
+        if self.state == "untested" and self.left_out:
+            tests = listed(self.left_out, 3)
+            return f"tests that bear on {listed(self.names, 3)} have not run, in {tests}"
         if self.state in ("owed", "untested"):
             return _SENTENCES[self.state].format(listed(self.names, 3) or f"the check {check}")
         if self.receipt and self.receipt.fingerprint.startswith(OUTDATED):
@@ -172,7 +194,9 @@ def evidence_gaps(
             return failures
         if not (evidence.passing or evidence.already_failing):
             return [_why_no_run(evidence, "", evidence.latest)]
-        return [Gap("untested", names=tuple(evidence.untested))] if evidence.untested else []
+        left_out = dict.fromkeys(test for tests in evidence.untested.values() for test in tests)
+        untested = Gap("untested", names=tuple(evidence.untested), left_out=tuple(left_out))
+        return [untested] if evidence.untested else []
     gaps = []
     for name in required:
         if failure := next((gap for gap in failures if gap.check == name), None):

@@ -21,6 +21,7 @@ from seams_gate.suite_paths import is_collected
 
 _LONG_SECONDS = 60
 _MANY_TEST_FILES = 50
+_FEW_TEST_FILES = 10
 
 
 def is_suite(check: Check) -> bool:
@@ -39,6 +40,17 @@ def is_long(suite: Check, evidence: Evidence, sources: Sources) -> bool:
     if last and (last.finished or last.exit_status == 0):
         return bool(last.duration > _LONG_SECONDS)
     return sum(map(is_collected, sources.paths)) > _MANY_TEST_FILES
+
+
+def _quick_files(suites: Sequence[Check], evidence: Evidence, sources: Sources) -> int:
+    """How many test files may be asked for: a minute's share of a long suite, and at most ten."""
+    count = sum(map(is_collected, sources.paths))
+    long = [suite for suite in suites if is_long(suite, evidence, sources)]
+    if not long and (suites or count <= _MANY_TEST_FILES):
+        return len(sources.paths)
+    runs = filter(None, (evidence.latest_whole.get(suite.name) for suite in long))
+    seconds = max([_LONG_SECONDS, *(run.duration for run in runs)])
+    return min(_FEW_TEST_FILES, int(count * _LONG_SECONDS / seconds))
 
 
 def weigh(
@@ -123,7 +135,8 @@ def _weigh_bearing(
     if suites and all(evidence.full(suite.name) for suite in suites):
         return  # nothing more can be run here
     scopes = [_scope(run) for run in (*evidence.passing, *evidence.already_failing)]
-    evidence.untested, unreached = bearing_of(scopes, changed, before, sources)
+    most_files = _quick_files(suites, evidence, sources)
+    evidence.untested, unreached = bearing_of(scopes, changed, before, sources, most_files)
     languages = {language_of(path) for path in sources.paths if unreached and is_collected(path)}
     is_quick = unreached and any(not is_long(suite, evidence, sources) for suite in suites)
     for path in unreached:

@@ -70,9 +70,19 @@ class _Open(NamedTuple):
     lines: list[str]
 
 
-@functools.lru_cache(maxsize=256)
 def definitions(path: str, text: str) -> list[Definition]:
     """A function that is nested in another is part of it."""
+    return _parts(path, text)[0]
+
+
+def other_lines(path: str, text: str) -> list[str]:
+    """What stands outside every definition, such as imports and exports."""
+    return _parts(path, text)[1]
+
+
+@functools.lru_cache(maxsize=256)
+def _parts(path: str, text: str) -> tuple[list[Definition], list[str]]:
+    others: list[str] = []
     found: list[_Open] = []
     around: list[_Open] = []
     marks: list[str] = []
@@ -96,7 +106,10 @@ def definitions(path: str, text: str) -> list[Definition]:
             marks.append(line)
         elif around:
             around[-1].lines.append(line)
-    return [Definition(each.names, "\n".join(each.lines), each.is_test) for each in found]
+        else:
+            others.append(line)
+    named = [Definition(each.names, "\n".join(each.lines), each.is_test) for each in found]
+    return named, others + marks
 
 
 def _head(line: str, indent: int, is_marked: bool, path: str) -> tuple[str, bool, bool] | None:

@@ -78,7 +78,7 @@ class Scope(NamedTuple):
 def scope_of(check: Check, sources: Sources, *, saw_tests: bool, is_whole: bool) -> Scope:
     """saw_tests: it is known to have run tests, though perhaps through a program not known here."""
     parts = [_of_call(call, sources) for call in runner_calls(check, sources.root)]
-    scripts = [] if parts else _scripts(check, sources)
+    scripts = [] if parts else scripts_of(check, sources)
     tests = tuple(path for path in scripts if _runs_itself(path, sources, saw_tests))
     # A script such as `e2e.sh` may say nothing that can be read here.
     is_named_so = not any(map(is_collected, scripts)) and re.match(_NAMED_AS_TESTS, check.command)
@@ -137,13 +137,19 @@ def _picked(
     patterns = given.operands if language == "rs" else given.names
     naming = [w for w in given.operands if language == "py" and names_file(w, call, path, sources)]
     inner = [_within_file(word, path) for word in naming]
-    if not patterns and (not inner or () in inner):
+    dropped = [
+        _within_file(word, path)
+        for word in given.left_out
+        if "::" in word and "[" not in word and names_file(word, call, path, sources)
+    ]
+    if not patterns and not dropped and (not inner or () in inner):
         return None
     tests = tests_in(path, sources.text(path))
     picked = [
         test
         for test in tests
         if (not inner or any(test.names[: len(each)] == each for each in inner))
+        and not any(test.names[: len(each)] == each for each in dropped)
         and (not patterns or any(_matches(each, test, path) for each in patterns))
     ]
     return None if len(picked) == len(tests) else picked
@@ -188,7 +194,7 @@ def _hashed(given: Arguments, option: re.Pattern[str], also: list[str]) -> str:
     return hashlib.sha256(ascii(sorted(found)).encode()).hexdigest()[:8] if found else ""
 
 
-def _scripts(check: Check, sources: Sources) -> list[str]:
+def scripts_of(check: Check, sources: Sources) -> list[str]:
     """The project's files that a command runs by name, or that its one-off program imports."""
     found: list[str] = []
     for call in invocations(check.command):

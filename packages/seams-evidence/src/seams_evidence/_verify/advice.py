@@ -51,14 +51,15 @@ def settling_commands(
     suites = [check for check in called_for if is_suite(check)]
     related = related_among(sources, changed)
     owed = {debt.file: (debt.file,) for debt in evidence.owed if debt.file}
-    wanted = Related({**related.by_file, **owed})
+    lacking = {path: tuple(tests) for path, tests in evidence.untested.items() if tests}
+    wanted = Related({**related.by_file, **lacking, **owed})
     needs_all = any(not tests for tests in evidence.untested.values())
     parts = []
     for suite in () if any(map(is_suite, whole)) else suites:
         cut = related_check(suite, repository.root, wanted)
         is_quick = not is_long(suite, evidence, sources)
         if cut == suite and not is_quick:
-            return Advice(tests=list(dict.fromkeys([*owed, *related.tests])))
+            return Advice(tests=list(dict.fromkeys([*owed, *wanted.tests])))
         if cut and not (is_quick and (needs_all or len(_typed(suite)) <= len(_typed(cut)))):
             parts.append(cut)
         elif is_quick and (cut or not wanted.tests):

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from seams_evidence._reading.report import RunReport
 from seams_evidence._receipts.evidence import FAILED, PASSED, Receipt
 from seams_evidence._receipts.excuses import Excuses
+from seams_evidence._receipts.loose import loose_files
 from seams_evidence._receipts.owed import Debts
 from seams_evidence._receipts.surroundings import local_stamps, reads_prose, setup_stamp
 from seams_evidence._receipts.weighing import is_suite
@@ -69,6 +70,7 @@ class Recorder:
             finished=finished and status is not None and len(failures) <= _MOST_FAILURES_KEPT,
             scope=scope if scope != Scope() else None,
             local=local_stamps(root, check.directory),
+            loose=loose_files(self._snapshot),
             prose=self.code.prose,
             reads_prose=reads_prose(check, steps),
             setup=setup_stamp(root, check) if status == 0 and not narrow else "",

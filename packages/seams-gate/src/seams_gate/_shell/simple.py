@@ -64,8 +64,7 @@ def run_simple(node: Simple, state: State, frame: Frame, walker: Walker) -> Outc
     frame, saved_to = apply_redirects(node.redirects, state, frame, walker)
     redirected, listed = walker.writes[first_write:], len(walker.invocations)
     outcome = run(argv, state, frame.setting(environment) if count else frame, walker)
-    for write in redirected:
-        write.invocation = next(iter(walker.invocations[listed : listed + 1]), None)
+    attribute_redirects(redirected, saved_to, walker.invocations[listed:])
     if saved_to:
         operator, target = saved_to
         if walker.printed is not None:
@@ -75,6 +74,16 @@ def run_simple(node: Simple, state: State, frame: Frame, walker: Walker) -> Outc
         succeeded, failed = (end and end.assign("_", (argv[-1],)) for end in outcome)
         return succeeded, failed
     return outcome
+
+
+def attribute_redirects(
+    writes: list[Write], saved_to: tuple[str, str] | None, started: list[Invocation]
+) -> None:
+    for write in writes:
+        write.invocation = started[0] if started else None
+    if saved_to and not saved_to[0].endswith(">>") and is_shown(saved_to[1]):
+        for invocation in started:
+            invocation.saves_to = invocation.saves_to or saved_to[1]
 
 
 def assigned_name(word: Word) -> str:

@@ -22,6 +22,7 @@ class Invocation:
     decides_status: whether the line's exit status being 0 proves that its own was.
     background: whether the line may end before it does.
     text: the source of the simple command that it is part of.
+    saves_to: the file that its output replaces, if the command shows one, from `directory`.
     """
 
     __slots__ = (
@@ -33,6 +34,7 @@ class Invocation:
         "directory",
         "environment",
         "is_literal",
+        "saves_to",
         "text",
         "wrappers",
         "wraps",
@@ -59,6 +61,7 @@ class Invocation:
         self.decides_status: bool = decides_status
         self.background: bool = background
         self.text: str = text
+        self.saves_to: str | None = None
         self._stdin: str | None = None
         self._state: State | None = None
 
@@ -71,6 +74,11 @@ class Invocation:
     def program(self) -> str:
         """The program's name, without its folder."""
         return self.argv[0].rpartition("/")[2]
+
+    @property
+    def given(self) -> str:
+        """Its input, as far as the command shows it, as in a here-document."""
+        return self._stdin or ""
 
     def __repr__(self) -> str:
         return f"Invocation({self.argv!r})"
@@ -129,6 +137,17 @@ class Verdict:
         self.invocations: tuple[Invocation, ...] = tuple(invocations)
         self._writes = tuple(writes)
         self._runs_opaque = opaque is not None
+
+    def written_by(self, invocation: Invocation) -> list[str | None]:
+        """The paths that one of its invocations writes, with None for any that is not shown."""
+        return [
+            write.path
+            for write in self._writes
+            if (writer := write.invocation)
+            and writer.text == invocation.text
+            # A loop's later turns are not listed.
+            and (writer is invocation or writer not in self.invocations)
+        ]
 
     def __repr__(self) -> str:
         return f"Verdict({self.effect!r}, {self.reason!r})"

@@ -18,7 +18,7 @@ from seams_gate._line.nodes import (
 from seams_gate._line.state import NAME, UNSHOWN, State, either, is_shown
 from seams_gate._shell import expand
 from seams_gate._shell.frame import Frame
-from seams_gate._shell.simple import apply_redirects, run_simple, tested
+from seams_gate._shell.simple import apply_redirects, attribute_redirects, run_simple, tested
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -87,14 +87,18 @@ class Walker:
             self.budget.count_command()
             return run_simple(node, state, frame, self)
         self.budget.spend()
+        first_write, saved_to = len(self.writes), None
         if node.redirects:
             part = " ".join(redirect.source for redirect in node.redirects)
-            frame, _ = apply_redirects(node.redirects, state, frame.showing(part), self)
+            frame, saved_to = apply_redirects(node.redirects, state, frame.showing(part), self)
+        redirected, listed = self.writes[first_write:], len(self.invocations)
         nests = node.kind not in ("sequence", "chain", "pipeline")
         if nests:
             self.budget.descend()
         outcome = _WALK[node.kind](self, node, state, frame)
         self.budget.depth -= nests
+        if node.redirects:
+            attribute_redirects(redirected, saved_to, self.invocations[listed:])
         if node.kind in ("for", "while") and self.printed:
             self.printed += UNSHOWN  # the other turns
         elif node.kind not in ("sequence", "chain", "pipeline", "subshell", "group"):

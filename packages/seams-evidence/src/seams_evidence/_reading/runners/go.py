@@ -23,19 +23,23 @@ class Reader(Runner):
     def _start_package(self) -> None:
         self._tests: dict[str, Failure] = {}
         self._results: dict[str, str] = {}
-        self._said_fail = self._is_empty = False
+        self._said_fail = self._said_pass = self._is_empty = False
 
     def read(self, line: str) -> None:
         if line.startswith(('{"Time":', '{"Action":', '{"ImportPath":')):
             self._event(line)
         elif found := _RESULT.fullmatch(line):
+            self._close_unnamed()
             if self._results.get(found[2]) != "FAIL":  # with -count, one failure is enough
                 self._results[found[2]] = found[1]
             self._attend(found[2])
         elif found := _RUNNING.fullmatch(line):
+            self._close_unnamed()
             self._attend(found[1])
         elif found := _PACKAGE.fullmatch(line):
             self._close_package(found[1].strip(), found[2], found[3])
+        elif line == "PASS":
+            self._said_pass = True
         elif line == "FAIL":
             self._said_fail = True
         elif line == "testing: warning: no tests to run":
@@ -49,6 +53,12 @@ class Reader(Runner):
             if found := re.match(r" +(\S+_test\.go):\d+: ", line):
                 self.current.file = self.current.file or found[1]
             self.current.hear(line)
+
+    def _close_unnamed(self) -> None:
+        """A package says PASS only when all went well. A filter may drop the `ok` that follows."""
+        if self._said_pass and self._results:
+            self._close_package("ok", "", "")
+        self._said_pass = False
 
     def _attend(self, test: str) -> None:
         self.current = self._tests.setdefault(test, Failure(test))
@@ -67,7 +77,7 @@ class Reader(Runner):
                 self.read(each)
 
     def _close_package(self, verdict: str, package: str, rest: str) -> None:
-        passed, failed, skipped = self._place(f"{package} ")
+        passed, failed, skipped = self._place(f"{package} ".lstrip())
         if verdict == "FAIL":
             self.broken |= not failed
             # A test binary that reaches its end says FAIL. One dead in log.Fatal does not.
@@ -99,6 +109,7 @@ class Reader(Runner):
             for line in lines:
                 self.read(line)
             self.under_way |= package != "None"
+        self._close_unnamed()
         self._place("")
         # The last word of a run whose failing package is not in this part of the log.
         self.broken |= self._said_fail and bool(self.summaries) and not self.failures

@@ -16,6 +16,7 @@ class Node(Runner):
     def __init__(self) -> None:
         super().__init__()
         self.failed_parents = 0
+        self._counts: list[str] = []
         self._suites: dict[int, str] = {}
         self._last_depth = self._last_failure_depth = -1
 
@@ -47,6 +48,10 @@ class Node(Runner):
         if found := _COUNT.fullmatch(text):
             kind, number = found[1], int(found[2])
             self.stopped |= kind == "cancelled" and number > 0
+            if kind in self._counts or self.under_way:
+                self._counts = []
+            self.summaries -= bool(self._counts)  # its lines are one summary together
+            self._counts.append(kind)
             self.total(
                 passed=number if kind == "pass" else 0,
                 failed=number if kind == "fail" else 0,
@@ -54,6 +59,9 @@ class Node(Runner):
             )
 
     def end(self) -> None:
+        # A filter may keep the count of failures and drop that of passes.
+        self.uncounted = "fail" in self._counts and "pass" not in self._counts and not self.skipped
+        self.under_way |= bool(self._counts) and not {"pass", "fail"} & set(self._counts)
         # node counts a test that failed only because its subtest did, though not such a suite.
         if self.failed <= len(self.failures) + self.failed_parents:
             self.failed = min(self.failed, len(self.failures))

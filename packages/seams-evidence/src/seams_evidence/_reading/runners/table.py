@@ -21,7 +21,7 @@ SIGNS = {
     "node_tap": ("\nTAP version", "not ok ", "\n# pass ", "\n# fail ", "\n1.."),
     "node_spec": ("ℹ pass ", "ℹ fail ", "✖ "),
     "mocha": (" passing", " failing"),
-    "go": ("--- FAIL", "=== RUN", "ok  \t", "FAIL\t", "?   \t", '"Action":'),
+    "go": ("--- FAIL", "--- PASS", "=== RUN", "ok  \t", "FAIL\t", "?   \t", '"Action":'),
     "cargo": ("test result: ", "\nrunning ", "could not compile"),
     "rspec": (" example, ", " examples, ", "\nrspec ", "Failure/Error"),
     "minitest": (" assertions, ", "\n# Running"),
