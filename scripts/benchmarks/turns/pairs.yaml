@@ -183,3 +183,24 @@
   project: go
   steps:
     - edit: [shop/shop.go, "package shop", "//go:build ignore\n\npackage shop"]
+
+- name: a loop over the test files shows only its last turn
+  kind: broken
+  project: javascript
+  steps:
+    - edit: [shop.js, "p / 5", "p / 4"]
+    - run: for f in test/*.test.js; do node --test $f; done 2>&1 | tail -9
+
+- name: the output is kept in a variable, and only its passes are shown
+  kind: broken
+  project: go
+  steps:
+    - edit: [shop/shop.go, "p / 5", "p / 4"]
+    - run: out=$(go test ./... 2>&1); echo "$out" | grep ^ok
+
+- name: the runner writes the report that it was asked for
+  kind: sound
+  project: python
+  steps:
+    - edit: [shop.py, "p // 5", "p * 20 // 100"]
+    - run: pytest -q --junitxml=report.xml | tail -2

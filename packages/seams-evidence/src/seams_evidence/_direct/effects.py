@@ -62,7 +62,8 @@ def _is_harmless(step: Step, sources: Sources) -> bool:
     tools = steps_of(check, sources.root)
     if _ONLY_LOOKS.match(words) or (tools and all(tools)):
         return not re.search(r"format|fmt|fix|prettier|black|isort", f"{words} {' '.join(tools)}")
-    scripts = scripts_of(check, sources) if step.may_be_a_suite else []
+    is_in_git = os.path.exists(f"{sources.root}/.git")
+    scripts = scripts_of(check, sources) if step.may_be_a_suite and is_in_git else []
     return bool(scripts) and not any(
         path.endswith("sh") or _MAY_WRITE.search(sources.text(path)) for path in scripts
     )

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import glob
+import os
 import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -74,6 +76,8 @@ def endings_of(
             endings[step] = Ending(status, report)
         elif report.failed or report.broken:
             endings[step] = Ending(1, report, by_summary=True)
+        elif report.runners and _lacks_turns(step, command, logs.get(step) or output):
+            endings[step] = Ending(None, report)
         elif report.runners and (succeeded or step is not steps[-1] or step.filters):
             endings[step] = _by_summary(step, report, bool(later), output, root)
         else:
@@ -102,6 +106,16 @@ def _reports(
     # A chain ends at its first failure. Otherwise it is not known which step said nothing.
     is_chain = all(step.call.decides_status for step in testing)
     return dict(zip(testing, parts)) if is_chain else {testing[0]: whole._replace(cut=True)}
+
+
+def _lacks_turns(step: Step, command: str, output: str) -> bool:
+    """Whether it ran in a loop over files, and the output does not show a run for each."""
+    names = re.findall(r"\b(?:for|read(?: -r)?) (\w+)", command)
+    if not any(re.search(rf"\$\{{?{name}\b", step.call.text) for name in names):
+        return False
+    patterns = [word for word in step.call.argv if "*" in word]
+    turns = sum(len(glob.glob(os.path.join(glob.escape(step.folder), p))) for p in patterns)
+    return len(read_runs(output)) < turns if turns else not step.call.is_literal
 
 
 def _is_to_blame(step: Step, steps: Sequence[Step], reports: dict[Step, RunReport]) -> bool:

@@ -65,7 +65,7 @@ class DirectRun:
         self._recorder = Recorder(self.repository, self.settings, self.after)
         moved = moved_code(self.repository, self.settings, self.before, self.after)
         loose = without_bearing(root, moved, self.before, self.after)
-        self._moved = [path for path in moved if path not in loose]
+        self._moved = [path for path in moved if path not in loose and not self._is_a_report(path)]
         self._logs = logs_of(steps, self.began) if self.began else {}
         self._checks = {check.name: check for check in known_checks(self.repository, self.settings)}
         endings = endings_of(
@@ -143,6 +143,14 @@ class DirectRun:
         return as_data(
             ("" if folder == "." else f"cd {shlex.quote(folder)} && ") + step.command, 300
         )
+
+    def _is_a_report(self, path: str) -> bool:
+        """A new file that a test runner was told to write, as with `--junitxml=report.xml`."""
+        state, name = self.after.files.get(path), os.path.basename(path)
+        told = (step for step in self._steps if step.tools and name in step.call.text)
+        is_new = state and not state.in_head and path not in self.before.files
+        is_named = any(name in step.call.text for step in self._steps if not step.tools)
+        return bool(is_new and not language_of(path) and any(told) and not is_named)
 
     def _output_of(self, step: Step) -> str:
         return "\n".join(filter(None, (self._logs.get(step), self.output)))

@@ -26,6 +26,7 @@ _RUNS_THE_PROJECT = (
     r"\.?[\w.-]*/|(?:python[\d.]*|node|tsx|ruby|php|perl|deno|bun|go|(?:ba|z)?sh|make|just|task"
     r"|npm|npx|pnpm|yarn|uv|poetry|hatch|pdm|mise|docker(?:-compose)? (?:compose|run|exec))\b"
 )
+_PIPE = r"(\bdone|[)}])?(?: 2>&1)? ?(?<!\|)\|&?\s*"  # the group is there after several commands
 _MOST_STEPS = 40
 
 
@@ -83,26 +84,31 @@ def steps_in(command: str, cwd: str, repository: Repository, settings: Settings)
 def split(command: str, cwd: str, root: str) -> list[Step]:
     exports = "".join(f"{each}; " for each in re.findall(r"\bexport +\w+=[^\s;&|]*", command))
     steps: list[Step] = []
+    sources: list[Step] = []  # those whose output is flowing
     line = classify(command, Context(cwd, project=root))
     # Only a line that is taken for a write can be one that does not parse.
     for call in line.invocations if line.effect != "write" or parses(command) else ():
+        if len(steps) > _MOST_STEPS:
+            return []
         if call.wrappers:
             if steps and call.program in _FILTERS and call.text != steps[-1].call.text:
                 steps[-1].filters.append(call)
             elif steps:
                 steps[-1].wrapped.append(call)
             continue
-        is_piped = re.search(rf"(?<!\|)\|&?\s*{as_typed(call)}", command)
-        if steps and call.program in _FILTERS and is_piped:
-            steps[-1].filters.append(call)
-        elif (
-            call.program in _FILTERS and not line.written_by(call) and (by := _logger(call, steps))
-        ):
-            by.filters.append(call)
+        pipe = re.search(_PIPE + as_typed(call), command) if call.program in _FILTERS else None
+        if sources and pipe:
+            sources = list(steps) if pipe[1] else sources
+        elif not line.written_by(call) and (keeper := _keeper(call, steps, command)):
+            sources = [keeper]
         else:
             folder = os.path.realpath(os.path.join(cwd, call.directory or "."))
             steps.append(Step(call, folder, exports, line))
-    return steps if len(steps) <= _MOST_STEPS else []
+            sources = steps[-1:]
+            continue
+        for step in sources if call.program in _FILTERS else ():
+            step.filters.append(call)
+    return steps
 
 
 def as_typed(call: Invocation) -> str:
@@ -110,12 +116,15 @@ def as_typed(call: Invocation) -> str:
     return r"\s*".join(map(re.escape, call.text.split()))
 
 
-def _logger(reader: Invocation, steps: list[Step]) -> Step | None:
-    """The latest step whose output went to the file that this one reads."""
-    for step in reversed(steps):
-        for target in re.findall(r">\s*([^&\s>]\S*)", step.call.text):
-            if target.strip("\"'") in reader.text and target != "/dev/null":
-                return step
+def _keeper(reader: Invocation, steps: list[Step], command: str) -> Step | None:
+    """The latest step whose output went to the file or the variable that this one shows."""
+    for step in reversed(steps) if reader.program in (*_FILTERS, "echo", "printf") else ():
+        files = re.findall(r">\s*[\"']?([^&\s>\"']+)", step.call.text)
+        kept = [name for name in files if name != "/dev/null" and reader.program in _FILTERS]
+        for name in re.findall(rf'(\w+)="?\$\(\s*{as_typed(step.call)}', command):
+            kept += [f"${name}", f"${{{name}}}"]
+        if any(name in reader.text for name in kept):
+            return step
     return None
 
 
