@@ -97,7 +97,7 @@ def test_a_second_run_joins_the_one_under_way(claude, project):
 
 
 def test_code_that_moves_under_a_check_earns_nothing_and_is_named(claude, project):
-    commit(project, {"check.sh": "echo '# formatted' >> src/app.py\n"})
+    commit(project, {"check.sh": "echo 'FORMATTED = 1' >> src/app.py\n"})
     steps = [skill("seams:trivial"), bash("seams verify"), bash("sh check.sh"), "Done.", "Done."]
     result = claude(turns=["check it"], steps=steps)
     assert "changed while it ran: src/app.py" in result.tool_results[1].text

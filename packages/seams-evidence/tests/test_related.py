@@ -153,5 +153,5 @@ def bears_on(command, root, path):
     scope = scope_of(Check("command", command), sources, saw_tests=False, is_whole=False)
     if scope.is_guess or not scope.has_tests:
         return False
-    lacking = bearing_of([scope], [path], sources.text, sources)
+    lacking = bearing_of([scope], [path], sources.text, sources, most_files=0)
     return path not in (*lacking.untested, *lacking.unreached)
