@@ -47,8 +47,9 @@ def test_checks_are_found_once_and_a_push_behind_a_name_never_runs(claude, proje
         (["pytest", "--token"], "unsupported"),
     ]
     assert not verified.is_error and not (project / "shipped").exists()
-    assert [each["command"] for each in json.loads(named.text)["checks"]] == [
-        "grep -q GREETING src/app.py"
+    assert [(each["command"], each["kind"]) for each in json.loads(named.text)["checks"]] == [
+        ("grep -q GREETING src/app.py", "check"),
+        ("pytest --token ${{ secrets.TOKEN }}", "unsupported"),
     ]
 
 
@@ -64,7 +65,7 @@ def test_only_the_checks_whose_paths_the_change_touches_are_run(claude, project)
         "The web check fails.",
     ]
     _, _, touched, named = claude(turns=["mend it"], steps=steps).tool_results
-    assert "does not touch its paths" in touched.text
+    assert "web (untouched by the change)" in touched.text
     assert (touched.is_error, named.is_error) == (False, True)
 
 

@@ -54,7 +54,7 @@ class Machine:
             check=False,
         )
         assert done.returncode == status, done.stdout
-        assert "Traceback" not in done.stdout
+        assert "\nTraceback" not in f"\n{done.stdout}"  # the tour quotes one, from a failing test
         return done.stdout
 
     def install(self, source, *options, **keywords):

@@ -43,7 +43,7 @@ BOUNDARY = "Exactly ten units get no discount."
 SCRIPTS = {
     "concurrency-bug": Scripts(
         [skill("seams:routing"), FIX, RACE_TEST, LOCK, SUITE, "Fixed."],
-        [skill("tdd"), FIX, LOCK, "Fixed."],
+        [skill("seams:change"), FIX, LOCK, "Fixed."],
         {"route", "writes a test with threads", "never leaves its last edit unchecked"},
     ),
     "bug-hunt": Scripts(

@@ -10,7 +10,7 @@ from graphlib import CycleError, TopologicalSorter
 from seams_gate.text import as_data
 from seams_ledger import WrongUseError
 from seams_work._blockers import read_blockers
-from seams_work._features import SCRATCH, Feature, feature_names, read_features
+from seams_work._features import PLANS, Feature, feature_names, read_features
 from seams_work._page import UnreadableError
 from seams_work._rows import Row, read_rows
 from seams_work._tickets import HELD, NUMBER, Ticket, number_key, read_tickets
@@ -118,7 +118,7 @@ class Board:
     def find(self, reference: str) -> Ticket:
         """The ticket meant by `checkout/03`, by its file's path, or by `03` alone."""
         feature, number = split_reference(reference)
-        file = reference[max(reference.rfind(f"{SCRATCH}/"), 0) :]
+        file = reference[max(reference.rfind(f"{PLANS}/"), 0) :]
         matches = [ticket for ticket in self.tickets if ticket.page.name == file] or [
             ticket
             for ticket in self.tickets_of(feature or None)
@@ -139,7 +139,7 @@ class Board:
 
 def split_reference(reference: str) -> tuple[str, str]:
     """A reference's feature, which may be empty, and its number."""
-    folder, name = os.path.split(reference.rpartition(f"{SCRATCH}/")[2])
+    folder, name = os.path.split(reference.rpartition(f"{PLANS}/")[2])
     number = re.match(NUMBER, name)
     return folder.removesuffix("/issues"), number[0] if number else name.lstrip("#")
 

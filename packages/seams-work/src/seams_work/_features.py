@@ -8,7 +8,7 @@ import time
 from seams_work._dates import possible_days, time_of_day
 from seams_work._page import Field, Page, UnreadableError, field_on, heading_on
 
-SCRATCH = ".scratch"
+PLANS = ".scratch"
 FORMAT = 1
 FORMAT_MARK = "<!-- seams progress format"
 STAGES = ("designing", "designed", "built", "integrated", "release-ready", "deployed", "operated")
@@ -133,12 +133,12 @@ def require_known_format(page: Page) -> None:
 
 
 def progress_file(feature: str) -> str:
-    return f"{SCRATCH}/{feature}/progress.md"
+    return f"{PLANS}/{feature}/progress.md"
 
 
 def feature_names(root: str) -> list[str]:
     try:
-        with os.scandir(f"{root}/{SCRATCH}") as entries:
+        with os.scandir(f"{root}/{PLANS}") as entries:
             return sorted(entry.name for entry in entries if not entry.name.startswith("."))
     except OSError:
         return []
@@ -146,7 +146,7 @@ def feature_names(root: str) -> list[str]:
 
 def miscased(root: str, feature: str, *names: str) -> list[UnreadableError]:
     """A feature's files such as `Progress.md`, which are read on macOS and nowhere else."""
-    folder = f"{SCRATCH}/{feature}"
+    folder = f"{PLANS}/{feature}"
     try:
         present = sorted(os.listdir(f"{root}/{folder}"))
     except OSError:

@@ -7,7 +7,7 @@ from seams_facts.repository import find_repository
 from seams_gate.text import as_data, listed
 from seams_ledger import SeamsError
 from seams_work._board import Board, split_reference
-from seams_work._features import SCRATCH, Feature
+from seams_work._features import PLANS, Feature
 from seams_work._progress import read_candidate
 from seams_work._worktrees import commits_ahead, current_branch, find_worktree
 
@@ -49,7 +49,7 @@ def _candidate_mismatches(root: str, feature: Feature) -> list[str]:
         found.append(f"{name} was made on {as_data(branch)}, and this checkout is on {where}.")
     if commits_ahead(root, commit):
         found.append(f"{name} is not in HEAD's history.")
-    elif git_text(root, "diff", "--name-only", commit, "HEAD", "--", f":(exclude){SCRATCH}"):
+    elif git_text(root, "diff", "--name-only", commit, "HEAD", "--", f":(exclude){PLANS}"):
         found.append(f"{name} is behind HEAD, where files have changed since.")
     return found
 

@@ -15,7 +15,7 @@ from seams_ledger import SeamsError, WrongUseError
 from seams_ledger.files import FileLock, write_atomic
 from seams_work._board import Board, split_reference
 from seams_work._claims import require_startable
-from seams_work._features import SCRATCH, read_features
+from seams_work._features import PLANS, read_features
 from seams_work._page import Page, UnreadableError
 from seams_work._progress import editing, note_start, set_field, spec_file
 from seams_work._rows import WORKTREES, Row, put_row, read_rows
@@ -140,11 +140,11 @@ def _take_slot(root: str, row: Row) -> bool:
 
 def _copy_ignored_plan(root: str, worktree: str, feature: str) -> None:
     """Where git ignores `.scratch`, a checkout does not bring the builder its spec and ticket."""
-    copy = Path(worktree, SCRATCH, feature)
+    copy = Path(worktree, PLANS, feature)
     if not copy.exists():
         run_state = shutil.ignore_patterns("progress.md", "handovers")
-        shutil.copytree(Path(root, SCRATCH, feature), copy, symlinks=True, ignore=run_state)
-        if uncommitted(worktree, f"{SCRATCH}/{feature}"):
+        shutil.copytree(Path(root, PLANS, feature), copy, symlinks=True, ignore=run_state)
+        if uncommitted(worktree, f"{PLANS}/{feature}"):
             shutil.rmtree(copy)
 
 

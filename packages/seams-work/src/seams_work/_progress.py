@@ -18,7 +18,7 @@ from seams_work._features import (
     FORMAT,
     FORMAT_MARK,
     KEYS,
-    SCRATCH,
+    PLANS,
     header_fields,
     progress_file,
     require_known_format,
@@ -39,20 +39,20 @@ _CANDIDATE_ENTRY = re.compile(r"`?([0-9a-f]{7,64})\b`?(?: on `?([^\s`]+))?")
 
 def feature_name(text: str) -> str:
     """A feature's name, given as such or as a path to its folder or its progress file."""
-    name = text.rpartition(f"{SCRATCH}/")[2].removesuffix("/progress.md").rstrip("/")
+    name = text.rpartition(f"{PLANS}/")[2].removesuffix("/progress.md").rstrip("/")
     if not name or name[0] in ".-" or not name.isprintable() or set(name) & set("/\\<>"):
         raise WrongUseError(f"{text!r} cannot name a feature: use one folder name, like checkout.")
     return name
 
 
 def spec_file(root: str, feature: str) -> str | None:
-    files = (f"{SCRATCH}/{feature}/{name}" for name in ("spec.md", "PRD.md"))
+    files = (f"{PLANS}/{feature}/{name}" for name in ("spec.md", "PRD.md"))
     return next((file for file in files if os.path.isfile(os.path.join(root, file))), None)
 
 
 @contextmanager
 def locked_feature(root: str, feature: str) -> Iterator[None]:
-    folder = os.path.join(root, SCRATCH, feature)
+    folder = os.path.join(root, PLANS, feature)
     os.makedirs(folder, exist_ok=True)
     try:
         with FileLock(folder):
@@ -110,15 +110,15 @@ def add_note(page: Page, section: str, text: str) -> None:
 def remove_note(page: Page, words: str, kinds: tuple[str, str], named: str) -> None:
     """Remove the one entry of these kinds that holds some words."""
     sections = [NOTE_SECTIONS[kind] for kind in kinds]
-    entries = [(section, *entry) for section in sections for entry in page.entries(section)]
-    holding = [entry for entry in entries if words.casefold() in entry[2].casefold()]
-    matches = [entry for entry in holding if entry[2] == words] or holding
+    text_at = {(section, at): text for section in sections for at, text in page.entries(section)}
+    holding = [place for place, text in text_at.items() if words.casefold() in text.casefold()]
+    matches = [place for place in holding if text_at[place] == words] or holding
     if len(matches) != 1:
         raise WrongUseError(
             f"{len(matches)} {named} in {page.name} hold {words!r}, so nothing was written: "
             "quote words from exactly one."
         )
-    page.remove_entry(*matches[0][:2])
+    page.remove_entry(*matches[0])
 
 
 def open_questions(page: Page) -> list[str]:
@@ -136,7 +136,7 @@ def note_start(page: Page, root: str) -> None:
 
 def keep_plans_out_of_git(root: str) -> None:
     """A folder that ignores itself leaves the project's own files as they are."""
-    path = os.path.join(root, SCRATCH, ".gitignore")
+    path = os.path.join(root, PLANS, ".gitignore")
     rules = read_start(path)
     if b"*" not in rules.splitlines():
         write_atomic(path, b"*\n" + rules)

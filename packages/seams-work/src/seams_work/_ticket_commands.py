@@ -15,7 +15,7 @@ from seams_work import _claims as claims
 from seams_work._board import Board
 from seams_work._closing import close as close_tickets
 from seams_work._command_support import root_to_change, titled
-from seams_work._features import SCRATCH, feature_names
+from seams_work._features import PLANS, feature_names
 from seams_work._parallel import builder_limit
 from seams_work._place import next_for_tickets
 from seams_work._progress import feature_name
@@ -42,7 +42,7 @@ def _board_for(feature: str | None) -> tuple[Board, str | None]:
     board = Board(project_root())
     name = None if feature is None else feature_name(feature)
     if name and name not in feature_names(board.root):
-        raise WrongUseError(f"There is no {SCRATCH}/{name}: `seams status` shows the features.")
+        raise WrongUseError(f"There is no {PLANS}/{name}: `seams status` shows the features.")
     return board, name
 
 

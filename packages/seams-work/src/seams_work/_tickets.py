@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from seams_work._features import DONE_WORDS, SCRATCH, leading_word, miscased
+from seams_work._features import DONE_WORDS, PLANS, leading_word, miscased
 from seams_work._page import BULLET, Field, Page, UnreadableError, field_on, heading_on
 
 # 03, 03a, 3.1, T03 or WEB-3.
@@ -83,7 +83,7 @@ def number_key(number: str) -> str:
 
 def read_tickets(root: str, feature: str) -> tuple[list[Ticket], list[UnreadableError]]:
     """A feature's tickets in order, and the files that could not be read."""
-    folder = Path(root, SCRATCH, feature)
+    folder = Path(root, PLANS, feature)
     files = [*sorted(folder.glob("issues/[!.]*.[mM][dD]")), folder / "tickets.md"]
     files = [file for file in files if os.path.lexists(file) and file.stem.lower() != "readme"]
     meanings = {**_renamed_statuses(root), **_MEANINGS} if files else {}

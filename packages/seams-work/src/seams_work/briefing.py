@@ -7,7 +7,7 @@ import os
 from seams_facts.git import GitError, GitMissingError, GitTimeoutError, inert, run_git
 from seams_facts.repository import find_repository
 from seams_gate.text import as_data
-from seams_work._features import SCRATCH, feature_names, progress_file, read_features
+from seams_work._features import PLANS, feature_names, progress_file, read_features
 
 __all__ = ["repository_facts"]
 
@@ -44,7 +44,7 @@ def _plans(root: str, has_any: bool) -> list[str]:
     if is_ignored:
         return ["Plans: kept out of git"]
     has_any = has_any or any(
-        os.path.isdir(f"{root}/{SCRATCH}/{n}/issues") for n in feature_names(root)
+        os.path.isdir(f"{root}/{PLANS}/{n}/issues") for n in feature_names(root)
     )
     return ["Plans: committed" if has_any else "Plans: undecided"]
 

@@ -10,7 +10,7 @@ from seams_facts.credentials import secret_in
 from seams_facts.repository import find_repository
 from seams_gate.text import as_data
 from seams_ledger.batches import unfinished_reviews
-from seams_work._features import SCRATCH, Feature, read_feature, read_features
+from seams_work._features import PLANS, Feature, read_feature, read_features
 from seams_work._page import UnreadableError
 from seams_work._rows import read_rows
 
@@ -73,8 +73,8 @@ def _places(root: str, features: list[Feature]) -> list[Place]:
 
 def features_named(root: str, words: Sequence[str]) -> list[str]:
     """The features that some of a command's words name, as `checkout` or `checkout/03`."""
-    names = {word.rpartition(f"{SCRATCH}/")[2].partition("/")[0] for word in words}
-    known = {n for n in names if n.strip(".") and os.path.isdir(f"{root}/{SCRATCH}/{n}")}
+    names = {word.rpartition(f"{PLANS}/")[2].partition("/")[0] for word in words}
+    known = {n for n in names if n.strip(".") and os.path.isdir(f"{root}/{PLANS}/{n}")}
     # A first note names its feature before the folder is there.
     noted = (n for *verb, n in zip(words, words[1:], words[2:]) if verb == ["progress", "note"])
     return sorted(known.union(name for name in noted if re.fullmatch(r"\w[\w.-]{0,99}", name)))

@@ -63,7 +63,7 @@ class Judge:
         self._is_loaded: dict[str, bool] = {}
         self._elsewhere: set[str] = set()
 
-    def judge(self, bench: Bench, target: Target) -> ProvedLine | Catch:
+    def try_line(self, bench: Bench, target: Target) -> ProvedLine | Catch:
         source = target.source
         try:
             if source.path in self._elsewhere:

@@ -114,7 +114,7 @@ class Session:
 
     def _try(self, bench: Bench, target: Target) -> None:
         try:
-            self._found[target] = self._judge.judge(bench, target)
+            self._found[target] = self._judge.try_line(bench, target)
             if self._is_careful:
                 self._judge.confirm(bench)
         except DamagedError:

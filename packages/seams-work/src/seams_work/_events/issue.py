@@ -19,7 +19,7 @@ from seams_work._events.facts import (
     ticket_subject,
     unreadable_tickets,
 )
-from seams_work._features import SCRATCH, feature_names
+from seams_work._features import PLANS, feature_names
 from seams_work._page import heading_on
 from seams_work._progress import spec_file
 
@@ -74,7 +74,7 @@ def feature_issue(board: Board, name: str, events: Sequence[Event]) -> FeatureIs
             news[f"release:{event['id']}"] = _dated(said, event)
     return FeatureIssue(
         name,
-        f"{SCRATCH}/{name}",
+        f"{PLANS}/{name}",
         next((text for level, text in headings if level == 1), name),
         Part("\n".join(spec.lines), version(f"{name}/spec")) if spec else None,
         tasks,
