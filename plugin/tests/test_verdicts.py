@@ -20,6 +20,7 @@ QUICK = {
     "a merge of a broken branch": "1 file (shop.py)",
     "a code edit after 130 documentation edits": "1 file (shop.py)",
     "a rename misses a caller, and only the renamed module's tests run": "tests/test_receipt.py",
+    "a rename breaks another module, whose tests are not run": "test/receipt.test.js",
     "a log holds a failure that is never shown": "test_tax",
     "a script edits before the tests, and another after them": "needs evidence",
     "a doctest is edited, and nothing runs": "no check ran",

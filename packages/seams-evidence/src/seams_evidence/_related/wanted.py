@@ -17,7 +17,7 @@ from seams_evidence._related.sources import Sources, language_of
 _MOST_FILES_READ = 300
 _DEEPEST = 8
 _ONLY_NAMES = re.compile(
-    r"(?:import|from|export|package|use|require\w*|module\.exports)\b(?!.*\*)"
+    r"(?:import|from|export|package|use|require\w*|module\.exports)\b(?!.*(?:\*|=>|\bfunction\b))"
     r"|(?:const|let|var) \{|[\w\s,;\"'./@(){}-]*from ['\"]|[\w\"'./@-]*[,;]?$|[)}\];]+$"
 )
 _KEYWORDS = {"import", "from", "export", "module", "exports", "const", "require", "as"}
@@ -81,8 +81,11 @@ def _callers(names: set[str], sources: Sources) -> set[str] | None:
             for each in definitions(file, sources.text(file)):
                 if not each.is_test and level & each.words:
                     found.update(_names_of(each))
-            for line in other_lines(file, sources.text(file)):
-                if level & _words(line) and re.search(r"\bas\b|\w: *\w", line):
+            lines = other_lines(file, sources.text(file))
+            for line in (line for line in lines if level & _words(line)):
+                if not _ONLY_NAMES.match(line):
+                    found.update(*map(_words, lines))  # code with no name of its own
+                elif re.search(r"\bas\b|\w: *\w", line):
                     found.update(_words(line))  # under another name
         if not (level := found - seen):
             return seen
