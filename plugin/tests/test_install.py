@@ -378,6 +378,7 @@ def test_with_no_network_the_optional_skills_are_given_up_before_npx_starts(mach
     assert not (machine.home / "npx-ran").exists()
     assert "Run: npx" in machine.install(archive, "--dry-run")
     assert "npx" not in machine.install(archive, "--dry-run", "--skip-skills")
+    assert "Pocock" not in machine.install(archive, "--skip-skills")
 
 
 def test_a_rebuilt_bundle_replaces_the_copy_that_an_older_claude_runs(

@@ -12,6 +12,7 @@ import click
 
 from seams_install._bundle import Bundle
 from seams_install._doctor.finding import TRUST
+from seams_install._doctor.neighbours import SKILLS
 from seams_install._doctor.report import print_report
 from seams_install._hosts import HOSTS, claude, examine, shelf_of
 from seams_install._plan import Step, shelving
@@ -36,7 +37,7 @@ def install(hosts: list[str], dry_run: bool, skip_skills: bool, disable_superpow
             turns_off = disable_superpowers and host == "claude"
             last = list(claude.disabling_superpowers(shelf_of(host))) if turns_off else []
             _put_in_place(host, form, first, last, dry_run)
-            are_sound += [] if dry_run else [_report(host)]
+            are_sound += [] if dry_run else [_report(host, skip_skills)]
     for other in (host for host in HOSTS if host not in hosts):
         if not shelf_of(other).is_empty():
             click.echo(
@@ -109,11 +110,12 @@ def _take(steps: Sequence[Step], dry_run: bool, when_none: str) -> None:
             step.take()
 
 
-def _report(host: str) -> bool:
+def _report(host: str, skip_skills: bool) -> bool:
     """Print doctor's report and the next move. Returns whether the installer's part is done."""
     click.echo()
     findings, title = examine(host, None), PLACES[host].title
-    holds = print_report([finding for finding in findings if finding.name != "other hosts"])
+    unsaid = {"other hosts", SKILLS} if skip_skills else {"other hosts"}
+    holds = print_report([f for f in findings if f.name not in unsaid or f.status == "fail"])
     faults = [finding for finding in findings if finding.status == "fail"]
     awaits_trust = [fault.name for fault in faults] == [TRUST]
     if host == "claude" and claude.enabled_superpowers():

@@ -9,7 +9,7 @@ from seams_install._doctor.finding import Finding
 from seams_install.claude_setup import ClaudeSetup
 from seams_install.upstream import Upstream
 
-_SKILLS = "Matt Pocock's skills"
+SKILLS = "Matt Pocock's skills"
 
 
 def examine(setup: ClaudeSetup) -> Iterator[Finding]:
@@ -25,14 +25,14 @@ def examine(setup: ClaudeSetup) -> Iterator[Finding]:
 
 
 def skills(upstream: Upstream) -> list[Finding]:
-    return list(_skill_faults(upstream)) or [Finding(_SKILLS, "ok", "all are installed")]
+    return list(_skill_faults(upstream)) or [Finding(SKILLS, "ok", "all are installed")]
 
 
 def _skill_faults(upstream: Upstream) -> Iterator[Finding]:
     if upstream.missing:
         detail = f"missing: {', '.join(upstream.missing)}; no route needs them"
         yield Finding(
-            _SKILLS, "warn", detail, f"Run: {shlex.join(upstream.adding(upstream.missing))}"
+            SKILLS, "warn", detail, f"Run: {shlex.join(upstream.adding(upstream.missing))}"
         )
     current = [copy for copy in upstream.copies if not copy.is_renamed]
     names = [copy.name for copy in current]
@@ -40,8 +40,8 @@ def _skill_faults(upstream: Upstream) -> Iterator[Finding]:
         which = ", ".join(dict.fromkeys(copy.name for copy in doubled))
         places = " and ".join(dict.fromkeys(copy.place for copy in doubled))
         detail = f"doubled: {which}, in {places}"
-        yield Finding(_SKILLS, "warn", detail, "Keep one of the two, so that each is listed once.")
+        yield Finding(SKILLS, "warn", detail, "Keep one of the two, so that each is listed once.")
     for copy in (copy for copy in upstream.copies if copy.is_renamed):
         add = f"Run: {shlex.join(upstream.adding([copy.name]))}; then remove the old one."
         detail = f"renamed: {copy.invoked_as}, in {copy.place}, is now {copy.name}"
-        yield Finding(_SKILLS, "warn", detail, "Remove the old one." if copy.name in names else add)
+        yield Finding(SKILLS, "warn", detail, "Remove the old one." if copy.name in names else add)
