@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from seams_evidence._stages.review_records import Reviews
@@ -69,6 +71,22 @@ def test_integrated_after_any_kind_of_merge(root, prove, standing, landing):
     git(root, "switch", "work")
     commit(root, {".scratch/cart/progress.md": "Stage: integrated\n"})
     assert standing()[0] == "integrated"
+
+
+def test_every_heading_says_what_integrated_means(root, prove, seams, tmp_path):
+    prove()
+    git(root, "branch", "--force", "main", "HEAD")
+    heading = "Stage: integrated, meaning only: main has this code"
+    assert seams("stage", "--html", str(tmp_path / "page.html")).out.startswith(heading)
+    assert seams("stage", "--markdown").out.startswith(f"**{heading}**")
+    assert f"<h1>{heading}</h1>" in (tmp_path / "page.html").read_text()
+
+
+def test_a_page_that_git_cannot_be_told_to_ignore_is_not_left_in_the_project(root, seams):
+    shutil.rmtree(root / ".git/info", ignore_errors=True)
+    (root / ".git/info").symlink_to("nowhere")
+    assert "outside the project" in seams("stage", "--html", "page.html").err
+    assert not (root / "page.html").exists()
 
 
 def test_part_of_the_work_on_the_base_is_not_integrated(root, prove, standing):

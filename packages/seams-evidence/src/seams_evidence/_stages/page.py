@@ -9,9 +9,11 @@ from pathlib import Path
 from seams_evidence._page.page import PageRow, evidence_page
 from seams_evidence._receipts.proofs import stored_proof
 from seams_evidence._stages.change import Change
+from seams_evidence._stages.render import stage_words
 from seams_evidence._stages.rows import Row
 from seams_evidence._stages.rule import Assessment
 from seams_facts.git import git_text
+from seams_ledger import SeamsError
 
 _HEADINGS = {"check": "Checks", "review": "Reviews", "release": "Release"}
 _TONES = {"met": "good", "failed": "bad", "waived": "plain"}
@@ -28,12 +30,23 @@ def write_page(change: Change, assessment: Assessment, file: str) -> str:
         asked = ("ls-files", "--others", "--exclude-standard", "--", f":(literal){relative}")
         if git_text(repository.root, *asked):
             # A new file counts as code, so the page would outdate the evidence that it shows.
-            exclude = Path(repository.common_dir, "info/exclude")
-            exclude.parent.mkdir(exist_ok=True)
-            with exclude.open("ab") as stream:
-                stream.write(os.fsencode("\n/" + re.sub(r"[][*?\\ ]", r"\\\g<0>", relative) + "\n"))
+            try:
+                _exclude(repository.common_dir, relative)
+            except OSError as error:  # a sandbox may keep the git directory read-only
+                target.unlink()
+                raise SeamsError(
+                    f"{file} would count as new code, since .git/info/exclude cannot be written "
+                    f"({error.strerror}). Name a file that git ignores, or one outside the project."
+                ) from error
             return f"Wrote {file}, and listed it in .git/info/exclude: it is not part of the work."
     return f"Wrote {file}."
+
+
+def _exclude(common_dir: str, path: str) -> None:
+    exclude = Path(common_dir, "info/exclude")
+    exclude.parent.mkdir(exist_ok=True)
+    with exclude.open("ab") as stream:
+        stream.write(os.fsencode("\n/" + re.sub(r"[][*?\\ ]", r"\\\g<0>", path) + "\n"))
 
 
 def _stage_page(change: Change, assessment: Assessment) -> str:
@@ -54,7 +67,7 @@ def _stage_page(change: Change, assessment: Assessment) -> str:
         change.repository,
         change.start,
         change.snapshot,
-        verdict=f"Stage: {assessment.stage or 'not built yet'}",
+        verdict=f"Stage: {stage_words(assessment)}",
         tone="bad" if has_failed else "good" if assessment.stage else "doubt",
         reasons=reasons,
         sections=sections,

@@ -9,14 +9,12 @@ from seams_evidence._stages.rows import Row
 from seams_evidence._stages.rule import Assessment
 from seams_facts.credentials import without_secrets
 
-_NOT_BUILT = "not built yet"
-
 
 def stage_words(assessment: Assessment) -> str:
     """Alone, "integrated" reads as if something had been merged and pushed."""
     if assessment.stage == "integrated":
         return f"integrated, meaning only: {assessment.on_base}"
-    return assessment.stage or _NOT_BUILT
+    return assessment.stage or "not built yet"
 
 
 def stage_text(assessment: Assessment) -> str:
@@ -53,7 +51,7 @@ def evidence_table(assessment: Assessment) -> str:
     """Markdown for a handover or a pull request."""
     commit = f"commit {assessment.commit[:12]}" if assessment.commit else "no commit"
     lines = [
-        f"**Stage: {assessment.stage or _NOT_BUILT}** ({commit}, "
+        f"**Stage: {_cell(stage_words(assessment))}** ({commit}, "
         f"fingerprint `{assessment.fingerprint}`)",
         "",
         "| For | Evidence | State | Detail |",
