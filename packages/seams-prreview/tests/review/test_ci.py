@@ -108,6 +108,22 @@ def test_tests_that_a_script_filters_out_are_lost_too(branch):
     assert at("failure", ran)["test"].startswith("ran 2 tests on the base, and 1 here")
 
 
+def test_an_edited_test_does_not_excuse_a_script_that_runs_none(branch):
+    edited = TESTS.replace("tax(0)", "tax(1)")
+    ran = judged(branch({**WRONG_TAX, "test_shop.py": edited, "suite.sh": "ls\n"}))
+    assert at("failure", ran)["test"].startswith("ran 2 tests on the base, and 0 here")
+
+
+def test_a_new_test_does_not_hide_an_old_one_that_is_skipped_from_elsewhere(branch):
+    more = TESTS + "\n    def test_small(self):\n        self.assertEqual(tax(1), 0)\n"
+    shop = "import unittest\ndef tax(price):\n    if price > 9:\n        raise unittest.SkipTest\n"
+    project = branch({"test_shop.py": more, "shop.py": shop + "    return 0\n"})
+    assert at("failure", judged(project))["test"].startswith("skipped 0 tests on the base, and 1")
+    marked = more.replace("    def test_small", "    @unittest.skip('later')\n    def test_small")
+    commit(project, {**SHOP, "test_shop.py": marked})
+    assert judged(project).status == 0
+
+
 def test_a_dropped_check_still_runs_until_a_commit_message_says_why(branch):
     makefile = {"Makefile": "lint:\n\tgrep -q good a.txt\n\ntest:\n\tgrep -q . a.txt\n"}
     changes = {"Makefile": "test:\n\tgrep -q . a.txt\n"}

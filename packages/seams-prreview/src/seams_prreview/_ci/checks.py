@@ -41,16 +41,39 @@ def count_items(comparison: Comparison, branch: Branch, tests: SuiteChanges) -> 
         if not (check.base and check.head) or check.head[-1].status != "passed":
             continue
         before, after = _report(check.base[-1]), _report(check.head[-1])
-        was, now = before.passed + before.failed, after.passed + after.failed
-        if now < was and not (before.uncounted or before.broken or after.uncounted):
-            message = f"ran {was} tests on the base, and {now} here"
+        if before.uncounted or before.broken or after.uncounted:
+            continue
+        if found := _fewer_run(before, after, tests) or _more_skipped(before, after, tests):
+            message, is_explained = found
             reason = branch.reason_for(DROPS_TEST, check.name)
-            # An edit may take a row out of a test's table. It skips nothing.
-            is_trimmed = tests.edited and after.skipped <= before.skipped
-            if reason or tests.lost or tests.skipped or is_trimmed:
+            if reason or is_explained:
                 yield Item("warning", "test", check.name, message + f": {reason}" * bool(reason))
             else:
                 yield Item("failure", "test", check.name, message + how_to(DROPS_TEST, check.name))
+
+
+def _fewer_run(before: RunReport, after: RunReport, tests: SuiteChanges) -> tuple[str, bool] | None:
+    """What to say, and whether the changes to the tests' source can explain it."""
+    was, now = before.passed + before.failed, after.passed + after.failed
+    if now >= was:
+        return None
+    # An edit may take a row out of a test's table. It skips nothing, and leaves a test to run.
+    is_trimmed = tests.edited and now and after.skipped <= before.skipped
+    message = f"ran {was} tests on the base, and {now} here"
+    return message, bool(tests.lost or tests.skipped or is_trimmed)
+
+
+def _more_skipped(
+    before: RunReport, after: RunReport, tests: SuiteChanges
+) -> tuple[str, bool] | None:
+    """New tests can keep the count up while old ones are skipped from elsewhere."""
+    is_in_source = tests.skipped or any(each.test.skipped for each in tests.added)
+    if after.skipped <= before.skipped or is_in_source:
+        return None
+    ran_before = after.skipped_names & before.passed_names
+    message = f"skipped {before.skipped} tests on the base, and {after.skipped} here"
+    # What skips tests on the base too, such as a missing database, may skip the new ones.
+    return message, bool(before.skipped and not ran_before)
 
 
 def how_to(key: str, name: str) -> str:
