@@ -106,7 +106,7 @@ def test_a_team_can_require_it(project, seams):
 
     assert row() == ["missing"]
     cut_short = seams(root, "prove", "--budget", "0.001")
-    assert cut_short.returncode == 0 and "0 of 3 changed lines (3 not reached)" in cut_short.stdout
+    assert cut_short.returncode == 2 and "0 of 3 changed lines (3 not reached)" in cut_short.stdout
     assert row() == ["missing"]
     assert seams(root, "prove").returncode == 1 and row() == ["failed"]
     write_files(root, shop(AT_THE_EDGE))

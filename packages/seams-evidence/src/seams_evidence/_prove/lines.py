@@ -90,7 +90,9 @@ class Prover:
         if judge.flaky:
             notes.append(f"Flaky, and so not counted: {listed(sorted(judge.flaky))}.")
         if lines and all(line.state == NOT_REACHED for line in lines):
-            notes.append("The budget ended before the tests had judged one break.")
+            # With no earlier result either, exit status 0 would pass for a proof.
+            said = notes if known else problems
+            said.append("The budget ended before the tests had judged one break.")
         lines += known
         lines.sort(key=lambda line: (line.path, line.line))
         self.remembered = self._memory.as_stored(lines)
