@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     # A mode and an object id, as in git's index.
     Entry = tuple[str, str]
 
-__all__ = ["SUBMODULE", "UNKNOWN_STATE", "file_state", "read_start"]
+__all__ = ["MOST_BYTES_READ", "SUBMODULE", "UNKNOWN_STATE", "file_state", "read_start"]
 
 UNKNOWN_STATE = "?"  # of a file whose content was not seen
 
