@@ -118,6 +118,18 @@ def test_the_table_names_the_cause_and_each_run_keeps_its_log(root, given):
     assert "test_sum" in Path(first).read_text()
 
 
+def test_a_failing_test_is_named_whatever_it_is_called(root, given):
+    given(Check("unit", "printf 'TAP version 13\\nnot ok 1 - base\\n1..1\\n'; false"))
+    assert "failing: base;" in results(root, key="detail")["unit"]
+
+
+def test_the_lines_of_a_command_are_not_shown_as_one(root, given):
+    install = Check("install", "test -d src || mkdir src\nls src", "setup")
+    given(install, Check("lint", "export A=1\nls"), Check("unit", "build/venv/tool"))
+    said = run_in(root, verify).out
+    assert "which runs `ls src (+1 more)`" in said and "  ls (+1 more)\n" in said
+
+
 def test_setup_is_the_next_move_and_runs_first_when_asked(root, given):
     install = "mkdir -p build/venv; cp /bin/ls build/venv/tool"
     given(Check("install", install, "setup"), Check("unit", "build/venv/tool"))
@@ -165,6 +177,13 @@ NO_MODULE = "E   ModuleNotFoundError: No module named "
         ({"a.py": ""}, NO_MODULE + "'shop.gone'", None),
         ({"package.json": "{}"}, "Error: Cannot find module 'chai'", None),
         ({"a.js": ""}, "Error: Cannot find module './gone'", None),
+        ({"src/chai.js": ""}, "Error: Cannot find module 'chai'", "chai"),
+        ({"p/chai/package.json": "[1"}, "Error: Cannot find module 'chai'", "chai"),
+        (
+            {"web/package.json": '{"dependencies": {"ms": "2"}}', "web/node_modules/ms/a.js": ""},
+            "Error: Cannot find module 'ms/gone'",
+            None,
+        ),
         ({"a.py": ""}, NO_MODULE + "'yaml'\nE   assert 1 == 2", None),
     ],
 )

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Sequence
 
 import click
@@ -71,9 +70,6 @@ def _section(heading: str, steps: Sequence[Check], in_full: bool) -> str:
 
 
 def _details(check: Check) -> list[str]:
-    written = [x for x in check.command.split("\n") if x.strip()[:1] not in "#"]
-    work = [line for line in written if not re.match(r"export |test -d ", line)]
-    first, more = "".join((work or written)[:1]), written[1:]
     is_left = check.kind in ("never", "unsupported")
     environment = " ".join(f"{name}={value}" for name, value in check.env.items())
     notes = [
@@ -85,7 +81,7 @@ def _details(check: Check) -> list[str]:
         "needs services" if check.needs_services else "",
     ]
     lines = [
-        f"{first} (+{len(more)} more)" if more else first,
+        check.headline(),
         check.reason if is_left or check.reason.startswith(STANDS_IN) else "",
         f"with {environment}" if environment and not is_left else "",
         "; ".join(filter(None, notes)),

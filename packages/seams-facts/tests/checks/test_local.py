@@ -68,7 +68,8 @@ def of_kind(found, kind):
 
 def test_the_tools_behind_an_absent_launcher_run_from_the_projects_environment(discover):
     matrix = {"matrix": {"python": ["pypy3.11", "3.13", "3.12"]}}
-    in_ci = workflow("uvx --python ${{ matrix.python }} tox -e py", strategy=matrix)
+    step = {"run": "uvx --python ${{ matrix.python }} tox -e py", "env": {"A": "${{ github.sha }}"}}
+    in_ci = workflow(step, strategy=matrix)
     found = discover({**in_ci, "tox.ini": TOX, **venv("pytest", "mypy")})
     run, left = of_kind(found, "check"), of_kind(found, "unsupported")
     assert {name: step.command for name, step in run.items()} == {

@@ -115,6 +115,11 @@ def test_a_change_calls_for_its_package_and_those_that_depend_on_it(suites, kind
     assert among(found["p/api"].covers, *paths) == list(paths[:3])
 
 
+def test_each_package_of_a_workspace_gives_its_name_to_its_suite(suites):
+    names = {step.name for step in suites(WORKSPACES["pnpm"]).values()}
+    assert names == {"core-test", "api-test", "app-test"}
+
+
 def test_a_runner_with_its_own_graph_is_left_to_use_it(suites):
     assert list(suites({**WORKSPACES["pnpm"], "package.json": {"test": "turbo test"}})) == ["."]
 

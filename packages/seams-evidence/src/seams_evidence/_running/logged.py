@@ -40,7 +40,7 @@ def run_logged(
         outcome = run_check(check, root, log, env={**env, VERIFYING: root})
     if outcome.passed:
         return outcome, telling_lines(log)
-    echo(f"== {clipped(check.name + label, 100)}: {clipped(check.command, 160)}")
+    echo(f"== {clipped(check.name + label, 100)}: {clipped(check.headline(), 160)}")
     return outcome, show_log(log, echo)
 
 

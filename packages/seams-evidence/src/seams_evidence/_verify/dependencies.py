@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import json
 import os
 import posixpath
 import re
+from pathlib import Path
 
 from seams_evidence._reading.log import log_lines
 from seams_facts.git import GitError, merge_base, run_git, tree_entries
@@ -36,6 +38,7 @@ _MANIFESTS = (
     *("requirements/*", "package.json", "Gemfile", "*.gemspec"),
 )
 _SETS_THE_IMPORT_PATH = re.compile(r"(?:conftest|setup)\.py$|\.(?:toml|cfg|ini)$")
+_NODE_LISTS = ("dependencies", "devDependencies")
 _MOST_NAMES = 20
 
 
@@ -79,8 +82,16 @@ def _is_dependency(
         asked = ("grep", "--quiet", "-I", "--ignore-case", "--extended-regexp", "-e", pattern)
         return run_git(repository.root, *asked, *where, accept=(0, 1)).returncode == 0
 
-    if os.path.exists(os.path.join(repository.root, "node_modules", name)):
+    needed_in = [
+        path
+        for path in paths
+        if posixpath.basename(path) == "package.json" and _needs(Path(repository.root, path), name)
+    ]
+    folders = {Path(), *(folder for path in needed_in for folder in Path(path).parents)}
+    if any(os.path.lexists(Path(repository.root, each, "node_modules", name)) for each in folders):
         return False  # It is installed, and lacks the file that the code asks it for.
+    if needed_in:
+        return True  # Node looks for it in node_modules, whatever our own files are called.
     own = [path for path in paths if name in posixpath.splitext(path)[0].split("/")]
     if own:
         # A package under src/ is found only once the project itself has been installed.
@@ -97,3 +108,11 @@ def _is_dependency(
     # Python imports PyYAML as yaml, so go by whether the code imported it before this work.
     was_imported = has(f"^(import|from) {word}($|[ .,])", base, "--", "*.py")
     return was_imported and not any(map(_SETS_THE_IMPORT_PATH.search, changed))
+
+
+def _needs(manifest: Path, name: str) -> bool:
+    try:
+        package = json.loads(manifest.read_bytes())
+        return any(name in package.get(key, ()) for key in _NODE_LISTS)
+    except (OSError, ValueError, AttributeError, TypeError):
+        return False

@@ -114,7 +114,7 @@ def with_setup(report: Report, prepared: Report | None, checks: Sequence[Check])
 
 def _quoted(step: Check) -> str:
     where = "" if step.directory == "." else f" in {as_data(step.directory)}"
-    return f"`{clipped(step.command, 100)}`{where}"
+    return f"`{clipped(step.headline(), 100)}`{where}"
 
 
 def _why_skipped(check: Check) -> str:

@@ -158,7 +158,8 @@ class Verification:
         self._note_debts(recorder, receipt, report)
         result.take_counts(receipt)
         if outcome.passed:
-            result.detail = "; ".join(filter(None, (receipt.counts(), clipped(check.command, 80))))
+            command = clipped(check.headline(), 80)
+            result.detail = "; ".join(filter(None, (receipt.counts(), command)))
             remember_inputs(self._receipts, check, receipt.fingerprint, self._snapshot)
             return
         result.outcome, said = self._baseline.outcome_and_reason(
@@ -168,7 +169,9 @@ class Verification:
         if not result.failing_tests:
             cause = "" if outcome.timed_out else as_data(first_trouble(outcome.log_path), 160)
         else:
-            is_said = any(listed([name]) in said for name in result.failing_tests)
+            # A test may be called `base`, so look only where the reason lists tests.
+            names = said.partition(": ")[2]
+            is_said = any(listed([name]) in names for name in result.failing_tests)
             cause = "" if is_said else f"failing: {listed(result.failing_tests)}"
         result.detail = "; ".join(filter(None, (how_it_ended(outcome), cause, said)))
         if result.outcome != FAILED:

@@ -41,6 +41,20 @@ class Check:
     covers: tuple[str, ...] = ()
     inputs: tuple[str, ...] = ()
 
+    def main_line(self) -> str:
+        """The command's first line that does more than prepare for the others."""
+        lines = self._lines()
+        work = [line for line in lines if not line.startswith(("export ", "test -d "))]
+        return "".join((work or lines)[:1])
+
+    def headline(self) -> str:
+        """The command in one line. Joining its lines would show a different command."""
+        more = len(self._lines()[1:])
+        return f"{self.main_line()} (+{more} more)" if more else self.main_line()
+
+    def _lines(self) -> list[str]:
+        return [line for line in self.command.split("\n") if line.strip()[:1] not in "#"]
+
     def ruled_out(self, kind: str, reason: str) -> Check:
         return replace(self, kind=kind, reason=reason)
 

@@ -62,6 +62,8 @@ def _choices(step: Judged) -> list[str]:
     ):
         name = " ".join(direct[0].line.split()[:2])
     folder = posixpath.basename(check.directory).strip(".")
+    if check.inputs and folder:  # no package of a workspace has the better claim to `test`
+        name = name if folder in name.split() else f"{folder}-{name}"
     program = "".join(tools[:1]) or next(
         (c.program for c in found.calls if not roles.is_idle(c)), ""
     )

@@ -70,7 +70,7 @@ def _direct(step: Judged, calls: Sequence[Call], tree: Tree, why: str) -> Iterat
         env["PATH"] = "".join(places).replace("/./", "/") + "${PATH}"
     tool = (tool_of(last) or "test").removesuffix(" check").removesuffix(" run")
     is_the_task = len(step.trace.tasks) == 1 and not _part_of(last)
-    original = step.check.command.partition("\n")[0][:60]
+    original = step.check.main_line()[:60]
     check = replace(
         step.check,
         name=step.trace.tasks[0] if is_the_task and is_a_test(last) else tool,
