@@ -96,6 +96,7 @@ def test_no_command_of_the_repository_is_run(hooks, project):
     assert "src/app.py" in hooks.before("Bash", {"command": "git reset --hard"}).reason
     hooks.bash("python3 -c 'import os; os.system(\"echo 1 > src/a.py\")'")
     assert "src/a.py" in hooks.stop().context
+    assert hooks.send("SubagentStart", agent_id="r", agent_type="seams:reviewer").context
     assert not (project / "ran").exists()
 
 

@@ -9,7 +9,7 @@ from seams_evidence._stages.change import Change
 from seams_evidence._stages.marks import Marks, read_marks
 from seams_evidence._stages.rows import some_are
 from seams_facts.contents import read_start
-from seams_facts.git import git_text, run_git
+from seams_facts.git import git_text, inert, run_git
 from seams_facts.snapshots import ignored_paths, is_litter
 from seams_gate.suite_paths import is_test_path
 from seams_gate.text import as_data
@@ -58,7 +58,7 @@ def lines_by_file(change: Change) -> dict[str, int]:
         else ("diff-tree", "-r", *options, str(change.snapshot.head))
     )
     counts = {}
-    fields = iter(os.fsdecode(run_git(root, *command, "--").stdout).split("\0")[:-1])
+    fields = iter(run_git(root, *command, "--", env=inert(root)).fields)
     for record in fields:
         added, removed, path = record.split("\t", 2)
         if not path:  # a rename, whose two names follow
