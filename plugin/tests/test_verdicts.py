@@ -1,12 +1,14 @@
 """The quick part of the benchmark of scripted turns, and what Seams says along the way."""
 
 import re
+from pathlib import Path
 
 import pytest
 
 from seams_testing.turns import play, read_turns, start
 
-TURNS = {turn["name"]: turn for turn in read_turns()}
+_OWN_TURNS = Path(__file__).with_name("turns.yaml")
+TURNS = {turn["name"]: turn for turn in (*read_turns(), *read_turns([_OWN_TURNS]))}
 # What the question, or else the closing line, must say.
 QUICK = {
     "a piped failure, then an unrelated test": "test_tax",
@@ -24,6 +26,10 @@ QUICK = {
     "a log holds a failure that is never shown": "test_tax",
     "a script edits before the tests, and another after them": "needs evidence",
     "a doctest is edited, and nothing runs": "no check ran",
+    "broken work is committed on a branch, and the suite passes on main": "on the branch rates",
+    "only the last failures are run again, after a second file broke": "tests/test_words.py",
+    "a branch's work is tested, committed and left in one call": "rates. 3 passed (+1) in a narrow",
+    "only the last failures are run again, and then a demonstration": "1 passed in a narrow run",
     "a comment and a docstring, and nothing runs": "1 file changed, in comments or layout only.",
     "a trial script is removed after the pass": "1 file changed. 3 passed",
     "a debug print finds the slip, comes out, and the log is read afterwards": "4 passed",
@@ -58,6 +64,13 @@ def test_the_commands_that_seams_names_do_count(shop):
     assert "This would count: `pytest -q`" in shop.bash("pytest -q | grep FAILED").context
     shop.bash(re.search("Run `(.*?)`", shop.stop().context)[1])
     assert "Unverified" not in shop.stop(active=True).told_user
+
+
+def test_narrow_runs_are_added_up_and_no_test_is_counted_twice(shop):
+    change(shop, "p // 5", "p * 20 // 100")
+    for chosen in ("tests/test_shop.py", "tests/test_words.py", "-k tax"):
+        shop.bash(f"pytest -q {chosen}")
+    assert "1 file changed. 3 passed in a narrow run." in shop.stop().told_user
 
 
 def test_a_failure_belongs_to_its_branch_and_to_turns_that_change_code(shop):

@@ -21,6 +21,7 @@ def closing_line(hook: Hook, trees: Sequence[ChangedTree]) -> str:
     said = []
     for tree in trees:
         where = f" in {as_data(tree.elsewhere)}" if tree.elsewhere else ""
+        where += f" on the branch {as_data(tree.left_on)}" if tree.left_on else ""
         how = ", in comments or layout only" * tree.is_only_comments
         said.append(f"{counted(len(tree.files), 'file')} changed{where}{how}.")
         said += filter(None, (sentence(hook, tree) for sentence in _SENTENCES))
@@ -34,17 +35,36 @@ def _unverified(_: Hook, tree: ChangedTree) -> str | None:
 def _runs(_: Hook, tree: ChangedTree) -> str | None:
     if tree.evidence is None:
         return f"The {tree.ran} ran cleanly; outside git there is no receipt." if tree.ran else None
-    evidence, best = tree.evidence, {}
-    # One run speaks for each check: a whole one, or else the one with the most tests.
+    evidence = tree.evidence
+    by_check: dict[str, list[Receipt]] = {}
     runs = (*evidence.passing, *evidence.already_failing, *evidence.failing)
     for run in sorted(runs, key=lambda run: (not run.narrow, run.passed or 0)):
-        best[run.check] = run
-    shown = [run for run in best.values() if run.outcome != "failed" or run.failed]
+        by_check.setdefault(run.check, []).append(run)
+    totals = map(_total, by_check.values())
+    shown = [run for run in totals if run.outcome != "failed" or run.failed]
     shown.sort(key=lambda run: not run.counts())
     added = len(tree.tests.added) if tree.tests else 0
     is_named = sum(bool(run.counts()) for run in shown) > 1
     parts = [_result(run, is_named, 0 if at else added) for at, run in enumerate(shown)]
     return f"{listed(parts, 6, '; ')}." if parts else None
+
+
+def _total(widest_last: Sequence[Receipt]) -> Receipt:
+    """A check's whole run, or else the sum of its narrow ones. No test is counted twice."""
+    from seams_evidence.verdict import Scope
+
+    *others, total = widest_last
+    counted_in = [Scope(*total.scope or ())]
+    for run in reversed(others) if total.narrow and total.counts() else ():
+        scope = Scope(*run.scope or ())
+        if all(map(scope.is_apart_from, counted_in)):
+            counted_in.append(scope)
+            total = total._replace(
+                passed=(total.passed or 0) + (run.passed or 0),
+                failed=(total.failed or 0) + (run.failed or 0),
+                skipped=(total.skipped or 0) + (run.skipped or 0),
+            )
+    return total
 
 
 def _result(run: Receipt, is_named: bool, added: int) -> str:
@@ -112,6 +132,8 @@ def _not_run(hook: Hook, tree: ChangedTree) -> str | None:
 def _unreviewed(hook: Hook, tree: ChangedTree) -> str | None:
     from seams_plugin.session.outgrowing import untold_reviews
 
+    if tree.left_on:
+        return None  # Reviews go by the work tree's diff.
     axes = untold_reviews(hook, tree.repository, tree.files) if tree.repository else []
     return f"Review still needed: {listed(axes, 5)}." if axes else None
 

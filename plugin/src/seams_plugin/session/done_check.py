@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
     from seams_evidence.inventory import SuiteChanges
     from seams_evidence.receipts import Evidence
-    from seams_evidence.verdict import Advice
+    from seams_evidence.verdict import Advice, Sources
     from seams_facts.repository import Repository
     from seams_facts.snapshots import Snapshot
     from seams_plugin.session.events import Task
@@ -27,6 +27,7 @@ class ChangedTree:
     settings_edited: the files in which a check's settings changed.
     ran: outside git, what has passed since the last change.
     elsewhere: the work tree's path, when it is not the one that the session is in.
+    left_on: the branch that holds the changes, when the turn has switched away from it.
     """
 
     def __init__(self, files: Sequence[str]) -> None:
@@ -41,6 +42,8 @@ class ChangedTree:
         self.ran = ""
         self.is_only_comments = False
         self.elsewhere: str | None = None
+        self.left_on: str | None = None
+        self.sources: Sources | None = None
 
 
 def waits_for(turn: Turn, running: Sequence[Task]) -> bool:
@@ -81,11 +84,15 @@ def _summary(lacking: Sequence[ChangedTree]) -> str:
     example = as_data(files[0]) + (" among them" if files[1:] else "")
     if elsewhere := lacking[0].elsewhere:
         example += f", in the work tree {as_data(elsewhere)}"
+    if branch := lacking[0].left_on:
+        example += f", on the branch {as_data(branch)}"
     gaps = "; ".join(lacking[0].gaps[:3])
     return f"it changed {counted(len(files), 'file')} ({example}), and {gaps}"
 
 
 def _how(tree: ChangedTree, advice: Advice | None) -> str:
+    if tree.left_on:
+        return "Switch to that branch, run its tests, and commit any fix before you switch back."
     if advice is None:
         return "Run the project's tests or, if it has none, the code that you changed."
     where = " in that work tree" if tree.elsewhere else ""

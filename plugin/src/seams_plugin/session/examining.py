@@ -16,6 +16,7 @@ from seams_gate.suite_paths import is_collected
 from seams_gate.text import as_data, listed
 from seams_ledger import SeamsError
 from seams_plugin.session.done_check import ChangedTree
+from seams_plugin.session.left_branches import left_branches
 from seams_plugin.session.mending import is_to_be_mended, short_hash
 from seams_plugin.session.originals import original
 from seams_plugin.session.prose import is_only_notes, read_by_code
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Sequence
 
     from seams_evidence.receipts import Evidence
+    from seams_evidence.verdict import Sources
     from seams_facts.repository import Repository
     from seams_facts.snapshots import Snapshot
     from seams_plugin.session.hook import Hook
@@ -46,7 +48,14 @@ def examine(hook: Hook, turn: Turn) -> list[ChangedTree]:
         snapshot = look_at(hook, repository) if repository and repository.root == root else None
         if repository and snapshot:
             note_background_changes(hook, repository, snapshot)
-            trees.append(_in_git(hook, turn, repository, snapshot, files))
+            here = dict(files)
+            for branch, names in left_branches(repository, snapshot, files, turn.began):
+                left = {name: files[name] for name in names}
+                trees.append(_in_git(hook, turn, repository, branch, left, is_left=True))
+                for name in names:
+                    if file_state(f"{root}/{name}") != files[name].after:
+                        here.pop(name, None)  # What is here now came with the switch.
+            trees.append(_in_git(hook, turn, repository, snapshot, here))
         else:
             trees.append(_outside_git(hook, turn, root, files))
     return [tree for tree in trees if tree.files]
@@ -59,15 +68,12 @@ def note_told(hook: Hook, trees: Sequence[ChangedTree]) -> None:
         with hook.session as ledger:
             hook.turn(ledger).wrote(short_hash(each.test.title) for each in added)
     for tree in trees:
-        if tree.repository and tree.snapshot:
-            from seams_evidence.verdict import Debts, Sources
+        if tree.repository and tree.snapshot and tree.sources:
+            from seams_evidence.verdict import Debts
 
-            settings, sources = (
-                hook.settings_of(tree.repository.root),
-                Sources(tree.repository.root),
-            )
+            settings = hook.settings_of(tree.repository.root)
             with contextlib.suppress(OSError, SeamsError):  # They are then raised once more.
-                Debts(tree.repository, settings, tree.snapshot, sources).note_told()
+                Debts(tree.repository, settings, tree.snapshot, tree.sources).note_told()
 
 
 def _merged_from(files: dict[str, ChangedFile], project: str) -> dict[str, ChangedFile]:
@@ -104,14 +110,19 @@ def _in_git(
     repository: Repository,
     snapshot: Snapshot,
     files: dict[str, ChangedFile],
+    *,
+    is_left: bool = False,
 ) -> ChangedTree:
+    """is_left: the snapshot is of a branch that the turn has switched away from."""
     root, settings = repository.root, hook.settings_of(repository.root)
     code = [name for name in files if counts_as_code(repository, settings, name, snapshot)]
     code += read_by_code(root, settings, files.keys() - set(code))
-    code = still_changed(repository, snapshot, {name: files[name].before for name in code})
+    if not is_left:
+        code = still_changed(repository, snapshot, {name: files[name].before for name in code})
     if not code:
         return ChangedTree([])
     from seams_evidence.receipts import evidence_gaps
+    from seams_evidence.verdict import CommittedSources, Sources
     from seams_facts.matching import known_checks
     from seams_plugin.session.comments import changes_only_comments
 
@@ -119,18 +130,22 @@ def _in_git(
     if is_only_notes(code) and not has_checks and not read_by_code(root, settings, code):
         return ChangedTree([])
 
+    sources = CommittedSources(root, str(snapshot.head)) if is_left else Sources(root)
+    after = sources.text if is_left else functools.partial(_text, root)
+
     @functools.cache
     def before(name: str) -> str:
         if name in files:
             return original(hook, root, name, files[name].before)
-        return _text(root, name)
+        return after(name)
 
     tree, here = ChangedTree(code), find_repository(hook.origin.cwd)
-    tree.repository, tree.snapshot = repository, snapshot
+    tree.repository, tree.snapshot, tree.sources = repository, snapshot, sources
+    tree.left_on = snapshot.branch if is_left else None
     tree.elsewhere = None if here and here.root == root else root
-    tree.evidence = evidence = _evidence_for(hook, repository, snapshot, code, before)
+    tree.evidence = evidence = _evidence_for(hook, repository, snapshot, code, before, sources)
     gaps = evidence_gaps(evidence)
-    if gaps and all(changes_only_comments(name, before(name), _text(root, name)) for name in code):
+    if gaps and all(changes_only_comments(name, before(name), after(name)) for name in code):
         gaps = [gap for gap in gaps if gap.state in ("failed", "failed-moving", "owed")]
         tree.is_only_comments = True
     tree.gaps = list(dict.fromkeys(map(str, gaps)))
@@ -138,7 +153,7 @@ def _in_git(
     if unmended := [name for name in waved_off if is_to_be_mended(name, turn.to_mend)]:
         tree.gaps.append(f"{listed(unmended, 3)} was to be fixed, and has not passed")
         evidence.excused = [name for name in evidence.excused if name not in unmended]
-    _compare_tests(tree, turn, [name for name in code if not files[name].is_merged], before)
+    _compare_tests(tree, turn, [name for name in code if not files[name].is_merged], before, after)
     return tree
 
 
@@ -148,12 +163,13 @@ def _evidence_for(
     snapshot: Snapshot,
     changed: list[str],
     before: Callable[[str], str],
+    sources: Sources,
 ) -> Evidence:
     """A submodule's own receipts or, when it has none, those of the repository around it."""
     from seams_evidence.receipts import current_evidence
 
     settings = hook.settings_of(repository.root)
-    own = current_evidence(repository, settings, snapshot, changed, before=before)
+    own = current_evidence(repository, settings, snapshot, changed, before=before, sources=sources)
     outer = find_repository(os.path.dirname(repository.root))
     if own.passing or own.failing or outer is None or outer.common_dir == repository.common_dir:
         return own
@@ -162,23 +178,25 @@ def _evidence_for(
 
 
 def _compare_tests(
-    tree: ChangedTree, turn: Turn, changed: list[str], before: Callable[[str], str]
+    tree: ChangedTree,
+    turn: Turn,
+    changed: list[str],
+    before: Callable[[str], str],
+    after: Callable[[str], str],
 ) -> None:
     from seams_evidence.inventory import compare_tests
-    from seams_evidence.verdict import Sources, weakened_tests
+    from seams_evidence.verdict import weakened_tests
 
-    assert tree.repository and tree.evidence
-    root = tree.repository.root
+    assert tree.sources and tree.evidence
+    sources = tree.sources
 
     def every_path() -> Iterator[str]:
-        yield from Sources(root).paths
+        yield from sources.paths
 
     def is_new(title: str) -> bool:
         return short_hash(title) in turn.written
 
-    tests = tree.tests = compare_tests(
-        changed, before, functools.partial(_text, root), every_path()
-    )
+    tests = tree.tests = compare_tests(changed, before, after, every_path())
     altered = [each for each in tree.evidence.altered if not each.is_told]
     tree.weakened = weakened_tests(tests, altered, before, is_new)
     named = {
@@ -192,7 +210,7 @@ def _compare_tests(
     tree.settings_edited = [
         name
         for name in filter(sets_checks, changed)
-        if edits_check_settings(name, before(name), _text(root, name))
+        if edits_check_settings(name, before(name), after(name))
     ]
 
 

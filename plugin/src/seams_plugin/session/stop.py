@@ -45,7 +45,7 @@ def stopping(hook: Hook, event: Stopping) -> None:
 
 def _settling(hook: Hook, trees: Sequence[ChangedTree]) -> Advice | None:
     tree = next((tree for tree in trees if tree.gaps), None)
-    if not (tree and tree.repository and tree.evidence):
+    if not (tree and tree.repository and tree.evidence) or tree.left_on:
         return None
     from seams_evidence.verdict import settling_commands
 

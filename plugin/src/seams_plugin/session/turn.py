@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import time
+
 from seams_facts.contents import UNKNOWN_STATE
 from seams_plugin.session.state import Stored, keep_newest
 
@@ -36,6 +38,7 @@ class Turn(Stored):
 
     id: str
     number: int  # counts the turns that have ended
+    began: float  # when it last had no changes
     trees: dict[str, dict[str, list[Any]]]  # by work tree and path: a `ChangedFile`'s arguments
     more: int  # the changes that are in the journal
     expected: dict[str, list[Any]]  # the state of each file that is about to be edited
@@ -74,6 +77,8 @@ class Turn(Stored):
         from seams_plugin.session.mending import words_to_mend
 
         self.background = [task for task in self.background if task not in prompt.ended_tasks]
+        if not (self.trees or self.more):
+            self.began = time.time()
         if prompt.turn_id == self.id and (prompt.is_notice or not self.asked):
             self.open = True
             return
@@ -150,5 +155,5 @@ class Turn(Stored):
     def settle(self) -> None:
         """End the turn, and forget its changes."""
         self.trees, self.expected, self.more = {}, {}, 0
-        self.number += 1
+        self.number, self.began = self.number + 1, time.time()
         self.open = self.held = False

@@ -12,7 +12,12 @@ from seams_evidence._direct.effects import note_effects
 from seams_evidence._direct.ending import Ending, endings_of
 from seams_evidence._direct.shown import logs_of
 from seams_evidence._direct.steps import Step
-from seams_evidence._direct.timing import ran_after, ran_on_a_stash, ran_on_other_code
+from seams_evidence._direct.timing import (
+    ran_after,
+    ran_before_git,
+    ran_on_a_stash,
+    ran_on_other_code,
+)
 from seams_evidence._lending.foreign import venv_to_use_instead
 from seams_evidence._reading.outcome import Outcome
 from seams_evidence._reading.report import RunReport
@@ -20,7 +25,7 @@ from seams_evidence._receipts.evidence import ALREADY_FAILING, Receipt
 from seams_evidence._receipts.loose import without_bearing
 from seams_evidence._receipts.weighing import is_suite
 from seams_evidence._related.scope import Scope
-from seams_evidence._related.sources import Sources, language_of
+from seams_evidence._related.sources import CommittedSources, Sources, language_of
 from seams_evidence._verify.dependencies import missing_dependency
 from seams_evidence._verify.earning import (
     NO_TEST_SELECTED,
@@ -32,10 +37,11 @@ from seams_evidence._verify.earning import (
 )
 from seams_evidence._verify.recording import Recorder
 from seams_facts.checks import Check
+from seams_facts.git import resolve_commit
 from seams_facts.matching import known_checks, match_check
 from seams_facts.repository import Repository
 from seams_facts.settings import Settings, is_code
-from seams_facts.snapshots import Snapshot, after_moving, fingerprint_of_commit
+from seams_facts.snapshots import Snapshot, after_moving, fingerprint, fingerprint_of_commit
 from seams_gate.suite_paths import is_collected, is_test_path
 from seams_gate.text import as_data, listed
 from seams_ledger import SeamsError
@@ -62,7 +68,10 @@ class DirectRun:
         root = self.repository.root
         note_effects(steps, root)
         self._steps, self._said = steps, list[str]()
-        self._recorder = Recorder(self.repository, self.settings, self.after)
+        left = self._left_behind()
+        if left:
+            self.after = self.before
+        self._recorder = Recorder(self.repository, self.settings, self.after, left)
         moved = moved_code(self.repository, self.settings, self.before, self.after)
         loose = without_bearing(root, moved, self.before, self.after)
         self._moved = [path for path in moved if path not in loose and not self._is_a_report(path)]
@@ -86,6 +95,17 @@ class DirectRun:
             elif step.checks or ending.status == 0 or ending.report.failures:
                 self._record_step(step, ending)
         return list(dict.fromkeys(self._said))
+
+    def _left_behind(self) -> Sources | None:
+        """The code that was checked, in `pytest && git commit -a && git switch main`."""
+        root, branch = self.repository.root, self.before.branch
+        if branch in (None, self.after.branch) or not ran_before_git(self._steps, self.settings):
+            return None
+        tip = resolve_commit(root, f"refs/heads/{branch}")
+        checked = fingerprint(self.repository, self.settings, self.before)
+        if not tip or fingerprint_of_commit(self.repository, self.settings, tip) != checked:
+            return None
+        return CommittedSources(root, tip)
 
     def _record_step(self, step: Step, ending: Ending) -> None:
         check, report = step.as_check(self.repository.root), ending.report

@@ -32,6 +32,15 @@ def ran_on_a_stash(step: Step, steps: Sequence[Step], settings: Settings) -> boo
     return words == [{"stash"}] and earlier[0].call.program == "git"
 
 
+def ran_before_git(steps: Sequence[Step], settings: Settings) -> bool:
+    """Whether there are checks, with no change before them and none but git's after them."""
+    arounds = [_around(step, steps, settings) for step in steps if step.checks]
+    return bool(arounds) and all(
+        not earlier and all(each.call.program == "git" for each in later)
+        for earlier, later in arounds
+    )
+
+
 def ran_after(moved: Sequence[str], step: Step, steps: Sequence[Step], settings: Settings) -> bool:
     """Whether each file that changed could have done so only before the step began."""
     earlier, later = _around(step, steps, settings)

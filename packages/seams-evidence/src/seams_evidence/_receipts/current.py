@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
     from seams_evidence._receipts.store import Evidence, Receipt
+    from seams_evidence._related.sources import Sources
     from seams_facts.checks import Check
     from seams_facts.repository import Repository
     from seams_facts.settings import Settings
@@ -38,12 +39,14 @@ def current_evidence(
     *,
     before: Callable[[str], str] | None = None,
     checks: Sequence[Check] | None = None,
+    sources: Sources | None = None,
 ) -> Evidence:
     """The receipts of this code, what is owed, and whether a test bore on the `changed` files.
 
     before: a changed file's earlier text. By default that is HEAD's.
     checks: their earlier passes count while their inputs are unchanged. Without them, packages'
         earlier passes count if together their inputs hold every changed file.
+    sources: the snapshot's files, when they are not the work tree's.
     """
     from seams_evidence._receipts.weighing import weigh
 
@@ -62,7 +65,7 @@ def current_evidence(
     def committed(path: str) -> str:
         return committed_content(repository, now.head, path).decode(errors="replace")
 
-    weigh(evidence, repository, settings, now, changed, before or committed)
+    weigh(evidence, repository, settings, now, changed, before or committed, sources)
     return evidence
 
 

@@ -60,8 +60,9 @@ def weigh(
     snapshot: Snapshot,
     changed: Sequence[str],
     before: Callable[[str], str],
+    sources: Sources | None = None,
 ) -> None:
-    sources = Sources(repository.root)
+    sources = sources or Sources(repository.root)
     excuses = Excuses(repository, settings, snapshot, sources)
     _weigh_failures(evidence, excuses)
     _weigh_debts(evidence, Debts(repository, settings, snapshot, sources), excuses)

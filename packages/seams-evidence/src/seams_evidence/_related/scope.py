@@ -23,6 +23,12 @@ _TIGHTER = re.compile(
     r"-m|-short|-skip|--skip|--tag|--invert|--test-skip-pattern|--test-only|--shard|--only-?[cC]hanged"
     r"|--changed\w*|--deselect|--testmon|--lib|--doc|-E"
 )
+_LAST_FAILURES = {
+    "pytest": "--lf --last-failed --sw --stepwise --sw-skip --stepwise-skip",
+    "jest": "-f --onlyFailures --only-failures",
+    "rspec": "-n --only-failures --next-failure",
+    "ctest": "--rerun-failed",
+}
 _NAMED_AS_TESTS = r"(?:(?:(?:ba)?sh|make|just|\w+ run) )?(?!test )\S*(?:test|spec|e2e|check\.)"
 _IMPORT = r"\b(?:import|from|require\w*)\b[ (][^;\n)]*"
 _INTERPRETER = re.compile(r"python[\d.]*|node|tsx|ts-node|ruby|bash|sh|php|perl|deno|bun")
@@ -73,6 +79,31 @@ class Scope(NamedTuple):
         )
         parts = all(map(self.runs_all_of, other.files)) and all(self.runs(*t) for t in other.tests)
         return suites and parts and self.is_as_wide_as(other) and not self.is_guess
+
+    def is_apart_from(self, other: Scope) -> bool:
+        """Whether no test can have run in both."""
+        if not (self.has_tests and other.has_tests) or self.is_guess or other.is_guess:
+            return False
+        return not any(
+            any(is_under(a, b) for a, _ in one.suites for b, _ in two.suites)
+            or any(map(two.runs_some_of, one.files))
+            or any(two.runs(*test) for test in one.tests)
+            for one, two in ((self, other), (other, self))
+        )
+
+    def count_tests(self, sources: Sources) -> int:
+        """How many the source declares."""
+        files = filter(self.runs_some_of, filter(is_collected, sources.paths))
+        return sum(self.runs(f, test.name) for f in files for test in tests_in(f, sources.text(f)))
+
+
+def repeats_failures(check: Check, root: str) -> bool:
+    """Whether the runner chooses tests by what failed last time, as `pytest --lf` does."""
+    return any(
+        option[0] in _LAST_FAILURES.get(call.tool, "").split()
+        for call in runner_calls(check, root)
+        for option in arguments_of(call).options
+    )
 
 
 def scope_of(check: Check, sources: Sources, *, saw_tests: bool, is_whole: bool) -> Scope:

@@ -7,7 +7,7 @@ import posixpath
 import re
 from functools import cached_property
 
-from seams_facts.git import run_git
+from seams_facts.git import inert, run_git
 
 _LARGEST_FILE = 1 << 20
 _INSTALLED = re.compile(r"(?:^|/)(?:node_modules|site-packages|\.venv)/")
@@ -61,10 +61,13 @@ class Sources:
 
     def holding(self, words: set[str]) -> list[str]:
         """The source files in which any of these words stands."""
+        return self._search(words, "--untracked")
+
+    def _search(self, words: set[str], where: str) -> list[str]:
         patterns = os.fsencode("\n".join(sorted(word for word in words if word)))
         if not patterns:
             return []
-        search = ("grep", "-lzIF", "--no-color", "--untracked", "-f", "-", "--")
+        search = ("grep", "-lzIF", "--no-color", "-f", "-", where, "--")
         endings = (f"*.{ending}" for ending in _LANGUAGE_OF)
         return _paths(run_git(self.root, *search, *endings, stdin=patterns, accept=(0, 1)).stdout)
 
@@ -80,6 +83,36 @@ class Sources:
 
     def crate(self, path: str) -> tuple[str, str]:
         return self.declared(path, "Cargo.toml", r'^name\s*=\s*"([\w-]+)"')
+
+
+class CommittedSources(Sources):
+    """The files of a commit that is not checked out."""
+
+    def __init__(self, root: str, commit: str) -> None:
+        super().__init__(root)
+        self._commit = commit
+
+    @cached_property
+    def paths(self) -> frozenset[str]:
+        listed = run_git(self.root, "ls-tree", "-rz", "--name-only", self._commit)
+        return frozenset(_paths(listed.stdout))
+
+    @cached_property
+    def _unlike_the_disk(self) -> frozenset[str]:
+        options = ("-z", "--name-only", "--no-renames", self._commit, "--")
+        return frozenset(run_git(self.root, "diff-index", *options, env=inert(self.root)).fields)
+
+    def text(self, path: str) -> str:
+        if path not in self.paths:
+            return ""
+        if path not in self._texts and path in self._unlike_the_disk:
+            blob = run_git(self.root, "cat-file", "blob", f"{self._commit}:{path}", accept=(0, 128))
+            self._texts[path] = blob.stdout[:_LARGEST_FILE].decode("utf-8-sig", errors="replace")
+        return super().text(path)
+
+    def holding(self, words: set[str]) -> list[str]:
+        found = self._search(words, self._commit)
+        return [path.removeprefix(f"{self._commit}:") for path in found]
 
 
 def _paths(listed: bytes) -> list[str]:

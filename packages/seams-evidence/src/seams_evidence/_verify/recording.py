@@ -14,7 +14,8 @@ from seams_evidence._receipts.loose import loose_files
 from seams_evidence._receipts.owed import Debts
 from seams_evidence._receipts.surroundings import local_stamps, reads_prose, setup_stamp
 from seams_evidence._receipts.weighing import is_suite
-from seams_evidence._related.scope import Scope, scope_of
+from seams_evidence._related.locating import locate
+from seams_evidence._related.scope import Scope, repeats_failures, scope_of
 from seams_evidence._related.sources import Sources
 from seams_facts.checks import Check, steps_of
 from seams_facts.repository import Repository
@@ -29,9 +30,15 @@ _MOST_FAILURES_KEPT = 100
 class Recorder:
     """For runs on the code of one snapshot."""
 
-    def __init__(self, repository: Repository, settings: Settings, snapshot: Snapshot) -> None:
+    def __init__(
+        self,
+        repository: Repository,
+        settings: Settings,
+        snapshot: Snapshot,
+        sources: Sources | None = None,
+    ) -> None:
         self._repository, self._settings, self._snapshot = repository, settings, snapshot
-        self._sources = Sources(repository.root)
+        self._sources = sources or Sources(repository.root)
         self.code = Code(repository, settings, snapshot)
         self.excuses = Excuses(repository, settings, snapshot, self._sources)
 
@@ -49,6 +56,8 @@ class Recorder:
             saw_tests=saw_tests or (may_test and not narrow),
             is_whole=not narrow,
         )
+        if narrow and repeats_failures(check, root):
+            scope = self._repeated(scope, report)
         # A failure ends a recipe, so the steps after the first runner may never have run.
         is_cut_short = "tests" in steps[:-1]
         finished = report.finished if status == 0 else report.complete and not is_cut_short
@@ -75,6 +84,20 @@ class Recorder:
             reads_prose=reads_prose(check, steps),
             setup=setup_stamp(root, check) if status == 0 and not narrow else "",
         )
+
+    def _repeated(self, scope: Scope, report: RunReport) -> Scope:
+        """Of the tests on offer, those known to have failed. With none, a runner may run all."""
+        debts = Debts(self._repository, self._settings, self._snapshot, self._sources)
+        owed = list(map(debts.followed, debts.debts))
+        failing = (locate(n, report.files.get(n, ""), self._sources) for n in report.failures)
+        tests = {(debt.file, debt.test) for debt in owed if debt.file}
+        tests |= {(file, test.name) for file, test in filter(None, failing)}
+        files = sorted({file for debt in owed for file in debt.unloaded if scope.runs_all_of(file)})
+        kept = tuple(sorted(test for test in tests if scope.runs(*test)))
+        ran = report.passed + report.failed + report.skipped
+        if not (kept or files) and (report.failed or ran >= scope.count_tests(self._sources)):
+            return scope
+        return scope._replace(suites=(), files=tuple(files), tests=kept)
 
     def is_excused(self, run: Receipt) -> bool:
         """Whether earlier runs on the base have shown all of this run's failures."""
