@@ -92,7 +92,7 @@ def _summary(lacking: Sequence[ChangedTree]) -> str:
 
 def _how(tree: ChangedTree, advice: Advice | None) -> str:
     if tree.left_on:
-        return "Switch to that branch, run its tests, and commit any fix before you switch back."
+        return "Switch to that branch, run its tests in a separate command, and commit any fix."
     if advice is None:
         return "Run the project's tests or, if it has none, the code that you changed."
     where = " in that work tree" if tree.elsewhere else ""
