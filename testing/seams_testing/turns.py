@@ -62,6 +62,8 @@ def start(turn, bundle, folder):
     tools = [sys.executable, *filter(None, map(shutil.which, ("node", "go")))]
     hooks.env["PATH"] = os.pathsep.join([*map(os.path.dirname, tools), hooks.env["PATH"]])
     hooks.env.update(_AUTHOR, npm_config_update_notifier="false")
+    # Python would take an edit of the same length, made within a second, for no edit.
+    hooks.env.update(PYTHONDONTWRITEBYTECODE="1")
     if turn["project"] == "go":
         hooks.env.update(GOCACHE=_go_cache(), GOPROXY="off", GOTOOLCHAIN="local")
     if "setup" in turn:

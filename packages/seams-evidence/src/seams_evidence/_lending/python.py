@@ -31,6 +31,8 @@ _SHEBANG = re.compile(
 _MAKE_AND_DESCRIBE = """
 import json, os, site, sys, sysconfig, venv
 if not os.path.exists(os.path.join(sys.argv[1], "pyvenv.cfg")):
+    # Before 3.11 the overlay would link to the lender's own link, which a sandbox hides.
+    sys._base_executable = os.path.realpath(getattr(sys, "_base_executable", sys.executable))
     venv.create(sys.argv[1], symlinks=True)
 user = [site.getusersitepackages()] if site.ENABLE_USER_SITE else []
 scripts = [os.path.dirname(sys.executable), sysconfig.get_path("scripts")]
