@@ -57,9 +57,9 @@ def merges_a_branch(invocation: Invocation) -> bool:
 
 
 def abandoned(action: Action, changes: Sequence[FileChange]) -> list[FileChange]:
-    """The conflicts whose resolution the call threw away."""
+    """What the call put back by giving up a merge."""
     undoing = any(map(abandons_merge, action.invocations))
-    return [change for change in changes if undoing and change.was_conflicted]
+    return list(changes) if undoing else []
 
 
 def moved(changes: Sequence[FileChange]) -> set[str]:

@@ -83,7 +83,8 @@ def record_changes(
         turn.noticed(c.relative for c in changes if c.relative in theirs)
         turn.noticed(change.relative for change in doubtful)
         for change in abandoned(action, changes):
-            turn.forget(tree, change.relative)
+            if change.was_conflicted or turn.began_as(tree, change.relative, change.after):
+                turn.forget(tree, change.relative)
         for change in own:
             name = change.relative
             turn.changed(tree, name, change.before, change.after, is_merged)

@@ -32,7 +32,9 @@ def left_branches(
             if name in files
         }
         changed = {name: state for name, state in states.items() if state != files[name].before}
-        if changed and still_changed(repository, now, changed):
+        # Someone else may have committed to the same file there meanwhile.
+        is_ours = any(state == files[name].after for name, state in changed.items())
+        if is_ours and still_changed(repository, now, changed):
             yield Snapshot(tip, branch, dict(carried)), list(changed)
 
 

@@ -126,6 +126,11 @@ class Turn(Stored):
     def forget(self, tree: str, relative: str) -> None:
         self.trees.get(tree, {}).pop(relative, None)
 
+    def began_as(self, tree: str, relative: str, state: str | None) -> bool:
+        """Whether a file that the turn changed had this content before."""
+        recorded = self.trees.get(tree, {}).get(relative)
+        return bool(recorded and ChangedFile(*recorded).before == state != UNKNOWN_STATE)
+
     def accounts_for(self, tree: str, relative: str, state: str | None) -> bool:
         """Whether this session has already put that content in that file."""
         recorded = self.trees.get(tree, {}).get(relative)
