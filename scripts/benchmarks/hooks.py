@@ -65,6 +65,19 @@ class Bench:
         return statistics.median(hook / start for start, hook in pairs)
 
 
+def bench_in(folder: Path, plugin: Path | None, python: str, counts_cpu: bool) -> Bench:
+    """With no plugin given, one is built in the folder."""
+    if plugin is None:
+        build = [sys.executable, str(ROOT / "scripts/bundle.py"), str(folder / "dist")]
+        subprocess.run(build, check=True, stdout=subprocess.DEVNULL)
+    plugin = (plugin or folder / "dist/marketplace/seams").resolve()
+    hooks = json.loads((plugin / "hooks/hooks.json").read_bytes())["hooks"]
+    words = hooks["PreToolUse"][0]["hooks"][0]["args"]
+    hook = [python, *(w.replace("${CLAUDE_PLUGIN_ROOT}", str(plugin)) for w in words)]
+    (folder / "home/tmp").mkdir(parents=True)
+    return Bench(python, hook, folder / "home", counts_cpu)
+
+
 def before(tool: str, **tool_input: str) -> dict[str, object]:
     call = {"tool_name": tool, "tool_input": tool_input, "tool_use_id": "call-1"}
     return {"hook_event_name": "PreToolUse", **call}
@@ -143,15 +156,7 @@ def main() -> int:
         parser.error("a percentile needs at least two commands")
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary).resolve()
-        if options.plugin is None:
-            build = [sys.executable, str(ROOT / "scripts/bundle.py"), str(folder / "dist")]
-            subprocess.run(build, check=True, stdout=subprocess.DEVNULL)
-        plugin = (options.plugin or folder / "dist/marketplace/seams").resolve()
-        hooks = json.loads((plugin / "hooks/hooks.json").read_bytes())["hooks"]
-        words = hooks["PreToolUse"][0]["hooks"][0]["args"]
-        hook = [options.python, *(w.replace("${CLAUDE_PLUGIN_ROOT}", str(plugin)) for w in words)]
-        (folder / "home/tmp").mkdir(parents=True)
-        bench = Bench(options.python, hook, folder / "home", options.cpu)
+        bench = bench_in(folder, options.plugin, options.python, options.cpu)
         return int(not measure(bench, commands, options.safety_net, folder))
 
 

@@ -12,7 +12,6 @@ Exits 1 when the target is missed.
 from __future__ import annotations
 
 import argparse
-import json
 import statistics
 import subprocess
 import sys
@@ -21,7 +20,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from hooks import ROOT, Bench
+from hooks import Bench, bench_in
 
 CHECK = "python3 -m pytest"
 SETTLING_SECONDS = 2.1  # Seams does not remember a file that is newer than this
@@ -101,15 +100,7 @@ def main() -> int:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary).resolve()
-        if options.plugin is None:
-            build = [sys.executable, str(ROOT / "scripts/bundle.py"), str(folder / "dist")]
-            subprocess.run(build, check=True, stdout=subprocess.DEVNULL)
-        plugin = (options.plugin or folder / "dist/marketplace/seams").resolve()
-        hooks = json.loads((plugin / "hooks/hooks.json").read_bytes())["hooks"]
-        words = hooks["PreToolUse"][0]["hooks"][0]["args"]
-        hook = [sys.executable, *(w.replace("${CLAUDE_PLUGIN_ROOT}", str(plugin)) for w in words)]
-        (folder / "home/tmp").mkdir(parents=True)
-        bench = Bench(sys.executable, hook, folder / "home", options.cpu)
+        bench = bench_in(folder, options.plugin, sys.executable, options.cpu)
         projects = {name: make_project(folder / f"case{at}") for at, name in enumerate(CASES)}
         for name, project in projects.items():
             CASES[name](project)

@@ -42,22 +42,20 @@ def record_changes(
     every_change = file_changes(repository, before, after)
     edited = [relative for shown_in, relative, _ in watch.shown if shown_in == tree]
     theirs = _changed_by_other_sessions(hook, tree, watch.started) - set(edited)
-    if not any(map(brings_content, action.invocations)):
+    content_arrives = any(map(brings_content, action.invocations))
+    if not content_arrives:
         note_changes(hook, tree, [c for c in every_change if c.relative not in theirs])
-    changes = [
+    unseen = [
         change
         for change in every_change
-        if (
-            counts_as_code(repository, settings, change.relative, after)
-            or _is_prose(settings, change)
-        )
-        and not is_litter(change.relative)
+        if not is_litter(change.relative)
         and f"{tree}/{change.relative}" not in watch.trees  # a submodule, watched itself
         and not earlier.accounts_for(tree, change.relative, change.after)
     ]
-    prose = [c for c in changes if not counts_as_code(repository, settings, c.relative, after)]
-    changes = [change for change in changes if change not in prose]
-    if prose and not any(map(brings_content, action.invocations)):
+    code = {c.relative for c in unseen if counts_as_code(repository, settings, c.relative, after)}
+    changes = [c for c in unseen if c.relative in code]
+    prose = [c for c in unseen if c.relative not in code and _is_prose(settings, c)]
+    if prose and not content_arrives:
         with hook.session as ledger:
             for change in prose:
                 hook.turn(ledger).changed(tree, change.relative, change.before, change.after)
